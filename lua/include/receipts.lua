@@ -1,0 +1,42 @@
+-- A receipt says how a hold ended, so that a repeated request gets the same answer and a late acquire takes
+-- nothing. Receipts kept in the record cost no command; they are fixed-width, oldest first.
+local clock = require("include.clock")
+local text = require("include.text")
+
+local receipts = { LIFE_MS = 60000 }
+
+local RECEIPT_WIDTH = 47 -- "#", id (32), outcome (1), expiry (13)
+local USUAL_RECEIPTS = 64
+local MOST_RECEIPTS = 4000
+local OUTCOMES =
+  { a = "abandoned", c = "completed", f = "forced", h = "handed-off", l = "lapsed", r = "released" }
+
+function receipts.drop_expired(lock)
+  local at = 1
+  while at < #lock.receipts and tonumber(lock.receipts:sub(at + 34, at + 46)) <= clock.now do
+    at = at + RECEIPT_WIDTH
+  end
+  lock.receipts = lock.receipts:sub(at)
+end
+
+function receipts.find(lock, id)
+  local _, id_end = lock.receipts:find("#" .. id, 1, true)
+  return id_end and OUTCOMES[lock.receipts:sub(id_end + 1, id_end + 1)]
+end
+
+-- For holds that the caller could not name in advance: their own receipt keys are not in KEYS.
+function receipts.add(lock, ids, outcome)
+  local added = ids:gsub("#%x+", "%0" .. outcome:sub(1, 1) .. text.number(clock.now + receipts.LIFE_MS))
+  lock.receipts = (lock.receipts .. added):sub(-MOST_RECEIPTS * RECEIPT_WIDTH)
+end
+
+-- A busy lock pays for a key a receipt, and so keeps its record small.
+function receipts.write(lock, own_key, id, outcome)
+  if #lock.receipts < USUAL_RECEIPTS * RECEIPT_WIDTH then
+    receipts.add(lock, "#" .. id, outcome)
+  else
+    redis.call("SET", own_key, outcome, "PX", text.number(receipts.LIFE_MS))
+  end
+end
+
+return receipts

@@ -1,0 +1,18 @@
+-- Withdraws an id whose caller has given up: frees what it may have won, and bars it from winning later.
+--
+-- KEYS     records..., receipt
+-- ARGV     id
+-- Replies  abandoned
+local hold = require("include.hold")
+local holders = require("include.holders")
+local queue = require("include.queue")
+
+hold.load()
+for _, lock in ipairs(hold.locks) do
+  queue.leave(lock, hold.id)
+  holders.drop_hold(lock, "#" .. hold.id)
+  holders.drop_hold(lock, "!" .. hold.id)
+end
+hold.finish("abandoned")
+hold.save()
+return "abandoned"

@@ -1,0 +1,24 @@
+-- Frees the holder that has this token, and no other.
+--
+-- KEYS     record, receipt
+-- ARGV     an id for this request, token
+-- Replies  forced
+--          not-held
+local hold = require("include.hold")
+local holders = require("include.holders")
+local receipts = require("include.receipts")
+
+local token = tonumber(ARGV[2])
+
+hold.load()
+local lock = hold.locks[1]
+for _, holder in ipairs(lock.holders) do
+  if holder.token == token then
+    holders.remove(lock, holder)
+    receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
+    hold.finish("forced")
+    hold.save()
+    break
+  end
+end
+return hold.outcome and "forced" or "not-held"

@@ -1,0 +1,30 @@
+-- Ends one hold. A hold that has lost one of its names still frees the others.
+--
+-- KEYS     records..., receipt
+-- ARGV     id, token
+-- Replies  released <ms held>
+--          already-released
+--          lost <reason>
+local clock = require("include.clock")
+local hold = require("include.hold")
+local holders = require("include.holders")
+local pace = require("include.pace")
+local text = require("include.text")
+
+local token = tonumber(ARGV[2])
+
+hold.load()
+local own = hold.own(token)
+for _, lock in ipairs(hold.locks) do
+  local ended = holders.drop_hold(lock, "#" .. hold.id)
+  if ended and own then
+    pace.learn(lock, clock.now - ended.since)
+  end
+end
+hold.finish(own and "released" or "lapsed")
+hold.save()
+
+if hold.outcome ~= "released" then
+  return hold.reply_lost(token)
+end
+return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"

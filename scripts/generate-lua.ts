@@ -1,0 +1,77 @@
+/**
+ * Turns `lua/<group>/*.lua` into `src/redis/scripts/<group>.generated.ts`. With `--check`, fails if that
+ * output is stale.
+ *
+ * Redis has no `require`, so includes are pasted in front of the script that needs them. That works because
+ * an include defines one local named after its file, and is always required under that name.
+ */
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
+
+const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
+const BANNER = "// Generated from lua/ by `npm run lua`. Do not edit.";
+
+const read = (group: string, name: string): string => readFileSync(`lua/${group}/${name}.lua`, "utf8");
+const filesOf = (group: string): string[] =>
+  readdirSync(`lua/${group}`)
+    .map((file) => basename(file, ".lua"))
+    .sort();
+const sha1 = (source: string): string => createHash("sha1").update(source).digest("hex");
+const camelCase = (name: string): string => name.replace(/[-_](.)/g, (_, letter) => letter.toUpperCase());
+
+/** Drops comments and indentation: scripts travel in every Worker's bundle. */
+function compact(source: string): string {
+  const lines = source.replace(REQUIRE, "").split(/\r?\n/);
+  const code = lines.map((line) => line.replace(/(^|\s)--( .*)?$/, "").trim()).filter(Boolean);
+  return `${code.join("\n")}\n`;
+}
+
+const includeCode = (name: string): string => compact(read("include", name)).replace(/return \w+\n$/, "");
+
+/** Each include comes after the ones it needs. */
+function includesOf(source: string): string[] {
+  const direct = [...source.matchAll(REQUIRE)].map((match) => match[1] as string);
+  return [...new Set(direct.flatMap((name) => [...includesOf(read("include", name)), name]))];
+}
+
+function scriptExport(group: string, name: string): string {
+  const source = read(group, name);
+  const includes = includesOf(source);
+  const whole = includes.map(includeCode).join("") + compact(source);
+  const parts = [
+    ...includes.map((include) => `include.${camelCase(include)}`),
+    JSON.stringify(compact(source)),
+  ];
+  return [
+    `export const ${camelCase(name)}: Script = {`,
+    `  parts: [${parts.join(", ")}],`,
+    `  sha: "${sha1(whole)}",`,
+    ...(/^-- KEYS/m.test(source) ? [`  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + whole)}",`] : []),
+    "};",
+  ].join("\n");
+}
+
+function moduleOf(group: string): string[] {
+  if (group === "include") {
+    return filesOf(group).map(
+      (name) => `export const ${camelCase(name)} = ${JSON.stringify(includeCode(name))};`,
+    );
+  }
+  return [
+    'import type { Script } from "../script.js";\nimport * as include from "./include.generated.js";',
+    ...filesOf(group).map((name) => scriptExport(group, name)),
+  ];
+}
+
+for (const group of readdirSync("lua")) {
+  const path = `src/redis/scripts/${group}.generated.ts`;
+  const fresh = `${[BANNER, ...moduleOf(group)].join("\n\n")}\n`;
+  if (!process.argv.includes("--check")) {
+    writeFileSync(path, fresh);
+  } else if (!existsSync(path) || readFileSync(path, "utf8") !== fresh) {
+    console.error(`${path} is stale: run \`npm run lua\`.`);
+    process.exitCode = 1;
+  }
+}

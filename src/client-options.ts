@@ -1,0 +1,63 @@
+import { InvalidArgumentError } from "./errors.js";
+import { emitterFor, type LockEventListener } from "./events.js";
+import { Backend } from "./lock/backend.js";
+import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, readSettings } from "./lock/options.js";
+import type { LockDefaults } from "./lock/types.js";
+import { clientFromEnv, type RedisClient } from "./redis/client.js";
+import { Database } from "./redis/database.js";
+import { Keys } from "./redis/keys.js";
+import { type Duration, readDuration, readFunction, readOptions, readText, refuse } from "./util/input.js";
+
+export interface ConnectionOptions {
+  /** An `@upstash/redis` client, or several on independent databases for a quorum. */
+  redis?: RedisClient | readonly RedisClient[];
+  /** Where to find credentials when there is no `redis`, before `process.env`. On Workers, pass `env`. */
+  env?: object;
+  /** The start of every key. Clients exclude each other only under the same prefix. Default `"edgelock"`. */
+  prefix?: string | undefined;
+  /** How long one request to Redis may take. Default 2 s. */
+  timeout?: Duration;
+}
+
+export interface LocksOptions extends ConnectionOptions, LockDefaults {
+  onEvent?: LockEventListener | undefined;
+}
+
+export const CONNECTION_OPTIONS = ["redis", "env", "prefix", "timeout"] as const;
+
+function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClient[] {
+  const clients = [redis].flat();
+  if (clients.length === 0 || clients.some((client) => typeof client?.exec !== "function")) {
+    refuse("redis", "an @upstash/redis client, or a list of them", typeof redis === "string" ? "…" : redis);
+  }
+  if (new Set(clients).size < clients.length) {
+    throw new InvalidArgumentError("redis", "lists a client twice. A quorum needs independent databases.");
+  }
+  return clients;
+}
+
+/** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
+export function createBackend(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Backend {
+  if (given && "exec" in given)
+    throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
+  const options = readOptions(given, [...CONNECTION_OPTIONS, "onEvent", ...DEFAULT_OPTIONS]);
+  const { redis, env, prefix = "edgelock", timeout = 2000, onEvent } = options;
+  const clients = redis === undefined ? undefined : readClients(redis);
+  const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
+  const emit = emitterFor(onEvent && readFunction("onEvent", onEvent));
+  // Keys put their own colon after the prefix, so "app:" is "app".
+  const keys = new Keys(readText("prefix", readText("prefix", prefix).trim().replace(/:+$/, "")));
+
+  const backend = new Backend({
+    connect: () =>
+      (clients ?? [clientFromEnv(env, timeoutMs)]).map(
+        (client) => new Database(client, { keys, timeoutMs, emit, requestBudget }),
+      ),
+    isQuorum: (clients?.length ?? 1) > 1,
+    defaults: readSettings(options, BUILT_IN_SETTINGS),
+    timeoutMs,
+    emit,
+  });
+  if (options.fair) backend.refuseQuorum("fair");
+  return backend;
+}

@@ -1,0 +1,70 @@
+/** The base of every error that edgelock throws. Tell them apart with `instanceof` or by `name`. */
+export abstract class LockError extends Error {}
+
+/** Others held the lock for the whole wait, or its queue is full. Nothing was taken. */
+export class LockBusyError extends LockError {
+  override readonly name = "LockBusyError";
+  /** An estimate of when another try is worth making. */
+  readonly retryAfterMs: number;
+
+  constructor(message: string, retryAfterMs: number) {
+    super(message);
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+export const LOSS_REASONS = {
+  lapsed: "it ran out",
+  taken: "it ran out, and the lock has been granted since",
+  forced: "it was force-released",
+  released: "it was released",
+  "handed-off": "it was handed off",
+  spent: "its ticket was used or has expired",
+} as const;
+
+export type LossReason = keyof typeof LOSS_REASONS;
+
+/** The lease is over, so the work is no longer protected. */
+export class LeaseLostError extends LockError {
+  override readonly name = "LeaseLostError";
+  readonly reason: LossReason;
+  /** The callback's value, if it had finished. Not enumerable, so that it stays out of logs. */
+  declare readonly result?: unknown;
+
+  constructor(reason: LossReason, finished?: { result: unknown }) {
+    super(`The lease is over: ${LOSS_REASONS[reason]}.`);
+    this.reason = reason;
+    if (finished) Object.defineProperty(this, "result", { value: finished.result });
+  }
+}
+
+export type UnavailableReason = "unreachable" | "slow" | "auth" | "quota" | "subrequests" | "refused";
+
+/** Redis gave no trustworthy answer. It says nothing about who holds the lock. */
+export class RedisUnavailableError extends LockError {
+  override readonly name = "RedisUnavailableError";
+  /** Only `"unreachable"` and `"slow"` are likely to pass by themselves. */
+  readonly reason: UnavailableReason;
+
+  constructor(message: string, reason: UnavailableReason = "unreachable", options?: ErrorOptions) {
+    super(message, options);
+    this.reason = reason;
+  }
+}
+
+/** The call was misused. Nothing was taken or changed. */
+export class InvalidArgumentError extends LockError {
+  override readonly name = "InvalidArgumentError";
+  /** The argument or option at fault. */
+  readonly argument: string;
+
+  constructor(argument: string, problem: string) {
+    super(`\`${argument}\` ${problem}`);
+    this.argument = argument;
+  }
+}
+
+/** The heartbeat could not start. The work was not begun, and the lock was given back. */
+export class HeartbeatError extends LockError {
+  override readonly name = "HeartbeatError";
+}

@@ -1,0 +1,28 @@
+export type { ConnectionOptions, LocksOptions } from "./client-options.js";
+export {
+  HeartbeatError,
+  InvalidArgumentError,
+  LeaseLostError,
+  LockBusyError,
+  LockError,
+  type LossReason,
+  RedisUnavailableError,
+  type UnavailableReason,
+} from "./errors.js";
+export type { LockEvent, LockEventListener, LockName } from "./events.js";
+export type { LockMode } from "./lock/hold.js";
+export type { ListOptions } from "./lock/inspection.js";
+export type {
+  Heartbeat,
+  HeartbeatLease,
+  HolderInfo,
+  Lease,
+  LockDefaults,
+  LockInfo,
+  LockOptions,
+  LockPage,
+} from "./lock/types.js";
+export { createLocks, type Locks, type ResumeOptions } from "./locks.js";
+export type { WaitUntil } from "./platform.js";
+export type { RedisClient } from "./redis/client.js";
+export type { Duration } from "./util/input.js";

@@ -1,0 +1,97 @@
+import { LeaseLostError, type LossReason } from "../errors.js";
+import { backgroundTimer, ignore, now } from "../util/time.js";
+import { type Reading, validUntil } from "./hold.js";
+
+/** A way to ask Redis about a lease that another process renews, and how long before the deadline to use it. */
+interface Verifier {
+  leadMs: number;
+  ask(): Promise<unknown>;
+}
+
+/** How long one grant stays good, as this process sees it. Holds added with `reenter` share it. */
+export class Tenure {
+  holds = 1;
+  /** Set if the lease ended against its holder's will. */
+  loss: LeaseLostError | undefined;
+  deadline = Number.NEGATIVE_INFINITY;
+  readonly #controller = new AbortController();
+  readonly #onLoss: (reason: LossReason) => void;
+  /** A known pair of local and Redis times. */
+  #anchor: Reading;
+  #verifier: Verifier | undefined;
+  #cancelTimer = ignore;
+
+  constructor(reading: Reading, onLoss: (reason: LossReason) => void) {
+    this.#onLoss = onLoss;
+    this.#anchor = reading;
+    this.renewed(reading);
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  remainingMs(): number {
+    return this.signal.aborted ? 0 : Math.max(0, Math.floor(this.deadline - now()));
+  }
+
+  /** Takes the answer to one of this process's own requests. */
+  renewed(reading: Reading): void {
+    this.#anchor = reading;
+    this.#lastUntil(validUntil(reading));
+  }
+
+  /** Takes another process's renewal. It may have sat in a buffer, so it is dated by Redis's clock. */
+  relayed(reading: Reading): void {
+    const anchored = validUntil({ ...this.#anchor, expiry: reading.expiry });
+    if (validUntil(reading) > anchored) this.renewed(reading);
+    // The second bound holds even if Redis's clock has jumped since the anchor.
+    else this.#lastUntil(Math.min(anchored, validUntil({ ...reading, sentAt: now() })));
+  }
+
+  verifyBeforeLapse(verifier: Verifier): void {
+    this.#verifier = verifier;
+    this.#arm();
+  }
+
+  lose(reason: LossReason): void {
+    if (this.signal.aborted) return;
+    this.loss = this.end(reason);
+    this.#onLoss(reason);
+  }
+
+  end(reason: LossReason): LeaseLostError {
+    this.#cancelTimer();
+    this.#controller.abort(new LeaseLostError(reason));
+    return this.signal.reason;
+  }
+
+  #lastUntil(deadline: number): void {
+    if (this.signal.aborted || deadline <= this.deadline) return;
+    this.deadline = deadline;
+    this.#arm();
+  }
+
+  #arm(): void {
+    const verifier = this.#verifier;
+    if (verifier) this.#after(this.deadline - verifier.leadMs - now(), () => this.#verify(verifier));
+    else this.#after(this.deadline - now(), () => this.lose("lapsed"));
+  }
+
+  /**
+   * After a blocked event loop, timers fire before waiting confirmations are read. A holder that is already
+   * overdue therefore waits for Redis's word; one that is on time still aborts at its deadline.
+   */
+  async #verify(verifier: Verifier): Promise<void> {
+    const { deadline } = this;
+    const isOverdue = now() >= deadline;
+    if (!isOverdue) this.#after(deadline - now(), () => this.lose("lapsed"));
+    await verifier.ask().catch(ignore);
+    if (isOverdue && this.deadline === deadline) this.lose("lapsed");
+  }
+
+  #after(ms: number, callback: () => void): void {
+    this.#cancelTimer();
+    if (!this.signal.aborted) this.#cancelTimer = backgroundTimer(Math.max(0, ms), callback);
+  }
+}

@@ -1,0 +1,46 @@
+import { refuse } from "./util/input.js";
+import { ignore } from "./util/time.js";
+
+type WaitUntilFunction = (promise: Promise<unknown>) => void;
+
+/** The platform's `waitUntil`, or a context that has it. */
+export type WaitUntil = WaitUntilFunction | { waitUntil: WaitUntilFunction };
+
+interface VercelContext {
+  waitUntil?: WaitUntilFunction;
+  deadline?: string;
+}
+
+let workersWaitUntil: WaitUntilFunction | undefined;
+
+/** Called by the entry point that bundlers select for Workers, the only one that can import it. */
+export function useWorkersWaitUntil(waitUntil: WaitUntilFunction): void {
+  workersWaitUntil = waitUntil;
+}
+
+/** Vercel publishes each invocation's context under this symbol, where `@vercel/functions` reads it too. */
+function vercelContext(): VercelContext | undefined {
+  return Reflect.get(globalThis, Symbol.for("@vercel/request-context"))?.get?.();
+}
+
+/** How long until the platform ends this invocation, where it says. */
+export function invocationLeftMs(): number {
+  return Date.parse(vercelContext()?.deadline ?? "") - Date.now() || Number.POSITIVE_INFINITY;
+}
+
+export function readWaitUntil(value: WaitUntil | undefined): WaitUntilFunction | undefined {
+  if (value === undefined || typeof value === "function") return value;
+  if (typeof value?.waitUntil === "function") return (promise) => value.waitUntil(promise);
+  return refuse("waitUntil", "a function, or a context that has one", value);
+}
+
+/** Keeps the invocation alive until `work` settles, even if its client disconnects. */
+export function keepAlive<T>(work: Promise<T>, waitUntil?: WaitUntilFunction): Promise<T> {
+  const settled = work.then(ignore, ignore);
+  try {
+    (waitUntil ?? workersWaitUntil ?? vercelContext()?.waitUntil)?.(settled);
+  } catch {
+    // The work has begun, so its caller must still get its outcome. The lease covers a disconnect.
+  }
+  return work;
+}

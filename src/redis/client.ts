@@ -1,0 +1,49 @@
+import { Redis } from "@upstash/redis";
+import { InvalidArgumentError } from "../errors.js";
+
+/** The part of an `@upstash/redis` client that edgelock uses. `exec` is never batched with other calls. */
+export interface RedisClient {
+  exec(command: [command: string, ...args: string[]]): Promise<unknown>;
+}
+
+const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
+
+// Clients are often made once a request. Sharing them keeps what has been learnt about their database.
+const clients = new Map<string, RedisClient>();
+
+function variable(source: object | undefined, name: string): string {
+  const value: unknown = source && Reflect.get(source, name);
+  // The Upstash console offers its variables in quotes, and some tools keep them.
+  return typeof value === "string" ? value.trim().replace(/^(["'])(.*)\1$/, "$2") : "";
+}
+
+function connect(prefix: string, url: string, token: string, timeoutMs: number): RedisClient {
+  if (!/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url)) {
+    throw new InvalidArgumentError(
+      `${prefix}_URL`,
+      "must be the database's REST URL, which starts with https://.",
+    );
+  }
+  const identity = `${url} ${token} ${timeoutMs}`;
+  // `Database` does the retrying; the signal frees the connection of a request that it has given up on.
+  const client =
+    clients.get(identity) ??
+    new Redis({ url, token, retry: { retries: 0 }, signal: () => AbortSignal.timeout(timeoutMs) });
+  clients.set(identity, client);
+  return client;
+}
+
+export function clientFromEnv(env: object | undefined, timeoutMs: number): RedisClient {
+  for (const source of [env, globalThis.process?.env]) {
+    for (const prefix of CREDENTIAL_PREFIXES) {
+      const url = variable(source, `${prefix}_URL`);
+      const token = variable(source, `${prefix}_TOKEN`);
+      if (url && token) return connect(prefix, url.replace(/\/+$/, ""), token, timeoutMs);
+    }
+  }
+  throw new InvalidArgumentError(
+    "redis",
+    "is missing. Pass a client, or set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN " +
+      "(or KV_REST_API_URL and KV_REST_API_TOKEN). On Workers, pass `env`.",
+  );
+}

@@ -1,0 +1,111 @@
+import { LockError } from "../errors.js";
+import type { Emit, LockName } from "../events.js";
+import { newId } from "../util/ids.js";
+import { now, sleep, within } from "../util/time.js";
+import type { RedisClient } from "./client.js";
+import { isFlagRefused, isScriptMissing, toUnavailable } from "./failures.js";
+import type { Keys } from "./keys.js";
+import { type Readers, Reply } from "./reply.js";
+import { KEY_LOCKING_FLAG, type Script } from "./script.js";
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  /** How many request timeouts the call may take in all. */
+  timeouts?: number;
+  /** Called as each try fails. */
+  onFailure?: () => void;
+}
+
+export interface Call extends CallOptions {
+  /** What an error event is about. */
+  name: LockName;
+  keys: string[];
+  args: (string | number)[];
+}
+
+export interface DatabaseSettings {
+  keys: Keys;
+  timeoutMs: number;
+  emit: Emit;
+  /** Past this many requests, calls fail as they would on a Worker that is out of subrequests. */
+  requestBudget: number;
+}
+
+interface Learnt {
+  refusesFlag?: boolean;
+  roundTripMs?: number;
+}
+
+const TRIES = 3;
+const learntByClient = new WeakMap<RedisClient, Learnt>();
+
+/** Runs scripts on one database. Any request may run twice or late, so every script is safe to repeat. */
+export class Database {
+  readonly keys: Keys;
+  requestsLeft: number;
+  readonly #client: RedisClient;
+  readonly #settings: DatabaseSettings;
+  readonly #learnt: Learnt;
+
+  constructor(client: RedisClient, settings: DatabaseSettings) {
+    this.keys = settings.keys;
+    this.requestsLeft = settings.requestBudget;
+    this.#client = client;
+    this.#settings = settings;
+    this.#learnt = learntByClient.get(client) ?? {};
+    learntByClient.set(client, this.#learnt);
+  }
+
+  /** How long the last answered request took, or 0 before there is one. */
+  get roundTripMs(): number {
+    return this.#learnt.roundTripMs ?? 0;
+  }
+
+  async run<T>(script: Script, call: Call, readers: Readers<T>): Promise<T> {
+    const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
+    let withSource = false;
+    for (let failures = 0; ; ) {
+      call.signal?.throwIfAborted();
+      const flaggedSha = this.#learnt.refusesFlag ? undefined : script.keyLockingSha;
+      const head: [string, string] = withSource
+        ? ["EVAL", (flaggedSha ? KEY_LOCKING_FLAG : "") + script.parts.join("")]
+        : ["EVALSHA", flaggedSha ?? script.sha];
+      // The nonce at the end keeps frameworks that cache `fetch` from answering in Redis's place.
+      const tail = [call.keys.length, ...call.keys, ...call.args, newId()].map(String);
+      const sentAt = now();
+      try {
+        return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
+      } catch (error) {
+        call.signal?.throwIfAborted();
+        if (error instanceof LockError) throw error;
+        if (!withSource && isScriptMissing(error)) withSource = true;
+        else if (flaggedSha && isFlagRefused(error)) this.#learnt.refusesFlag = true;
+        else await this.#pauseOrGiveUp(error, ++failures, deadline, call);
+      }
+    }
+  }
+
+  /** Sends one command once. Its errors are the client's own, and not fit to show. */
+  async send(command: [string, ...string[]], deadline = Infinity, signal?: AbortSignal): Promise<unknown> {
+    if (this.requestsLeft-- <= 0) throw new Error("Too many subrequests");
+    const sentAt = now();
+    const timeoutMs = Math.min(this.#settings.timeoutMs, deadline - sentAt);
+    const timedOut = (): never => {
+      throw new Error(`No reply within ${Math.round(timeoutMs)} ms`);
+    };
+    const answer = await within(this.#client.exec(command), timeoutMs, timedOut, signal);
+    this.#learnt.roundTripMs = Math.max(1, Math.round(now() - sentAt));
+    return answer;
+  }
+
+  async #pauseOrGiveUp(cause: unknown, failures: number, deadline: number, call: Call): Promise<void> {
+    call.onFailure?.();
+    const error = toUnavailable(cause);
+    const pauseMs = 20 * 2 ** failures * (0.5 + Math.random());
+    if (error.reason === "unreachable" && failures < TRIES && now() + pauseMs < deadline) {
+      return sleep(pauseMs, call.signal);
+    }
+    this.#settings.emit({ type: "error", name: call.name, error });
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { RedisUnavailableError, type UnavailableReason } from "../errors.js";
+
+// The client drops the HTTP status, so the text is all there is to go by.
+const LASTING_FAILURES: readonly (readonly [RegExp, UnavailableReason, string])[] = [
+  [/WRONGPASS|NOAUTH|NOPERM|unauthorized/i, "auth", "Redis refused the token"],
+  [/requests? limit|quota|rate-limited|^OOM/, "quota", "The database is over its quota"],
+  [/too many subrequests/i, "subrequests", "This invocation is out of subrequests"],
+  [/size exceeded|WRONGTYPE|user_script|edgelock cannot/, "refused", "Redis refused the command"],
+];
+
+/** The client quotes whole requests and replies in its errors, with hold ids, values and even the token. */
+function safeText(error: unknown): string {
+  if (!(error instanceof Object)) return "unknown failure";
+  const { name, message, cause } = error as Error & { cause?: { code?: unknown } };
+  if (name === "UpstashJSONParseError") return "The reply was not JSON";
+  const [summary = ""] = String(message).split(/, command was|, with args|Bearer|["[{]/);
+  const code = typeof cause?.code === "string" ? ` (${cause.code})` : "";
+  return summary.slice(0, 200).replace(/[\w+/=-]{24,}/g, "…") + code;
+}
+
+export const isScriptMissing = (error: unknown): boolean => safeText(error).startsWith("NOSCRIPT");
+
+/** Redis 7 refuses the flag. Older engines cannot parse its line at all. */
+export const isFlagRefused = (error: unknown): boolean => /shebang|near '#'/.test(safeText(error));
+
+export function toUnavailable(error: unknown): RedisUnavailableError {
+  const text = safeText(error);
+  const [, reason, summary = "Redis gave no usable answer"] =
+    LASTING_FAILURES.find(([pattern]) => pattern.test(text)) ?? [];
+  return new RedisUnavailableError(`${summary}: ${text}`, reason, { cause: new Error(text) });
+}

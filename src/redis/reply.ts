@@ -1,0 +1,44 @@
+/** What to make of each tag that a script can answer with. Any other answer is a failure. */
+export type Readers<T> = Readonly<Record<string, (reply: Reply) => T>>;
+
+const unexpected = (): Error => new Error("The reply was not one that the script gives");
+
+/** A script's answer: a tag, then one field a line, read in order. */
+export class Reply {
+  /** The local time just before the request that got this answer was sent. */
+  readonly sentAt: number;
+  readonly #fields: string[];
+  #next = 0;
+
+  private constructor(raw: string, sentAt: number) {
+    this.#fields = raw.split("\n");
+    this.sentAt = sentAt;
+  }
+
+  static read<T>(raw: unknown, sentAt: number, readers: Readers<T>): T {
+    const reply = new Reply(typeof raw === "string" ? raw : "", sentAt);
+    const tag = reply.text();
+    const reader = Object.hasOwn(readers, tag) && readers[tag];
+    if (!reader) throw unexpected();
+    return reader(reply);
+  }
+
+  text(): string {
+    const field = this.#fields[this.#next++];
+    if (field === undefined) throw unexpected();
+    return field;
+  }
+
+  integer(): number {
+    const field = this.text();
+    if (!/^-?\d+$/.test(field)) throw unexpected();
+    return Number(field);
+  }
+
+  /** Reads one item after another until no field is left. */
+  rest<T>(readItem: () => T): T[] {
+    const items: T[] = [];
+    while (this.#next < this.#fields.length) items.push(readItem());
+    return items;
+  }
+}

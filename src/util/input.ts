@@ -1,0 +1,76 @@
+import parseDuration from "ms";
+import { InvalidArgumentError } from "../errors.js";
+
+/** Milliseconds, or text such as `"30s"`, `"5 min"` or `"30000"`. */
+export type Duration = number | string;
+
+type Range = readonly [least: string, most: string];
+
+const toMs = (text: string): number => (text ? parseDuration(text as parseDuration.StringValue) : Number.NaN);
+
+/** Objects show only their type, since they may hold credentials. */
+function shown(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
+  return Object(value) === value ? `a value of type ${typeof value}` : String(value);
+}
+
+export function refuse(argument: string, expected: string, value: unknown, advice = ""): never {
+  throw new InvalidArgumentError(argument, `must be ${expected}, but got ${shown(value)}.${advice}`);
+}
+
+export function readDuration(argument: string, value: unknown, [least, most]: Range): number {
+  const ms = typeof value === "string" ? toMs(value.trim()) : value;
+  if (typeof ms === "number" && ms >= toMs(least) && ms <= toMs(most)) return Math.round(ms);
+  const meantSeconds = typeof ms === "number" && Number(value) > 0 && ms < toMs(least);
+  const advice = meantSeconds ? ` A bare number is milliseconds: did you mean "${ms}s"?` : "";
+  return refuse(argument, `a duration from ${least} to ${most}, such as "30s"`, value, advice);
+}
+
+/** A retention period must carry a unit: Workers KV takes seconds in the same place. */
+export function readPeriod(argument: string, value: unknown): number {
+  if (typeof value !== "string" || !/[a-z]\s*$/i.test(value)) {
+    refuse(argument, 'a duration with a unit, such as "60s" or "1d"', value);
+  }
+  return readDuration(argument, value, ["1ms", "366d"]);
+}
+
+export function readInteger(
+  argument: string,
+  value: unknown,
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): number {
+  const number = typeof value === "string" && value.trim() ? Number(value) : value;
+  if (typeof number === "number" && Number.isInteger(number) && number >= least && number <= most)
+    return number;
+  return refuse(argument, `a whole number from ${least} to ${most}`, value);
+}
+
+export function readText(argument: string, value: unknown, least = 1, most = 1024): string {
+  const fits = (text: string): boolean =>
+    text.length <= most && new TextEncoder().encode(text).length <= most;
+  if (typeof value === "string" && value.length >= least && fits(value)) return value;
+  return refuse(argument, `a string of ${least} to ${most} bytes`, value);
+}
+
+export function readFunction<F>(argument: string, value: F): F {
+  return typeof value === "function" ? value : refuse(argument, "a function", value);
+}
+
+export function readSignal(signal: AbortSignal | undefined): AbortSignal | undefined {
+  return !signal || typeof signal.throwIfAborted === "function"
+    ? signal
+    : refuse("signal", "an AbortSignal", signal);
+}
+
+/** A misspelt option would otherwise fall back to its default without a word. */
+export function readOptions<T extends object>(
+  options: T | undefined,
+  known: readonly (keyof T)[],
+): Partial<T> {
+  if (options === undefined) return {};
+  if (typeof options !== "object" || !options) refuse("options", "an object", options);
+  const unknown = Object.keys(options).find((key) => !known.includes(key as keyof T));
+  if (unknown === undefined) return options;
+  throw new InvalidArgumentError(unknown, `is not an option here. The options are: ${known.join(", ")}.`);
+}

@@ -1,0 +1,7 @@
+// The entry point under the `workerd` export condition.
+import { waitUntil } from "cloudflare:workers";
+import { useWorkersWaitUntil } from "./platform.js";
+
+useWorkersWaitUntil(waitUntil);
+
+export * from "./index.js";

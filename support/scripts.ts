@@ -1,0 +1,23 @@
+import { KEY_LOCKING_FLAG, type Script } from "../src/redis/script.js";
+import * as lock from "../src/redis/scripts/lock.generated.js";
+import type { Engine } from "../src/testing/engine.js";
+
+const scripts: Record<string, Script> = { ...lock };
+
+const sourceOf = (script: Script): string =>
+  (script.keyLockingSha ? KEY_LOCKING_FLAG : "") + script.parts.join("");
+
+const namesByReference = new Map(
+  Object.entries(scripts).flatMap(([name, script]) =>
+    [script.sha, script.keyLockingSha, script.parts.join(""), sourceOf(script)].map((each) => [each, name]),
+  ),
+);
+
+/** The script that a command runs, or else the command's own name. */
+export const scriptNameOf = ([command, reference]: string[]): string =>
+  namesByReference.get(reference) ?? String(command);
+
+/** Warms the script cache, so that no request is spent on NOSCRIPT. */
+export async function loadScripts(engine: Engine): Promise<void> {
+  for (const script of Object.values(scripts)) await engine(["SCRIPT", "LOAD", sourceOf(script)]);
+}

@@ -1,0 +1,72 @@
+import { Redis } from "@upstash/redis";
+import { createLocks } from "edgelock";
+import { onTestFinished } from "vitest";
+import { startBridge } from "../../src/testing/bridge.js";
+import { embeddedEngine } from "../../src/testing/embedded-engine.js";
+import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
+import { startRedisServer } from "../../support/redis-server.js";
+import { loadScripts, scriptNameOf } from "../../support/scripts.js";
+
+export const isRealRedis = process.env.REDIS_ENGINE === "redis";
+
+/** An empty database behind the REST bridge, with a log of its requests and a way to harm them. */
+export async function openSite({ acceptsFlag = true } = {}) {
+  const running = await (isRealRedis ? startRedisServer() : embeddedEngine());
+  const engine = acceptsFlag ? acceptingKeyLockingFlag(running.engine) : running.engine;
+  if (acceptsFlag) await loadScripts(engine);
+
+  const requests = [];
+  const commands = [];
+  let rules = [];
+  const bridge = await startBridge(engine, (request, forward) => {
+    const command = JSON.parse(request.body);
+    const script = scriptNameOf(command);
+    requests.push(script);
+    commands.push(command);
+    const rule = rules.find((each) => each.times > 0 && (each.script === script || each.script === "*"));
+    if (!rule) return forward();
+    rule.times--;
+    return rule.fault(forward, request);
+  });
+
+  const { url, token } = bridge;
+  const events = [];
+  const client = (options = {}) => new Redis({ url, token, retry: { retries: 0 }, ...options });
+  return {
+    url,
+    token,
+    env: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token },
+    /** The script name of each request so far, and the whole command. */
+    requests,
+    commands,
+    events,
+    client,
+    locks: (options = {}) =>
+      createLocks({ redis: client(), onEvent: (event) => events.push(event), ...options }),
+    /** Talks to Redis directly, past the log and the faults. */
+    command: (...command) => engine(command.map(String)),
+    /** Applies a fault to the next `times` requests for a script, or for any (`"*"`). */
+    harm: (script, fault, times = 1) => void rules.push({ script, fault, times }),
+    heal() {
+      rules = [];
+    },
+    count: (script) => requests.filter((each) => each === script).length,
+    async close() {
+      await bridge.close();
+      await running.close();
+    },
+  };
+}
+
+/** A site that lasts for the current test. */
+export async function startSite(options) {
+  const site = await openSite(options);
+  onTestFinished(site.close);
+  return site;
+}
+
+/** A site and a client on it: how most tests begin. */
+export async function setUp(options) {
+  const site = await startSite();
+  return { site, locks: site.locks(options) };
+}

@@ -1,0 +1,33 @@
+import { createLocks } from "edgelock";
+import { hang } from "./faults.js";
+import { gate, untilWaiting } from "./helpers.js";
+
+/** Starts callers one by one, each once the one before is queued. Returns the order in which they entered. */
+export async function lineUp(locks, name, callers, work = () => {}) {
+  const order = [];
+  const sections = [];
+  const { waiters } = await locks.inspect(name);
+  for (const [index, options] of callers.entries()) {
+    const enter = () => {
+      order.push(index);
+      return work(index);
+    };
+    sections.push(locks.withLock(name, enter, { wait: "50s", ...options }));
+    await untilWaiting(locks, name, waiters + index + 1);
+  }
+  return { order, done: Promise.all(sections) };
+}
+
+/** A waiter whose process freezes once it is queued, until `thaw()`. */
+export async function frozenWaiter(site, name, options) {
+  const queued = gate();
+  const thawed = gate();
+  let polls = 0;
+  const exec = async (command) => {
+    if (polls++ > 0) await thawed.opened;
+    return site.command(...command).finally(queued.open);
+  };
+  const lease = createLocks({ redis: { exec }, timeout: "1min" }).acquire(name, { wait: "1min", ...options });
+  await queued.opened;
+  return { lease: lease.catch(hang), thaw: thawed.open };
+}
