@@ -2,7 +2,8 @@
 --
 -- KEYS     records..., receipt
 -- ARGV     id, mode, permits, limit, ttl, label, fair (0 or 1), arrival (0 at first), wait, waited,
---          round trip (0 if unknown), jitter (0 to 1), last poll (0 or 1), id is shared by retries (0 or 1)
+--          round trip (0 if unknown), jitter (0 to 1), polls so far, last poll (0 or 1),
+--          id is shared by retries (0 or 1)
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <arrival>
 --          full
@@ -24,8 +25,9 @@ local poll = {
   waited = tonumber(ARGV[10]),
   round_trip = tonumber(ARGV[11]),
   jitter = tonumber(ARGV[12]),
+  count = tonumber(ARGV[13]),
 }
-local is_last_poll, id_is_shared = ARGV[13] == "1", ARGV[14] == "1"
+local is_last_poll, id_is_shared = ARGV[14] == "1", ARGV[15] == "1"
 
 local NEVER = 9999999999999
 local LATENESS_MS = 50
@@ -92,7 +94,7 @@ for _, lock in ipairs(hold.locks) do
   local turns, began = admission.turns_ahead(lock, waiter, lock.position)
   if turns > 0 then
     blocked_locks[#blocked_locks + 1] = lock
-    delay = math.max(delay, pace.expected_wait(lock, turns, began, poll))
+    delay = math.max(delay, pace.next_poll(lock, turns, began, queue.length(lock), poll))
   end
 end
 

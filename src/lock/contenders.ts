@@ -36,11 +36,12 @@ export function queueFor(
 ): Contender {
   const asked = [modeLetter(want), want.permits, want.limit, want.ttlMs, escapeText(label), +fair];
   let arrival = 0;
+  let polls = 0;
   return {
     canStartOver: !isShared,
     poll(poll) {
       const timing = [poll.waitMs, Math.round(poll.waitedMs), db.roundTripMs, Math.random().toFixed(3)];
-      const args = [...asked, arrival, ...timing, +poll.isLast, +isShared];
+      const args = [...asked, arrival, ...timing, ++polls, +poll.isLast, +isShared];
       return db.run<Answer>(scripts.acquire, callFor(db, { ...want, id }, args, poll), {
         held: (reply) => ({ grant: readGrant(reply, want, id) }),
         refused(reply) {
