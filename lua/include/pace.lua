@@ -1,5 +1,5 @@
 -- How long a waiter should sleep, learnt from how this lock is usually held. A poll that comes early costs a
--- request; one that comes late leaves the lock idle for everyone behind it. docs/performance.md has the method.
+-- request; a late one leaves the lock idle for everyone behind it. docs/performance.md has the method.
 local clock = require("include.clock")
 
 local pace = {}
@@ -13,7 +13,7 @@ local function read_pace(lock)
   return tonumber(usual), tonumber(spread), tonumber(last), tonumber(samples)
 end
 
--- Too high an estimate stalls a whole queue, so one long hold hardly counts, while one short hold counts at once.
+-- Too high an estimate stalls a whole queue, so one long hold hardly counts, but one short hold does.
 function pace.learn(lock, held)
   local usual, spread, last, samples = read_pace(lock)
   if usual then
@@ -38,7 +38,8 @@ function pace.next_poll(lock, turns, began, rivals, poll)
 
   -- Idle time costs a crowd more, so its waiters poll twice as often while they can spare the subrequests.
   local eagerness = poll.count <= EAGER_POLLS and math.min(2, math.sqrt(1 + rivals)) or 1
-  local step = math.max(8, poll.round_trip, spread / eagerness)
+  -- A hold includes its holder's round trip, so a longer one is this caller's alone, or a cold connection's.
+  local step = math.max(8, math.min(poll.round_trip, usual), spread / eagerness)
   -- Steady holds are met with one poll just after they end; varied ones with a poll every step.
   local first_poll = math.max(step / 2, math.min(usual + 1.4 * spread, usual - 1.5 * spread + step))
   local turn = math.max(first_poll, usual + step / 5)
