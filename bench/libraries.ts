@@ -28,7 +28,9 @@ export const edgelock = edgelockWith({ ttl: TTL_MS, wait: "30s" });
 export const upstashLock: Library = {
   name: "@upstash/lock",
   connect: (redis) => async (id, work) => {
-    const lock = new Lock({ id, redis, lease: TTL_MS, retry: { attempts: WAIT_MS / 100, delay: 100 } });
+    const retry = { attempts: WAIT_MS / 100, delay: 100 };
+    // Its types name the CommonJS build of the same client.
+    const lock = new Lock({ id, redis: redis as never, lease: TTL_MS, retry });
     if (!(await lock.acquire())) throw new Error("@upstash/lock gave up");
     await work();
     await lock.release();

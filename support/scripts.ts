@@ -17,6 +17,8 @@ const namesByReference = new Map(
 export const scriptNameOf = ([command, reference]: string[]): string =>
   namesByReference.get(reference) ?? String(command);
 
+export const scriptFor = (sha: string): Script | undefined => scripts[namesByReference.get(sha) ?? ""];
+
 /** Warms the script cache, so that no request is spent on NOSCRIPT. */
 export async function loadScripts(engine: Engine): Promise<void> {
   for (const script of Object.values(scripts)) await engine(["SCRIPT", "LOAD", sourceOf(script)]);

@@ -68,7 +68,10 @@ test("Redis that is down is unavailable", async () => {
   const { url, token, close } = await embeddedRedis();
   await close();
   const locks = createLocks({ env: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } });
-  expect(await failure(locks.acquire("a"))).toMatchObject({ ...UNAVAILABLE, message: /ECONNREFUSED/ });
+  expect(await failure(locks.acquire("a"))).toMatchObject({
+    ...UNAVAILABLE,
+    message: expect.stringMatching(/ECONNREFUSED/),
+  });
 });
 
 test.each([new Error("gone"), "held\n1\n1\n99999\n1 "])(

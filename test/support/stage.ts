@@ -1,0 +1,34 @@
+import { createLocks } from "edgelock";
+import { scriptFor } from "../../support/scripts.js";
+
+/** Runs the real scripts on a clock that the test moves, and remembers each request so it can come again. */
+export function stageOn(sites) {
+  const stage = { now: Date.now(), sendsTwice: false, sent: [] };
+  const pending = new Set();
+
+  function deliver(site, [, sha, ...rest]) {
+    const source = scriptFor(sha).parts.join("").replace('redis.call("TIME")', "{ 0, ARGV[#ARGV] }");
+    return site.command("EVAL", source, ...rest, stage.now * 1000);
+  }
+
+  const clientOf = (site) => ({
+    exec(command) {
+      const again = () => deliver(site, command);
+      const answer = stage.sendsTwice ? again().then(again) : again();
+      stage.sent.push(again);
+      pending.add(answer);
+      return answer.finally(() => pending.delete(answer));
+    },
+  });
+
+  return Object.assign(stage, {
+    locks: createLocks({ redis: sites.map(clientOf), prefix: crypto.randomUUID(), timeout: "1min" }),
+    /** A quorum answers before its last node has. */
+    async settle() {
+      do {
+        await Promise.allSettled(pending);
+        await new Promise(setImmediate);
+      } while (pending.size > 0);
+    },
+  });
+}
