@@ -11,6 +11,8 @@ export async function bundleWorker(entry: URL, minify = false): Promise<string> 
     minify,
     format: "esm",
     target: "es2022",
+    // Without the project's `paths`, which lead to the source.
+    tsconfigRaw: {},
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:workers", "node:async_hooks"],
     loader: { ".html": "text", ".css": "text", ".txt": "text" },
@@ -18,7 +20,7 @@ export async function bundleWorker(entry: URL, minify = false): Promise<string> 
   return outputFiles.map((file) => file.text).join("");
 }
 
-export type WorkerSettings = Pick<WorkerOptions, "bindings" | "durableObjects" | "d1Databases">;
+export type WorkerSettings = Partial<Pick<WorkerOptions, "bindings" | "durableObjects" | "d1Databases">>;
 
 export interface RunningWorker {
   url: string;

@@ -1,0 +1,57 @@
+/** The Worker that the demo runs: a shop whose stock is read, checked and written in separate steps. */
+import { Redis } from "@upstash/redis/cloudflare";
+import { createLocks, LockBusyError } from "edgelock";
+import { Hono } from "hono";
+
+interface Env {
+  UPSTASH_REDIS_REST_URL: string;
+  UPSTASH_REDIS_REST_TOKEN: string;
+  PREFIX: string;
+  /** Absent unless the database is far away. */
+  WAIT?: string;
+}
+
+export interface Purchase {
+  outcome: "sold" | "sold out" | "busy";
+  lockRequests: number;
+  waitedMs: number;
+}
+
+async function sellOne(env: Env): Promise<Purchase["outcome"]> {
+  const redis = Redis.fromEnv(env);
+  const stock = Number(await redis.get(`${env.PREFIX}:stock`));
+  if (stock <= 0) return "sold out";
+  await redis.set(`${env.PREFIX}:stock`, stock - 1, { keepTtl: true });
+  return "sold";
+}
+
+const app = new Hono<{ Bindings: Env }>();
+
+app.post("/buy/unlocked", async (c) => c.json({ outcome: await sellOne(c.env) }));
+
+app.post("/buy/locked", async (c) => {
+  const redis = Redis.fromEnv(c.env);
+  const cost = { lockRequests: 0, waitedMs: 0 };
+  const locks = createLocks({
+    redis: {
+      exec(command) {
+        cost.lockRequests++;
+        return redis.exec(command);
+      },
+    },
+    prefix: c.env.PREFIX,
+    wait: c.env.WAIT,
+    onEvent(event) {
+      if (event.type === "acquired") cost.waitedMs = event.waitedMs;
+    },
+  });
+  try {
+    const outcome = await locks.withLock("stock:42", () => sellOne(c.env));
+    return c.json({ outcome, ...cost } satisfies Purchase);
+  } catch (error) {
+    if (error instanceof LockBusyError) return c.json({ outcome: "busy", ...cost } satisfies Purchase);
+    throw error;
+  }
+});
+
+export default app;
