@@ -10,6 +10,8 @@ export {
   type UnavailableReason,
 } from "./errors.js";
 export type { LockEvent, LockEventListener, LockName } from "./events.js";
+export { type RemoteHeartbeatOptions, remoteHeartbeat } from "./heartbeat/remote.js";
+export { timerHeartbeat } from "./heartbeat/timer.js";
 export type { LockMode } from "./lock/hold.js";
 export type { ListOptions } from "./lock/inspection.js";
 export type {

@@ -56,7 +56,7 @@ async function resume<T>(
   const options = readOptions(given, ["heartbeat", "maxHold", "signal", "waitUntil"]);
   const request = readRequest(hold.name, options, backend.defaults);
   const takeOver = async (): Promise<T | Lease> => {
-    const holding = await startHolding(backend, await grantForTicket(backend, hold, request.signal), request);
+    const holding = await startHolding(backend, await grantForTicket(backend, hold, request), request);
     return fn ? runHolding(holding, request, fn) : leaseOf(holding, request);
   };
   return keepAlive(takeOver(), request.waitUntil);

@@ -1,3 +1,4 @@
+import { variable } from "../src/redis/client.js";
 import { embeddedRedis } from "../src/testing/index.js";
 
 export interface ChosenDatabase {
@@ -9,9 +10,8 @@ export interface ChosenDatabase {
 
 /** The database that the environment names, or else an embedded one. */
 export async function chooseDatabase(): Promise<ChosenDatabase> {
-  const [url, token] = [process.env.UPSTASH_REDIS_REST_URL, process.env.UPSTASH_REDIS_REST_TOKEN].map(
-    (value) => value?.trim().replace(/^(["'])(.*)\1$/, "$2"),
-  );
+  const url = variable(process.env, "UPSTASH_REDIS_REST_URL");
+  const token = variable(process.env, "UPSTASH_REDIS_REST_TOKEN");
   if (url && token) return { url: url.replace(/\/+$/, ""), token, isEmbedded: false, close: async () => {} };
   if (url || token)
     throw new Error("Set both UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN, or neither.");

@@ -15,12 +15,13 @@ export async function bundleWorker(entry: URL, minify = false): Promise<string> 
     tsconfigRaw: {},
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:workers", "node:async_hooks"],
-    loader: { ".html": "text", ".css": "text", ".txt": "text" },
   });
   return outputFiles.map((file) => file.text).join("");
 }
 
-export type WorkerSettings = Partial<Pick<WorkerOptions, "bindings" | "durableObjects" | "d1Databases">>;
+export type WorkerSettings = Partial<
+  Pick<WorkerOptions, "bindings" | "durableObjects" | "d1Databases" | "compatibilityFlags">
+>;
 
 export interface RunningWorker {
   url: string;

@@ -1,7 +1,7 @@
 -- Ends one hold. A hold that has lost one of its names still frees the others.
 --
 -- KEYS     records..., receipt
--- ARGV     id, token
+-- ARGV     id, token, under any token (0 or 1: a quorum's node may not have adopted the chosen one)
 -- Replies  released <ms held>
 --          already-released
 --          lost <reason>
@@ -11,9 +11,16 @@ local holders = require("include.holders")
 local pace = require("include.pace")
 local text = require("include.text")
 
-local token = tonumber(ARGV[2])
+local token, under_any_token = tonumber(ARGV[2]), ARGV[3] == "1"
 
 hold.load()
+for _, lock in ipairs(hold.locks) do
+  local holder = holders.find(lock, "#" .. hold.id)
+  if holder and holder.token ~= token and not under_any_token then
+    return hold.reply_lost(token)
+  end
+end
+
 local own = hold.own(token)
 for _, lock in ipairs(hold.locks) do
   local ended = holders.drop_hold(lock, "#" .. hold.id)

@@ -3,7 +3,7 @@ import type { Emit } from "../events.js";
 import { keepAlive } from "../platform.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import { newId } from "../util/ids.js";
-import { type Extension, extend } from "./commands.js";
+import { type Extension, extend, release } from "./commands.js";
 import type { Grant, Hold } from "./hold.js";
 import { majority } from "./majority.js";
 import type { LockRequest, Settings } from "./options.js";
@@ -19,7 +19,7 @@ export interface BackendSettings {
   emit: Emit;
 }
 
-export type WaitTerms = Pick<LockRequest, "want" | "waitMs" | "signal">;
+export type WaitTerms = Pick<LockRequest, "want" | "waitMs" | "signal" | "sharedId">;
 
 // A last poll, its retries and a withdrawal.
 const REQUESTS_TO_END_A_WAIT = 7;
@@ -68,17 +68,31 @@ export class Backend {
     return shortest(await this.ask((db) => extend(db, hold, by, options)));
   }
 
+  /** Resolves to the time held, unless the hold had been released before. */
+  async release(hold: Hold, options?: CallOptions): Promise<number | undefined> {
+    const [heldMs] = await this.ask((db) => release(db, hold, this.#settings.isQuorum, options));
+    return heldMs;
+  }
+
   contend(terms: WaitTerms, contenderOn: ContenderOn): Promise<Grant> {
     const { databases } = this;
-    return this.wait(terms, () =>
+    return this.wait(terms, (id) =>
       this.#settings.isQuorum
         ? quorumContender(databases, contenderOn)
-        : contenderOn(databases[0] as Database, newId()),
+        : contenderOn(databases[0] as Database, id),
     );
   }
 
-  wait<Outcome>(terms: WaitTerms, newContender: () => Contender<Outcome>): Promise<Grant | Outcome> {
-    const { want, waitMs, signal } = terms;
+  wait<Outcome>(
+    terms: WaitTerms,
+    contenderFor: (id: string) => Contender<Outcome>,
+  ): Promise<Grant | Outcome> {
+    const { want, waitMs, signal, sharedId } = terms;
+    // No try may withdraw a shared id, since another may be about to receive its hold.
+    const newContender = (): Contender<Outcome> =>
+      sharedId
+        ? { ...contenderFor(sharedId), canStartOver: false, abandon: async () => {} }
+        : contenderFor(newId());
     const isShortOfRequests = (): boolean =>
       this.databases.some((db) => db.requestsLeft <= REQUESTS_TO_END_A_WAIT);
     return waitForGrant({

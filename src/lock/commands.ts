@@ -52,8 +52,13 @@ export function extend(db: Database, hold: Hold, by: Extension, options?: CallOp
 }
 
 /** Resolves to the time held by Redis's clock, unless the hold had been released before. */
-export function release(db: Database, hold: Hold, options?: CallOptions): Promise<number | undefined> {
-  return db.run(scripts.release, callFor(db, hold, [hold.token], options), {
+export function release(
+  db: Database,
+  hold: Hold,
+  isQuorumNode: boolean,
+  options?: CallOptions,
+): Promise<number | undefined> {
+  return db.run(scripts.release, callFor(db, hold, [hold.token, +isQuorumNode], options), {
     released: (reply): number | undefined => reply.integer(),
     "already-released": () => undefined,
     lost,

@@ -24,24 +24,15 @@ function otherLimit(reply: Reply): never {
   throw new InvalidArgumentError("limit", `must agree with the lock's holders, whose limit is ${limit}.`);
 }
 
-/**
- * When the id is shared, a caller's retries all stand for one hold. None of them may then withdraw it, since
- * another may be about to receive it.
- */
-export function queueFor(
-  db: Database,
-  { want, label, fair }: LockRequest,
-  id: string,
-  isShared = false,
-): Contender {
+export function queueFor(db: Database, { want, label, fair, sharedId }: LockRequest, id: string): Contender {
   const asked = [modeLetter(want), want.permits, want.limit, want.ttlMs, escapeText(label), +fair];
   let arrival = 0;
   let polls = 0;
   return {
-    canStartOver: !isShared,
+    canStartOver: true,
     poll(poll) {
       const timing = [poll.waitMs, Math.round(poll.waitedMs), db.roundTripMs, Math.random().toFixed(3)];
-      const args = [...asked, arrival, ...timing, ++polls, +poll.isLast, +isShared];
+      const args = [...asked, arrival, ...timing, ++polls, +poll.isLast, sharedId ? 1 : 0];
       return db.run<Answer>(scripts.acquire, callFor(db, { ...want, id }, args, poll), {
         held: (reply) => ({ grant: readGrant(reply, want, id) }),
         refused(reply) {
@@ -54,7 +45,7 @@ export function queueFor(
         lost,
       });
     },
-    abandon: async () => (isShared ? undefined : abandon(db, { ...want, id })),
+    abandon: () => abandon(db, { ...want, id }),
   };
 }
 

@@ -1,4 +1,5 @@
 /** A hold as one string, for carrying it to another process: an HTTP lease, a ticket or a heartbeat's secret. */
+import { base64ToString, stringToBase64 } from "uint8array-extras";
 import { InvalidArgumentError } from "../errors.js";
 import { readInteger } from "../util/input.js";
 import type { Hold } from "./hold.js";
@@ -6,27 +7,19 @@ import { readName, readShare, readTtl } from "./options.js";
 
 export type HandleKind = "lease" | "ticket" | "claim";
 
+const GUARD_SPACES = ["once", "flight", "webhook", "request"];
+
 export function toHandle(kind: HandleKind, hold: Hold): string {
-  const fields = [
-    hold.id,
-    hold.token,
-    hold.space,
-    hold.name,
-    hold.ttlMs,
-    hold.mode,
-    hold.limit,
-    hold.permits,
-  ];
-  const bytes = new TextEncoder().encode(JSON.stringify(fields));
-  return `${kind}1.${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))}`;
+  const { id, token, space, name, ttlMs, mode, limit, permits } = hold;
+  const fields = JSON.stringify([id, token, space, name, ttlMs, mode, limit, permits]);
+  return `${kind}1.${stringToBase64(fields, { urlSafe: true })}`;
 }
 
 function decode(kind: HandleKind, handle: string): Hold | undefined {
-  const [tag, encoded = ""] = handle.trim().split(".");
-  const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-  const [id, token, space, name, ttl, mode, limit, permits] = JSON.parse(new TextDecoder().decode(bytes));
-  const isWellFormed = tag === `${kind}1` && typeof id === "string" && /^[0-9a-f]{32}$/.test(id);
-  if (!isWellFormed || !(kind === "claim" ? /^(once|flight|webhook|request)$/ : /^lock$/).test(space)) return;
+  const [, encoded = ""] = new RegExp(`^${kind}1\\.([\\w-]+)$`).exec(handle.trim()) ?? [];
+  const [id, token, space, name, ttl, mode, limit, permits] = JSON.parse(base64ToString(encoded));
+  const spaces = kind === "claim" ? GUARD_SPACES : ["lock"];
+  if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !spaces.includes(space)) return undefined;
   const share = readShare(limit ? { limit, permits } : { mode });
   return {
     id,
@@ -39,7 +32,7 @@ function decode(kind: HandleKind, handle: string): Hold | undefined {
 }
 
 /** A handle comes from outside, so each field is checked like any other input. */
-export function fromHandle(kind: HandleKind, handle: string): Hold {
+export function fromHandle(kind: HandleKind, handle: string, argument: string = kind): Hold {
   try {
     const hold = decode(kind, handle);
     if (hold) return hold;
@@ -47,7 +40,11 @@ export function fromHandle(kind: HandleKind, handle: string): Hold {
     // The details would quote the handle, which is a secret.
   }
   throw new InvalidArgumentError(
-    kind,
+    argument,
     `is not a ${kind} that edgelock issued. Pass the whole string, unchanged.`,
   );
 }
+
+/** For the calls that keep a hold alive, whether it is a lock's or a guard's. */
+export const fromLeaseOrClaim = (handle: string): Hold =>
+  fromHandle(/^\s*claim/.test(handle) ? "claim" : "lease", handle, "lease");

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, LeaseLostError, type LossReason } from "../errors.js";
-import type { CallOptions, Database } from "../redis/database.js";
+import type { CallOptions } from "../redis/database.js";
 import { now } from "../util/time.js";
 import type { Backend } from "./backend.js";
 import * as commands from "./commands.js";
@@ -8,7 +8,7 @@ import type { Grant, Hold, Reading } from "./hold.js";
 import { Tenure } from "./tenure.js";
 
 /** A script that ends a hold in place of a plain release, and whose verdict outranks the local clock's. */
-export type Completion = (db: Database, hold: Hold, options: CallOptions) => Promise<unknown>;
+export type Completion = (options: CallOptions) => Promise<unknown>;
 
 export function assertDowngradable(hold: Hold): void {
   if (hold.limit) throw new InvalidArgumentError("lease", "is a semaphore's, which has no read mode.");
@@ -114,7 +114,6 @@ export class Holding {
 
   async #sendRelease(completion?: Completion): Promise<void> {
     const isInTime = (): boolean => now() < this.tenure.deadline;
-    const send: Completion = completion ?? commands.release;
     this.wasGoodAtFailure = undefined;
     const options: CallOptions = {
       // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
@@ -124,7 +123,7 @@ export class Holding {
       },
     };
     try {
-      await this.backend.ask((db) => send(db, this.hold, options));
+      await (completion ? completion(options) : this.backend.release(this.hold, options));
       if (completion) this.loss = undefined;
     } catch (error) {
       if (!(error instanceof LeaseLostError)) throw this.loss ?? error;

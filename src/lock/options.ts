@@ -20,6 +20,8 @@ export interface LockRequest extends Omit<Settings, "ttlMs"> {
   signal: AbortSignal | undefined;
   reenter: Lease | undefined;
   waitUntil: ReturnType<typeof readWaitUntil>;
+  /** A hold id that all of a caller's retries use, so that they stand for one hold. */
+  sharedId?: string | undefined;
 }
 
 export const MOST_NAMES = 100;

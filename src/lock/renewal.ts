@@ -1,6 +1,6 @@
 import { HeartbeatError } from "../errors.js";
 import { invocationLeftMs } from "../platform.js";
-import { ignore } from "../util/time.js";
+import { eitherAborted, ignore } from "../util/time.js";
 import { toHandle } from "./handle.js";
 import type { Reading } from "./hold.js";
 import type { Holding } from "./holding.js";
@@ -13,7 +13,7 @@ export const hasReachedMaxHold = ({ expiry, since }: Reading, maxHoldMs: number)
 function heartbeatLeaseOf(holding: Holding, maxHoldMs: number): HeartbeatLease {
   const { backend, hold, tenure } = holding;
   const { ttlMs } = hold;
-  const stopped = AbortSignal.any([tenure.signal, holding.ended]);
+  const stopped = eitherAborted(tenure.signal, holding.ended);
   return {
     ttlMs,
     maxHoldMs,

@@ -21,8 +21,12 @@ export function grantFor(backend: Backend, request: LockRequest, outer?: Hold): 
   return backend.contend(request, (db, id) => reenter(db, outer, request.want, id));
 }
 
-export function grantForTicket(backend: Backend, ticket: Hold, signal?: AbortSignal): Promise<Grant> {
-  return backend.contend({ want: ticket, waitMs: 0, signal }, (db, id) => resume(db, ticket, id));
+export function grantForTicket(
+  backend: Backend,
+  ticket: Hold,
+  terms: Pick<LockRequest, "signal" | "sharedId">,
+): Promise<Grant> {
+  return backend.contend({ ...terms, want: ticket, waitMs: 0 }, (db, id) => resume(db, ticket, id));
 }
 
 export async function startHolding(

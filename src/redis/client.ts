@@ -11,7 +11,7 @@ const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
 // Clients are often made once a request. Sharing them keeps what has been learnt about their database.
 const clients = new Map<string, RedisClient>();
 
-function variable(source: object | undefined, name: string): string {
+export function variable(source: object | undefined, name: string): string {
   const value: unknown = source && Reflect.get(source, name);
   // The Upstash console offers its variables in quotes, and some tools keep them.
   return typeof value === "string" ? value.trim().replace(/^(["'])(.*)\1$/, "$2") : "";

@@ -36,3 +36,13 @@ export function backgroundTimer(ms: number, callback: () => void): () => void {
   timer.unref?.();
   return () => clearTimeout(timer);
 }
+
+/** Vercel's Edge runtime has no `AbortSignal.any`. */
+export function eitherAborted(first: AbortSignal, second: AbortSignal): AbortSignal {
+  const either = new AbortController();
+  for (const signal of [first, second]) {
+    if (signal.aborted) either.abort(signal.reason);
+    signal.addEventListener("abort", () => either.abort(signal.reason), { signal: either.signal });
+  }
+  return either.signal;
+}

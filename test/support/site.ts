@@ -50,6 +50,11 @@ export async function openSite({ acceptsFlag = true } = {}) {
     heal() {
       rules = [];
     },
+    async reset() {
+      rules = [];
+      for (const log of [requests, commands, events]) log.length = 0;
+      await engine(["FLUSHALL"]);
+    },
     count: (script) => requests.filter((each) => each === script).length,
     async close() {
       await bridge.close();

@@ -58,9 +58,9 @@ export const reenter: Script = {
 };
 
 export const release: Script = {
-  parts: [include.clock, include.holders, include.text, include.receipts, include.record, include.hold, include.pace, "local token = tonumber(ARGV[2])\nhold.load()\nlocal own = hold.own(token)\nfor _, lock in ipairs(hold.locks) do\nlocal ended = holders.drop_hold(lock, \"#\" .. hold.id)\nif ended and own then\npace.learn(lock, clock.now - ended.since)\nend\nend\nhold.finish(own and \"released\" or \"lapsed\")\nhold.save()\nif hold.outcome ~= \"released\" then\nreturn hold.reply_lost(token)\nend\nreturn own and text.reply({ \"released\", clock.now - own[1].since }) or \"already-released\"\n"],
-  sha: "c72b505c1cba229830e077853d1ee1eb23c57a51",
-  keyLockingSha: "b3f5a31aaf85729d746c64eafa3c0ade226ed887",
+  parts: [include.clock, include.holders, include.text, include.receipts, include.record, include.hold, include.pace, "local token, under_any_token = tonumber(ARGV[2]), ARGV[3] == \"1\"\nhold.load()\nfor _, lock in ipairs(hold.locks) do\nlocal holder = holders.find(lock, \"#\" .. hold.id)\nif holder and holder.token ~= token and not under_any_token then\nreturn hold.reply_lost(token)\nend\nend\nlocal own = hold.own(token)\nfor _, lock in ipairs(hold.locks) do\nlocal ended = holders.drop_hold(lock, \"#\" .. hold.id)\nif ended and own then\npace.learn(lock, clock.now - ended.since)\nend\nend\nhold.finish(own and \"released\" or \"lapsed\")\nhold.save()\nif hold.outcome ~= \"released\" then\nreturn hold.reply_lost(token)\nend\nreturn own and text.reply({ \"released\", clock.now - own[1].since }) or \"already-released\"\n"],
+  sha: "796e9741db9395b04f84dcb558348748b44c2a79",
+  keyLockingSha: "05d91ff9a798b03bf92634d60c6333237a03cb2e",
 };
 
 export const resume: Script = {

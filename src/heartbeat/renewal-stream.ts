@@ -1,0 +1,93 @@
+/** The renewing end of a heartbeat. It extends a lease for as long as its holder takes the confirmations. */
+import { stringToUint8Array } from "uint8array-extras";
+import { LeaseLostError } from "../errors.js";
+import type { Backend } from "../lock/backend.js";
+import type { Hold, Reading } from "../lock/hold.js";
+import { hasReachedMaxHold } from "../lock/renewal.js";
+import { ignore, now, sleep } from "../util/time.js";
+import { keepBeating } from "./beating.js";
+import { pingIntervalMs, type StreamMessage } from "./messages.js";
+
+/** Half of the budget is kept for a holder that is too busy to rotate at once. */
+export const STREAM_REQUESTS = 48;
+const ROTATE_AFTER_MS = 600_000;
+
+export class RenewalStream {
+  readonly #backend: Backend;
+  readonly #hold: Hold;
+  readonly #maxHoldMs: number;
+  readonly #pipe = new TransformStream<Uint8Array, Uint8Array>();
+  readonly #writer = this.#pipe.writable.getWriter();
+  readonly #stop = new AbortController();
+  readonly #openedAt = now();
+  #hasAskedToRotate = false;
+
+  constructor(backend: Backend, hold: Hold, maxHoldMs: number) {
+    this.#backend = backend;
+    this.#hold = hold;
+    this.#maxHoldMs = maxHoldMs;
+  }
+
+  /** Renews once before it answers, so a lease that this end cannot renew is an error and not a stream. */
+  async open(): Promise<Response> {
+    const { now, expiry } = await this.#extend();
+    keepBeating({
+      ttlMs: this.#hold.ttlMs,
+      stopped: this.#stop.signal,
+      remainingMs: () => expiry - now,
+      renew: () => this.#renew(),
+    });
+    this.#pingUntilStopped().catch(ignore);
+    const headers = { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" };
+    return new Response(this.#pipe.readable, { headers });
+  }
+
+  async #extend(): Promise<Reading> {
+    const by = { ttlMs: this.#hold.ttlMs, maxHoldMs: this.#maxHoldMs };
+    const { reading } = await this.#backend.extend(this.#hold, by, { signal: this.#stop.signal });
+    this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
+    if (hasReachedMaxHold(reading, this.#maxHoldMs)) this.#end({ type: "done" });
+    return reading;
+  }
+
+  async #renew(): Promise<boolean> {
+    try {
+      await this.#extend();
+    } catch (error) {
+      if (!(error instanceof LeaseLostError)) throw error;
+      this.#end({ type: "lost", reason: error.reason });
+    } finally {
+      this.#mindBudget();
+    }
+    return !this.#stop.signal.aborted;
+  }
+
+  #mindBudget(): void {
+    const { requestsLeft } = this.#backend.onlyDatabase("heartbeat");
+    if (requestsLeft <= 0) this.#end({ type: "rotate" });
+    else if (requestsLeft <= STREAM_REQUESTS / 2 || now() - this.#openedAt > ROTATE_AFTER_MS) {
+      if (!this.#hasAskedToRotate) this.#send({ type: "rotate" });
+      this.#hasAskedToRotate = true;
+    }
+  }
+
+  async #pingUntilStopped(): Promise<never> {
+    for (;;) {
+      await sleep(pingIntervalMs(this.#hold.ttlMs), this.#stop.signal);
+      this.#send({ type: "ping" });
+    }
+  }
+
+  /** Nothing waits for a write: a holder whose event loop is blocked is not reading, but is still there. */
+  #send(message: StreamMessage): void {
+    this.#writer
+      .write(stringToUint8Array(`data: ${JSON.stringify(message)}\n\n`))
+      .catch(() => this.#stop.abort());
+  }
+
+  #end(message: StreamMessage): void {
+    this.#send(message);
+    this.#stop.abort();
+    this.#writer.close().catch(ignore);
+  }
+}

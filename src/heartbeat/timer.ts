@@ -1,0 +1,11 @@
+import type { Heartbeat } from "../lock/types.js";
+import { keepBeating } from "./beating.js";
+
+/**
+ * Renews from the holder's own process, at one request every third of `ttl`. It stops when that process is
+ * killed, frozen or blocked.
+ *
+ * @example
+ * await locks.withLock("report", build, { heartbeat: timerHeartbeat() });
+ */
+export const timerHeartbeat = (): Heartbeat => ({ start: keepBeating });

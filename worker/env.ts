@@ -1,0 +1,9 @@
+import type { HeartbeatNamespace } from "../src/cloudflare/index.js";
+
+/** The Redis credentials and `EDGELOCK_PREFIX` are here too, for the SDK to read. */
+export interface Env {
+  API_KEY?: string;
+  ADMIN_KEY?: string;
+  METRICS?: string | boolean;
+  HEARTBEAT: HeartbeatNamespace;
+}

@@ -1,0 +1,25 @@
+/** Every way in which a request can fail, as problem+json. */
+import type { z } from "@hono/zod-openapi";
+import { HTTPException } from "hono/http-exception";
+import { LockError } from "../src/errors.js";
+import { problem, problemFor } from "../src/problem.js";
+
+export function problemForInvalid({ issues: [issue] }: z.ZodError): Response {
+  if (issue?.code === "unrecognized_keys") {
+    const field = String(issue.keys[0]).slice(0, 100);
+    return problem("invalid", `\`${field}\` is not a field of this request.`, { field });
+  }
+  const field = String(issue?.path[0] ?? "body");
+  return problem("invalid", `\`${field}\`: ${issue?.message}.`, { field });
+}
+
+export function problemForThrown(error: Error): Response {
+  if (error instanceof LockError) return problemFor(error);
+  if (error instanceof HTTPException) {
+    return error.status === 415
+      ? problem("invalid", "Send JSON, with `Content-Type: application/json`.", { field: "content-type" })
+      : problem("invalid", "The body is not valid JSON.", { field: "body" });
+  }
+  if (error.name !== "AbortError") console.error(error);
+  return problem("internal", "The Worker failed. Its log has the cause.");
+}

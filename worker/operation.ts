@@ -1,0 +1,89 @@
+/** An operation is one POST route: what it takes, what it gives, and the SDK call between the two. */
+import { createRoute, type OpenAPIHono, type RouteConfig, type z } from "@hono/zod-openapi";
+import { bodyLimit } from "hono/body-limit";
+import type { Locks } from "../src/index.js";
+import type { Backend } from "../src/lock/backend.js";
+import type { Attempt } from "../src/lock/by-handle.js";
+import { locksOn } from "../src/locks.js";
+import { keepAlive } from "../src/platform.js";
+import { PROBLEMS, type ProblemCode, problem } from "../src/problem.js";
+import { idFor } from "../src/util/ids.js";
+import { type Role, requireRole } from "./auth.js";
+import { backendFor } from "./backend.js";
+import type { Env } from "./env.js";
+import { Problem, RetryHeaders } from "./schemas.js";
+
+export type App = OpenAPIHono<{ Bindings: Env }>;
+
+interface Context {
+  env: Env;
+  backend: Backend;
+  locks: Locks;
+  attempt: Attempt;
+}
+
+export interface Operation<Body extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
+  path: `/v1/${string}/${string}`;
+  summary: string;
+  body: Body;
+  reply: Reply;
+  /** The reply's media type, if it is not JSON. `run` then makes the response itself. */
+  replyType?: string;
+  /** Beyond those that any operation can give. */
+  problems?: ProblemCode[];
+  role?: Role;
+  takesIdempotencyKey?: boolean;
+  mostBodyKib?: number;
+  run(body: z.output<Body>, context: Context): Promise<z.input<Reply> | Response>;
+}
+
+/** Ties the types of `run` to the schemas beside it. */
+export const operation = <Body extends z.ZodType, Reply extends z.ZodType>(
+  spec: Operation<Body, Reply>,
+): Operation => spec;
+
+export const problemResponses = (codes: ProblemCode[]): RouteConfig["responses"] =>
+  Object.fromEntries(
+    codes.map((code) => [
+      PROBLEMS[code].status,
+      { description: PROBLEMS[code].title, content: { "application/problem+json": { schema: Problem } } },
+    ]),
+  );
+
+function routeOf(spec: Operation): RouteConfig {
+  const { path, summary, role = "api", replyType = "application/json", problems = [] } = spec;
+  const [, , group = "", action = ""] = path.split("/");
+  return createRoute({
+    method: "post",
+    path,
+    operationId: `${group}-${action}`,
+    tags: [group],
+    summary,
+    security: [{ [`${role}Key`]: [] }],
+    request: {
+      ...(spec.takesIdempotencyKey && { headers: RetryHeaders }),
+      body: { required: true, content: { "application/json": { schema: spec.body } } },
+    },
+    responses: {
+      200: { description: "OK", content: { [replyType]: { schema: spec.reply } } },
+      ...problemResponses(["invalid", "unauthorized", "too-large", "unavailable", ...problems]),
+    },
+  });
+}
+
+export function serve(app: App, spec: Operation): void {
+  const { path, role = "api", mostBodyKib = 256 } = spec;
+  const onError = (): Response => problem("too-large", `The body is over ${mostBodyKib} KiB.`);
+  app.post(path, requireRole(role), bodyLimit({ maxSize: mostBodyKib * 1024, onError }));
+
+  app.openapi(routeOf(spec), async (c) => {
+    const body: unknown = c.req.valid("json" as never);
+    const key = spec.takesIdempotencyKey && RetryHeaders.parse(c.req.header())["idempotency-key"];
+    // Validation puts the fields in the schema's order, so a retry need not send the same bytes.
+    const attempt = { signal: c.req.raw.signal, sharedId: key ? await idFor(path, key, body) : undefined };
+    const backend = backendFor(c.env);
+    // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
+    const reply = await keepAlive(spec.run(body, { env: c.env, backend, locks: locksOn(backend), attempt }));
+    return (reply instanceof Response ? reply : c.json(reply)) as never;
+  });
+}

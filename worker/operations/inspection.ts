@@ -1,0 +1,49 @@
+import { z } from "@hono/zod-openapi";
+import { type Operation, operation } from "../operation.js";
+import { Token, wholeNumber } from "../schemas.js";
+
+const Holder = z
+  .object({
+    token: Token,
+    mode: z.enum(["write", "read"]),
+    holds: z.int(),
+    label: z.string(),
+    heldMs: z.int(),
+    remainingMs: z.int(),
+    permits: z.int().optional(),
+    limit: z.int().optional(),
+  })
+  .openapi("Holder");
+
+const LockInfo = z.object({ holders: z.array(Holder), waiters: z.int() });
+
+export const inspectionOperations: Operation[] = [
+  operation({
+    path: "/v1/locks/inspect",
+    summary: "See who holds a lock, and how many wait",
+    body: z.strictObject({ name: z.string() }),
+    reply: LockInfo,
+    run: (body, { locks }) => locks.inspect(body.name),
+  }),
+  operation({
+    path: "/v1/locks/list",
+    summary: "List held locks, a page at a time",
+    body: z.strictObject({
+      prefix: z.string().describe("Only names that start with this text.").optional(),
+      cursor: z.string().describe("From the page before.").optional(),
+    }),
+    reply: z.object({
+      locks: z.array(LockInfo.extend({ name: z.string() })),
+      cursor: z.string().describe("Absent on the last page. A page before that may be empty.").optional(),
+    }),
+    run: (body, { locks }) => locks.list(body),
+  }),
+  operation({
+    path: "/v1/locks/force-release",
+    summary: "Free a stuck holder",
+    body: z.strictObject({ name: z.string(), token: wholeNumber("The token that `inspect` showed.") }),
+    reply: z.object({ released: z.boolean().describe("False if no holder has that token.") }),
+    role: "admin",
+    run: async ({ name, token }, { locks }) => ({ released: await locks.forceRelease(name, { token }) }),
+  }),
+];

@@ -1,0 +1,103 @@
+import { z } from "@hono/zod-openapi";
+import { openRenewalStream } from "../../src/cloudflare/durable-heartbeat.js";
+import { RedisUnavailableError } from "../../src/errors.js";
+import * as byHandle from "../../src/lock/by-handle.js";
+import type { LockMode } from "../../src/lock/hold.js";
+import { type Operation, operation } from "../operation.js";
+import { duration, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
+
+const lease = z.string().describe("The secret that stands for a hold, as `acquire` or `resume` gave it.");
+const leaseOrClaim = z.string().describe("A lock's `lease`, or a guard's `claim`.");
+const Lease = Standing.extend({ lease }).openapi("Lease");
+
+export const lockOperations: Operation[] = [
+  operation({
+    path: "/v1/locks/acquire",
+    summary: "Wait for a lock and take it",
+    body: z.strictObject({
+      name: z
+        .union([z.string(), z.array(z.string())], { error: "must be a string, or a list of strings" })
+        .describe("One name, or up to 100 that are taken all at once."),
+      ttl: duration("How long the lease lasts: 100 ms to 24 h, by default 30 s.").optional(),
+      wait: wait("10s"),
+      mode: z.string().describe('"write" (the default), or "read" to share with other readers.').optional(),
+      fair: z.boolean().describe("Nobody passes this caller in the queue.").optional(),
+      limit: wholeNumber("Makes the lock a semaphore with this many permits in all.").optional(),
+      permits: wholeNumber("How many permits to take, by default 1.").optional(),
+      reenter: z.string().describe("A held lease on the same name, to add a hold to.").optional(),
+      label: z.string().describe("Free text that `inspect` shows.").optional(),
+    }),
+    reply: Lease,
+    problems: ["busy", "gone"],
+    takesIdempotencyKey: true,
+    run: (body, { backend, attempt }) =>
+      byHandle.acquire(
+        backend,
+        { ...body, mode: body.mode as LockMode, wait: readCappedWait(body.wait) },
+        attempt,
+      ),
+  }),
+  operation({
+    path: "/v1/locks/checkpoint",
+    summary: "Extend a lease",
+    body: z.strictObject({
+      lease: leaseOrClaim,
+      ttl: duration("The least time to leave, by default the lease's own.").optional(),
+    }),
+    reply: Standing,
+    problems: ["gone"],
+    run: (body, { backend }) => byHandle.checkpoint(backend, body.lease, body.ttl),
+  }),
+  operation({
+    path: "/v1/locks/release",
+    summary: "Free a hold. Safe to repeat",
+    body: z.strictObject({ lease }),
+    reply: z.object({ released: z.literal(true) }),
+    problems: ["gone"],
+    run: (body, { backend }) =>
+      byHandle.release(backend, body.lease).then(() => ({ released: true as const })),
+  }),
+  operation({
+    path: "/v1/locks/downgrade",
+    summary: "Turn a write lease into a read lease",
+    body: z.strictObject({ lease }),
+    reply: Lease,
+    problems: ["gone"],
+    run: (body, { backend }) => byHandle.downgrade(backend, body.lease),
+  }),
+  operation({
+    path: "/v1/locks/hand-off",
+    summary: "Exchange a lease for a ticket that one taker can resume",
+    body: z.strictObject({
+      lease,
+      ttl: duration("How long the ticket is good for, by default the lease's own.").optional(),
+    }),
+    reply: z.object({ ticket: z.string() }),
+    problems: ["gone"],
+    run: async (body, { backend }) => ({ ticket: await byHandle.handOff(backend, body.lease, body.ttl) }),
+  }),
+  operation({
+    path: "/v1/locks/resume",
+    summary: "Take over a handed-off lease",
+    body: z.strictObject({ ticket: z.string() }),
+    reply: Lease,
+    problems: ["gone"],
+    takesIdempotencyKey: true,
+    run: (body, { backend, attempt }) => byHandle.resume(backend, body.ticket, attempt),
+  }),
+  operation({
+    path: "/v1/locks/heartbeat",
+    summary: "Have a lease renewed for as long as this stream stays open",
+    body: z.strictObject({
+      lease: leaseOrClaim,
+      maxHold: duration("How long after the grant renewals stop, by default 15 min.").optional(),
+    }),
+    reply: z.string().describe("Events whose JSON data has a `type`: renewed, ping, rotate, done or lost."),
+    replyType: "text/event-stream",
+    problems: ["gone"],
+    run: (body, { env }) =>
+      openRenewalStream(env.HEARTBEAT, JSON.stringify(body)).catch((cause) => {
+        throw new RedisUnavailableError("The heartbeat object did not answer.", "unreachable", { cause });
+      }),
+  }),
+];

@@ -1,0 +1,52 @@
+/** The shapes that several operations share. Ranges are the SDK's to check, so both say the same of bad input. */
+import { z } from "@hono/zod-openapi";
+import { PROBLEMS } from "../src/problem.js";
+import { readDuration } from "../src/util/input.js";
+
+const numberOrText = (error: string) => z.union([z.number(), z.string()], { error });
+
+export const duration = (description: string) =>
+  numberOrText('must be a duration, such as "30s"').describe(
+    `${description} Milliseconds, or text such as "30s".`,
+  );
+
+export const wholeNumber = (description: string) =>
+  numberOrText("must be a whole number").describe(description);
+
+/** The longest wait whose polls fit the 50 subrequests of a free Worker. */
+const LONGEST_WAIT = "30s";
+
+export const wait = (byDefault: string) =>
+  duration(`How long to wait: at most ${LONGEST_WAIT}, by default ${byDefault}.`).optional();
+
+export const readCappedWait = (given: number | string | undefined): number | undefined =>
+  given === undefined ? undefined : readDuration("wait", given, ["0", LONGEST_WAIT]);
+
+export const Token = z.int().describe("The fencing token. It rises with every new holder.");
+
+export const Standing = z.object({ token: Token, remainingMs: z.int() });
+
+// The nil and max UUIDs are left out, since two callers could well both send them.
+const UUID = /^"?[0-9a-f]{8}-[0-9a-f]{4}-[1-8][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"?$/;
+
+export const RetryHeaders = z.object({
+  "idempotency-key": z
+    .string()
+    .toLowerCase()
+    .refine((key) => UUID.test(key), "must be a random UUID, new for each call and the same for its retries")
+    .overwrite((key) => key.replaceAll('"', ""))
+    .describe("A random UUID. A retry with the same key and body gets the same hold, and not a second one.")
+    .optional(),
+});
+
+export const Problem = z
+  .object({
+    title: z.string(),
+    status: z.int(),
+    code: z.enum(Object.keys(PROBLEMS)),
+    detail: z.string(),
+    field: z.string().describe("The field or header at fault.").optional(),
+    reason: z.string().describe("Why the lease is over, or why Redis is unavailable.").optional(),
+    retryAfterMs: z.number().optional(),
+  })
+  .openapi("Problem");
