@@ -2,11 +2,12 @@
 import { cpus } from "node:os";
 import { type DistantRedis, startDistantRedis } from "../support/distant-redis.js";
 import { type Row, toMarkdown } from "./report.js";
+import { guards } from "./suites/guards.js";
 import { kinds } from "./suites/kinds.js";
 import { peers } from "./suites/peers.js";
 
-const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = { peers, kinds };
-const DEFAULT_SUITES = ["peers", "kinds"];
+const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = { peers, kinds, guards };
+const DEFAULT_SUITES = ["peers", "kinds", "guards"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : DEFAULT_SUITES;
 const unknown = chosen.find((name) => !(name in SUITES));

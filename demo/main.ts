@@ -1,4 +1,4 @@
-/** `npm run demo`: a flash sale inside workerd, without a lock and with one. */
+/** `npm run demo`: a flash sale and a duplicated webhook inside workerd, without edgelock and with it. */
 import { Redis } from "@upstash/redis";
 import { chooseDatabase } from "../support/database.js";
 import { percentile, sum } from "../support/statistics.js";
@@ -7,6 +7,7 @@ import type { Purchase } from "./shop.js";
 
 const BUYERS = 100;
 const STOCK = 50;
+const DELIVERIES = 10;
 const DEFAULT_WAIT_MS = 10_000;
 
 const database = await chooseDatabase();
@@ -63,12 +64,34 @@ async function flashSale(): Promise<boolean> {
   return isRight;
 }
 
+async function deliveries(title: string, path: string): Promise<number> {
+  await redis.set(`${prefix}:charges`, 0, { ex: 3600 });
+  async function deliver(): Promise<string> {
+    const response = await fetch(shop.url + path, { method: "POST", body: '{"id":"evt_1"}' });
+    return response.headers.has("idempotent-replayed") ? "replay" : String(response.status);
+  }
+  const answers = [...(await Promise.all(Array.from({ length: DELIVERIES }, deliver))), await deliver()];
+  const count = (answer: string): number => answers.filter((each) => each === answer).length;
+  const charges = Number(await redis.getdel(`${prefix}:charges`));
+  console.log(
+    `  ${title.padEnd(14)}${count("200")} ran, ${count("409")} told "in flight", ${count("replay")} replayed: ` +
+      `charged ${charges === 1 ? "once" : `${charges} TIMES`}`,
+  );
+  return charges;
+}
+
+async function duplicateWebhook(): Promise<boolean> {
+  console.log(`\nPayment webhook: one event, delivered ${DELIVERIES} times at once and then again`);
+  await deliveries("No guard", "/webhook/unguarded");
+  return (await deliveries("webhookGuard", "/webhook/guarded")) === 1;
+}
+
 try {
   console.log(
     `In workerd, against ${database.isEmbedded ? "the embedded Redis" : "your database"} over HTTP.\n`,
   );
-  if (!(await flashSale())) {
-    console.error("\nThe protected run went wrong.");
+  if ([await flashSale(), await duplicateWebhook()].includes(false)) {
+    console.error("\nA protected run went wrong.");
     process.exitCode = 1;
   }
 } finally {

@@ -1,7 +1,8 @@
 /** The Worker that the demo runs: a shop whose stock is read, checked and written in separate steps. */
 import { Redis } from "@upstash/redis/cloudflare";
 import { createLocks, LockBusyError } from "edgelock";
-import { Hono } from "hono";
+import { webhookGuard } from "edgelock/hono";
+import { type Context, Hono } from "hono";
 
 interface Env {
   UPSTASH_REDIS_REST_URL: string;
@@ -53,5 +54,23 @@ app.post("/buy/locked", async (c) => {
     throw error;
   }
 });
+
+const charge = async (c: Context<{ Bindings: Env }>): Promise<Response> =>
+  c.json(await Redis.fromEnv(c.env).incr(`${c.env.PREFIX}:charges`));
+
+app.post("/webhook/unguarded", charge);
+
+app.post(
+  "/webhook/guarded",
+  (c, next) =>
+    webhookGuard(createLocks({ env: c.env, prefix: c.env.PREFIX }), {
+      name: "payments",
+      // A real endpoint checks the sender's signature here, as those in examples/ do.
+      verify: (body): { id: string } => JSON.parse(body),
+      key: (event) => event.id,
+      remember: "1min",
+    })(c as Context, next),
+  charge,
+);
 
 export default app;

@@ -1,4 +1,4 @@
-import type { HeartbeatError, LossReason, RedisUnavailableError } from "./errors.js";
+import type { LockError, LossReason } from "./errors.js";
 import { keepAlive } from "./platform.js";
 
 /** One name, or several that are taken all at once. */
@@ -10,7 +10,8 @@ export type LockEvent = { name: LockName } & (
   | { type: "extended"; token: number; remainingMs: number }
   | { type: "released"; token: number; heldMs: number }
   | { type: "lost"; token: number; reason: LossReason }
-  | { type: "error"; error: RedisUnavailableError | HeartbeatError }
+  /** Redis or a heartbeat failed, or `singleFlight` could not store a value. */
+  | { type: "error"; error: LockError }
 );
 
 /** Nothing waits for a listener, and its errors are dropped. A promise it returns goes to `waitUntil`. */

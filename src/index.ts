@@ -10,6 +10,9 @@ export {
   type UnavailableReason,
 } from "./errors.js";
 export type { LockEvent, LockEventListener, LockName } from "./events.js";
+export type { OnceOptions, OnceResult } from "./guards/once.js";
+export type { GuardOptions } from "./guards/options.js";
+export type { SingleFlightOptions } from "./guards/single-flight.js";
 export { type RemoteHeartbeatOptions, remoteHeartbeat } from "./heartbeat/remote.js";
 export { timerHeartbeat } from "./heartbeat/timer.js";
 export type { LockMode } from "./lock/hold.js";

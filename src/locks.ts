@@ -1,6 +1,9 @@
 import { createBackend, type LocksOptions } from "./client-options.js";
 import { LockBusyError } from "./errors.js";
 import type { LockName } from "./events.js";
+import { invalidate } from "./guards/commands.js";
+import { type OnceOptions, type OnceResult, once } from "./guards/once.js";
+import { type SingleFlightOptions, singleFlight } from "./guards/single-flight.js";
 import type { Backend } from "./lock/backend.js";
 import { fromHandle } from "./lock/handle.js";
 import { forceRelease, inspect, type ListOptions, list } from "./lock/inspection.js";
@@ -38,6 +41,22 @@ export interface Locks {
   list(options?: ListOptions): Promise<LockPage>;
   /** Frees the holder whose token `inspect` showed, and never a successor. `true` if it did. */
   forceRelease(name: string, options: { token: number | string }): Promise<boolean>;
+  /**
+   * Runs `fn` for the first call with this key, and gives later ones its value. A throw frees the key.
+   *
+   * @example
+   * const { status } = await locks.once(`invoice:${month}`, sendInvoices, { remember: "40d" });
+   */
+  once<T>(key: string, fn: Work<T>, options?: OnceOptions): Promise<OnceResult<T>>;
+  /**
+   * Gives the cached value. On a miss, one caller runs `load` and the others wait for it.
+   *
+   * @example
+   * const product = await locks.singleFlight(`product:${id}`, () => fetchProduct(id), { cacheFor: "60s" });
+   */
+  singleFlight<T>(key: string, load: Work<T>, options: SingleFlightOptions): Promise<T>;
+  /** Drops a `singleFlight` key's value. A load that has already begun is not stored either. */
+  invalidate(key: string): Promise<void>;
 }
 
 const backends = new WeakMap<Locks, Backend>();
@@ -86,6 +105,9 @@ export function locksOn(backend: Backend): Locks {
     inspect: (name) => inspect(backend, name),
     list: (options) => list(backend, options),
     forceRelease: (name, options) => forceRelease(backend, name, options),
+    once: (key, fn, options) => once(backend, key, fn, options),
+    singleFlight: (key, load, options) => singleFlight(backend, key, load, options),
+    invalidate: (key) => invalidate(backend, key),
   };
   backends.set(locks, backend);
   return locks;

@@ -1,5 +1,11 @@
 /** Errors as HTTP answers, in the format of RFC 9457. */
-import { InvalidArgumentError, LeaseLostError, LockBusyError, RedisUnavailableError } from "./errors.js";
+import {
+  HeartbeatError,
+  InvalidArgumentError,
+  LeaseLostError,
+  LockBusyError,
+  RedisUnavailableError,
+} from "./errors.js";
 
 export const PROBLEMS = {
   invalid: { status: 400, title: "Bad Request" },
@@ -38,5 +44,7 @@ export function problemFor(error: unknown): Response {
   if (error instanceof RedisUnavailableError) {
     return problem("unavailable", error.message, { reason: error.reason, retryAfterMs: 1000 });
   }
+  if (error instanceof HeartbeatError)
+    return problem("unavailable", "The heartbeat could not start.", { retryAfterMs: 1000 });
   throw error;
 }

@@ -1,8 +1,9 @@
 import { KEY_LOCKING_FLAG, type Script } from "../src/redis/script.js";
+import * as guards from "../src/redis/scripts/guards.generated.js";
 import * as lock from "../src/redis/scripts/lock.generated.js";
 import type { Engine } from "../src/testing/engine.js";
 
-const scripts: Record<string, Script> = { ...lock };
+const scripts: Record<string, Script> = { ...lock, ...guards };
 
 const sourceOf = (script: Script): string =>
   (script.keyLockingSha ? KEY_LOCKING_FLAG : "") + script.parts.join("");

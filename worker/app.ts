@@ -2,6 +2,7 @@ import { createRoute, OpenAPIHono, z } from "@hono/zod-openapi";
 import { problem } from "../src/problem.js";
 import { problemForInvalid, problemForThrown } from "./failures.js";
 import { type App, serve } from "./operation.js";
+import { guardOperations } from "./operations/guards.js";
 import { inspectionOperations } from "./operations/inspection.js";
 import { lockOperations } from "./operations/locks.js";
 
@@ -11,7 +12,7 @@ export const app: App = new OpenAPIHono({
   defaultHook: (result) => (result.success ? undefined : problemForInvalid(result.error)),
 });
 
-for (const spec of [...lockOperations, ...inspectionOperations]) serve(app, spec);
+for (const spec of [...lockOperations, ...inspectionOperations, ...guardOperations]) serve(app, spec);
 
 app.openapi(
   createRoute({

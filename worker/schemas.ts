@@ -22,6 +22,11 @@ export const wait = (byDefault: string) =>
 export const readCappedWait = (given: number | string | undefined): number | undefined =>
   given === undefined ? undefined : readDuration("wait", given, ["0", LONGEST_WAIT]);
 
+export const Value = z.unknown().describe("Any JSON value of up to 1 MiB.").optional();
+
+/** Room for the largest value, even from a client that escapes all that is not ASCII. */
+export const VALUE_BODY_KIB = 4096;
+
 export const Token = z.int().describe("The fencing token. It rises with every new holder.");
 
 export const Standing = z.object({ token: Token, remainingMs: z.int() });

@@ -31,11 +31,7 @@ const carried = (grant: Grant): CarriedLease => ({
   ...standingOf(grant),
 });
 
-export async function reportingLoss<T>(
-  backend: Backend,
-  { name, token }: Hold,
-  call: Promise<T>,
-): Promise<T> {
+async function reportingLoss<T>(backend: Backend, { name, token }: Hold, call: Promise<T>): Promise<T> {
   try {
     return await call;
   } catch (error) {
@@ -68,13 +64,20 @@ export async function checkpoint(backend: Backend, lease: string, ttl?: unknown)
   return standing;
 }
 
-export async function releaseHold(backend: Backend, hold: Hold): Promise<void> {
-  const heldMs = await reportingLoss(backend, hold, backend.release(hold));
+/** `ending` gives the time held, or nothing for a repeat. */
+export async function endHold(
+  backend: Backend,
+  hold: Hold,
+  ending: Promise<number | undefined>,
+): Promise<void> {
+  const heldMs = await reportingLoss(backend, hold, ending);
   if (heldMs !== undefined) backend.emit({ type: "released", name: hold.name, token: hold.token, heldMs });
 }
 
-export const release = async (backend: Backend, lease: string): Promise<void> =>
-  releaseHold(backend, fromHandle("lease", lease));
+export async function release(backend: Backend, lease: string): Promise<void> {
+  const hold = fromHandle("lease", lease);
+  await endHold(backend, hold, backend.release(hold));
+}
 
 export async function downgrade(backend: Backend, lease: string): Promise<CarriedLease> {
   const hold = fromHandle("lease", lease);

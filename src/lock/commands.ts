@@ -1,7 +1,7 @@
 /** One function for each script that acts on a hold, on one database. */
 import { InvalidArgumentError, LeaseLostError, LOSS_REASONS, type LossReason } from "../errors.js";
 import type { Call, CallOptions, Database } from "../redis/database.js";
-import type { Reply } from "../redis/reply.js";
+import type { Readers, Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { ignore } from "../util/time.js";
 import { type Grant, type Hold, namesOf, type Want } from "./hold.js";
@@ -51,18 +51,20 @@ export function extend(db: Database, hold: Hold, by: Extension, options?: CallOp
   return db.run(scripts.extend, call, heldReaders(hold));
 }
 
-/** Resolves to the time held by Redis's clock, unless the hold had been released before. */
+/** They give the time held by Redis's clock, unless the hold had been released before. */
+export const releaseReaders: Readers<number | undefined> = {
+  released: (reply) => reply.integer(),
+  "already-released": () => undefined,
+  lost,
+};
+
 export function release(
   db: Database,
   hold: Hold,
   isQuorumNode: boolean,
   options?: CallOptions,
 ): Promise<number | undefined> {
-  return db.run(scripts.release, callFor(db, hold, [hold.token, +isQuorumNode], options), {
-    released: (reply): number | undefined => reply.integer(),
-    "already-released": () => undefined,
-    lost,
-  });
+  return db.run(scripts.release, callFor(db, hold, [hold.token, +isQuorumNode], options), releaseReaders);
 }
 
 /** Never rejects: what it fails to withdraw runs out by itself. */

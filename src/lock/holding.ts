@@ -152,8 +152,6 @@ export class Holding {
 
   #assertSoleHold(): void {
     this.assertHeld();
-    if (this.hold.space !== "lock")
-      throw new InvalidArgumentError("lease", "is a guard's, and stays with its run.");
     if (this.tenure.holds > 1 || this.nested > 0) commands.refuseShared();
   }
 

@@ -35,7 +35,11 @@ async function inspectAll(backend: Backend, names: string[]): Promise<LockInfo[]
   const views = await backend.ask((db) => inspectOn(db, names));
   return names.map((_, index) => {
     const infos = views.map((view) => view[index] as LockInfo);
-    const byToken = new Map(infos.flatMap(({ holders }) => holders).map((holder) => [holder.token, holder]));
+    // A slow node may have missed a re-entry, so the view with the most holds comes last and wins.
+    const seen = infos
+      .flatMap(({ holders }) => holders)
+      .sort((a, b) => a.token - b.token || a.holds - b.holds);
+    const byToken = new Map(seen.map((holder) => [holder.token, holder]));
     return { holders: [...byToken.values()], waiters: Math.max(...infos.map(({ waiters }) => waiters)) };
   });
 }

@@ -1,8 +1,8 @@
+import { InvalidArgumentError } from "../errors.js";
 import type { LockName } from "../events.js";
 import { keepAlive } from "../platform.js";
 import { readOptions, refuse } from "../util/input.js";
 import type { Backend } from "./backend.js";
-import { refuseShared } from "./commands.js";
 import type { Holding } from "./holding.js";
 import { type LockRequest, readTtl } from "./options.js";
 import type { Lease } from "./types.js";
@@ -45,9 +45,11 @@ export function leaseOf(
   });
 }
 
-/** The lease of a nested `withLock`. It may extend the outer hold, but not end or weaken it. */
-export function nestedLeaseOf(holding: Holding, name: LockName): Lease {
-  const refused = async (): Promise<never> => refuseShared();
+/** The lease of a nested `withLock` or a guard. It may extend the hold, but not end or weaken it. */
+export function lentLeaseOf(holding: Holding, name: LockName): Lease {
+  const refused = async (): Promise<never> => {
+    throw new InvalidArgumentError("lease", "is a nested call's or a guard's, so it can only be extended.");
+  };
   return publish(holding, name, { release: async () => {}, downgrade: refused, handOff: refused });
 }
 

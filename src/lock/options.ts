@@ -11,7 +11,8 @@ export interface Settings {
   waitMs: number;
   fair: boolean;
   label: string;
-  heartbeat: Heartbeat | false;
+  /** Guards tell `false`, which turns their timer off, from no setting. */
+  heartbeat: Heartbeat | false | undefined;
   maxHoldMs: number;
 }
 
@@ -43,7 +44,7 @@ export const BUILT_IN_SETTINGS: Settings = {
   waitMs: 10_000,
   fair: false,
   label: "",
-  heartbeat: false,
+  heartbeat: undefined,
   maxHoldMs: 900_000,
 };
 
@@ -62,7 +63,7 @@ export function readSettings(options: LockDefaults, defaults: Settings): Setting
   const { ttl = defaults.ttlMs, wait = defaults.waitMs, maxHold = defaults.maxHoldMs } = options;
   const { fair = defaults.fair, label = defaults.label, heartbeat = defaults.heartbeat } = options;
   if (typeof fair !== "boolean") refuse("fair", "true or false", fair);
-  if (heartbeat !== false && typeof heartbeat?.start !== "function") {
+  if (heartbeat !== undefined && heartbeat !== false && typeof heartbeat?.start !== "function") {
     refuse("heartbeat", "false, or a heartbeat such as timerHeartbeat()", heartbeat);
   }
   return {

@@ -4,7 +4,7 @@ import type { Backend } from "./backend.js";
 import { queueFor, reenter, resume } from "./contenders.js";
 import { describeName, type Grant, type Hold } from "./hold.js";
 import { Holding } from "./holding.js";
-import { holdingBehind, leaseOf, nestedLeaseOf } from "./lease.js";
+import { holdingBehind, leaseOf, lentLeaseOf } from "./lease.js";
 import { assertCovers, type LockRequest } from "./options.js";
 import { startHeartbeat } from "./renewal.js";
 import { Scope } from "./scope.js";
@@ -74,7 +74,7 @@ export async function withLock<T>(backend: Backend, request: LockRequest, work: 
   assertCovers(holding.hold, request.want);
   return scope.takeTurn(request, async () => {
     holding.assertHeld();
-    const result = await work(nestedLeaseOf(holding, request.want.name));
+    const result = await work(lentLeaseOf(holding, request.want.name));
     const { signal } = holding.tenure;
     if (signal.aborted) throw new LeaseLostError(signal.reason.reason, { result });
     return result;

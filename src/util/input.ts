@@ -46,10 +46,11 @@ export function readInteger(
   return refuse(argument, `a whole number from ${least} to ${most}`, value);
 }
 
+export const fitsBytes = (text: string, most: number): boolean =>
+  text.length <= most && new TextEncoder().encode(text).length <= most;
+
 export function readText(argument: string, value: unknown, least = 1, most = 1024): string {
-  const fits = (text: string): boolean =>
-    text.length <= most && new TextEncoder().encode(text).length <= most;
-  if (typeof value === "string" && value.length >= least && fits(value)) return value;
+  if (typeof value === "string" && value.length >= least && fitsBytes(value, most)) return value;
   return refuse(argument, `a string of ${least} to ${most} bytes`, value);
 }
 

@@ -44,3 +44,17 @@ test("a request finishes when another that shares its client is cancelled", asyn
   await holder.release();
   expect(await second).toBe("done");
 });
+
+test.each(["/webhook", "/order"])(
+  "the handler of %s finishes and is remembered when its sender disconnects",
+  async (path) => {
+    const request = { method: "POST", headers: { "idempotency-key": "k1" }, body: "{}" };
+    const claims = site.count("claim");
+    const reset = requestToReset(worker.url + path, request);
+    await expect.poll(() => site.count("claim")).toBe(claims + 1);
+    reset();
+    await expect
+      .poll(async () => (await fetch(worker.url + path, request)).headers.get("idempotent-replayed"))
+      .toBe("true");
+  },
+);

@@ -1,0 +1,32 @@
+/** What the guards cost, and how soon a stampede is served. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { createLocks } from "../../src/index.js";
+import type { DistantRedis } from "../../support/distant-redis.js";
+import { atMost, type Row, row } from "../report.js";
+
+const CALLERS = 50;
+
+export async function guards(db: DistantRedis): Promise<Row[]> {
+  const key = crypto.randomUUID();
+  const locks = createLocks({ redis: db.client() });
+  const first = await db.measure(() => locks.once(key, () => "paid"));
+  const replay = await db.measure(() => locks.once(key, () => "paid"));
+
+  let loads = 0;
+  const load = (): Promise<number> => sleep(300, ++loads);
+  const call = () => createLocks({ redis: db.client() }).singleFlight(key, load, { cacheFor: "10s" });
+  const stampede = await db.measure(async () => {
+    const startedAt = performance.now();
+    await Promise.all(Array.from({ length: CALLERS }, call));
+    return performance.now() - startedAt;
+  });
+  return [
+    row("First run of `once`: requests", { edgelock: first.requests }, atMost(2)),
+    row("First run of `once`: billed", { edgelock: first.billed }),
+    row("Replay: requests", { edgelock: replay.requests }, atMost(1)),
+    row("Replay: billed", { edgelock: replay.billed }),
+    row("50 callers on a 300 ms load: loads", { edgelock: loads }, atMost(1)),
+    row("50 callers on a 300 ms load: ms until all are served", { edgelock: stampede.value }, atMost(1000)),
+    row("50 callers on a 300 ms load: requests a caller", { edgelock: stampede.requests / CALLERS }),
+  ];
+}

@@ -1,0 +1,11 @@
+// In a project of your own, `wrangler types` writes this.
+declare namespace Cloudflare {
+  interface Env {
+    UPSTASH_REDIS_REST_URL: string;
+    UPSTASH_REDIS_REST_TOKEN: string;
+    WEBHOOK_SECRET: string;
+    PRICING_URL: string;
+    DB: D1Database;
+    HEARTBEAT: DurableObjectNamespace;
+  }
+}

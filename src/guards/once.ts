@@ -1,0 +1,54 @@
+import type { Backend } from "../lock/backend.js";
+import type { Work } from "../lock/taking.js";
+import { keepAlive } from "../platform.js";
+import { readFunction, readOptions, readPeriod } from "../util/input.js";
+import { decodeValue, tryEncodeValue } from "../util/values.js";
+import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import { beginRun } from "./run.js";
+
+export interface OnceOptions extends GuardOptions {
+  /** How long duplicates are answered from the record, with a unit. Default `"1d"`. */
+  remember?: string;
+  /** Aborts the wait. */
+  signal?: AbortSignal;
+}
+
+export type Remembered<T> =
+  /** An earlier call ran the work, and this is its value. */
+  | { status: "replayed"; value: T }
+  /** An earlier call ran the work, but its value was over 1 MiB or not JSON. */
+  | { status: "done" };
+
+export type OnceResult<T> =
+  | { status: "ran"; value: T }
+  | Remembered<T>
+  /** Another call is running the work, and may yet fail. */
+  | { status: "running" };
+
+export const readRemember = (remember: unknown = "1d"): number => readPeriod("remember", remember);
+
+export const rememberedFrom = <T>(payload: string): Remembered<T> =>
+  payload ? { status: "replayed", value: decodeValue(payload) } : { status: "done" };
+
+export async function once<T>(
+  backend: Backend,
+  key: string,
+  fn: Work<T>,
+  given?: OnceOptions,
+): Promise<OnceResult<T>> {
+  const { remember, ...options } = readOptions(given, ["remember", "signal", ...GUARD_OPTIONS]);
+  const request = readClaimRequest("once", key, options, backend.defaults);
+  const keepMs = readRemember(remember);
+  readFunction("fn", fn);
+  backend.refuseQuorum("once");
+
+  async function runUnlessDone(): Promise<OnceResult<T>> {
+    const begun = await beginRun(backend, request, keepMs);
+    if (begun.status === "stored") return rememberedFrom(begun.payload);
+    if (begun.status !== "claimed") return { status: "running" };
+    const { value, loss } = await begun.run(fn, (result) => tryEncodeValue(result) ?? "");
+    if (loss) throw loss;
+    return { status: "ran", value };
+  }
+  return keepAlive(runUnlessDone(), request.waitUntil);
+}

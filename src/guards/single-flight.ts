@@ -1,0 +1,46 @@
+import { LockBusyError } from "../errors.js";
+import type { Backend } from "../lock/backend.js";
+import { describeName } from "../lock/hold.js";
+import type { Work } from "../lock/taking.js";
+import { keepAlive } from "../platform.js";
+import { readFunction, readOptions, readPeriod } from "../util/input.js";
+import { decodeValue, tryEncodeValue, unstorable } from "../util/values.js";
+import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import { beginRun } from "./run.js";
+
+export interface SingleFlightOptions extends GuardOptions {
+  /** How long the value is served, with a unit, such as `"60s"`. */
+  cacheFor: string;
+  /** Aborts the wait. */
+  signal?: AbortSignal;
+}
+
+export async function singleFlight<T>(
+  backend: Backend,
+  key: string,
+  load: Work<T>,
+  given: SingleFlightOptions,
+): Promise<T> {
+  const { cacheFor, ...options } = readOptions(given, ["cacheFor", "signal", ...GUARD_OPTIONS]);
+  const request = readClaimRequest("flight", key, options, backend.defaults);
+  // By default a waiter outlasts the claim of a loader that has died, so that it can take over.
+  if (options.wait === undefined) request.waitMs = request.want.ttlMs + backend.defaults.waitMs;
+  const keepMs = readPeriod("cacheFor", cacheFor);
+  readFunction("load", load);
+  backend.refuseQuorum("singleFlight");
+
+  function payloadOf(value: T): string | undefined {
+    const payload = tryEncodeValue(value);
+    if (!payload) backend.emit({ type: "error", name: key, error: unstorable("value") });
+    return payload;
+  }
+
+  async function loadUnlessCached(): Promise<T> {
+    const begun = await beginRun(backend, request, keepMs);
+    if (begun.status === "stored") return decodeValue(begun.payload);
+    // A displaced load is not stored, but it began after its own caller asked, so it is a right answer.
+    if (begun.status === "claimed") return (await begun.run(load, payloadOf)).value;
+    throw new LockBusyError(`Key ${describeName(key)} is still being loaded.`, 1000);
+  }
+  return keepAlive(loadUnlessCached(), request.waitUntil);
+}

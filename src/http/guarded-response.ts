@@ -1,0 +1,69 @@
+/** What both HTTP guards do once they know a request's key. */
+import {
+  type ClaimRequest,
+  type GuardOptions,
+  type GuardSpace,
+  readClaimRequest,
+} from "../guards/options.js";
+import { beginRun } from "../guards/run.js";
+import type { Work } from "../lock/taking.js";
+import { backendOf, type Locks } from "../locks.js";
+import { keepAlive } from "../platform.js";
+import { problem, problemFor } from "../problem.js";
+import { type StoredResponse, toPayload } from "./stored-response.js";
+
+export type Awaitable<T> = T | PromiseLike<T>;
+
+export interface Policy {
+  /** The name that users know the guard by. */
+  guard: string;
+  space: GuardSpace;
+  keepMs: number;
+  isRemembered(status: number): boolean;
+  replay(stored: StoredResponse): Response;
+  retryAfterMs(claimLeftMs: number): number;
+}
+
+export interface ResponseGuard {
+  /** Lets all of the answering finish even if the sender disconnects. */
+  keepAlive(answer: Promise<Response>): Promise<Response>;
+  respond(key: string, fingerprint: string, handle: Work<Response>): Promise<Response>;
+}
+
+/** What a template string makes of a missing value. Every request that lacks one would share it. */
+export const isMissing = (text: string): boolean => /^\s*(undefined|null|\[object Object\])?\s*$/.test(text);
+
+/** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
+export function responseGuard(locks: Locks, options: GuardOptions, policy: Policy): ResponseGuard {
+  const backend = backendOf(locks);
+  backend.refuseQuorum(policy.guard);
+  const template = readClaimRequest(policy.space, policy.guard, options, backend.defaults);
+
+  async function respond(key: string, fingerprint: string, handle: Work<Response>): Promise<Response> {
+    // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
+    backend.onlyDatabase(policy.guard);
+    const request: ClaimRequest = { ...template, want: { ...template.want, name: key }, fingerprint };
+    const begun = await beginRun(backend, request, policy.keepMs).catch(problemFor);
+    if (begun instanceof Response) return begun;
+    if (begun.status === "stored") return policy.replay(JSON.parse(begun.payload));
+    if (begun.status === "mismatch") return problem("mismatch", "This key was used for a different request.");
+    if (begun.status === "running") {
+      const retryAfterMs = policy.retryAfterMs(begun.retryAfterMs);
+      return problem("busy", "The first request with this key is still being handled.", { retryAfterMs });
+    }
+
+    const { value } = await begun.run(
+      async (lease) => {
+        const response = await handle(lease);
+        return {
+          response,
+          payload: policy.isRemembered(response.status) ? await toPayload(response) : undefined,
+        };
+      },
+      ({ payload }) => payload,
+    );
+    return value.response;
+  }
+
+  return { respond, keepAlive: (answer) => keepAlive(answer, template.waitUntil) };
+}

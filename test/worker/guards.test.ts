@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { problem, useApi, withKey } from "../support/api.js";
+import { sleep } from "../support/helpers.js";
+
+const { api, site } = useApi();
+const claim = (body, options) => api.ok("guards/claim", { key: "k", ...body }, options);
+const CACHED = { kind: "singleFlight" };
+
+test("claim and complete are `once`, shared with SDK callers", async () => {
+  const first = await claim();
+  expect(await site.locks().once("k", expect.unreachable)).toEqual({ status: "running" });
+  const duplicate = await api.call("guards/claim", { key: "k" });
+  expect([duplicate.status, duplicate.headers.has("retry-after")]).toEqual([409, true]);
+
+  await api.ok("locks/checkpoint", { lease: first.claim });
+  const waiting = claim({ wait: "20s" });
+  const value = { id: "123", tags: [null, "中文"] };
+  for (const _ of ["first", "repeat"]) {
+    expect(await api.ok("guards/complete", { claim: first.claim, value })).toEqual({ status: "stored" });
+  }
+  expect(await waiting).toEqual({ status: "replayed", value });
+  expect(await site.locks().once("k", expect.unreachable)).toEqual({ status: "replayed", value });
+});
+
+test("a failed claim frees the key, and can complete nothing afterwards", async () => {
+  const first = await claim();
+  await api.ok("guards/fail", { claim: first.claim });
+  expect(await api.call("guards/complete", { claim: first.claim })).toMatchObject(
+    problem(410, { reason: "released" }),
+  );
+  expect(await claim()).toMatchObject({ status: "claimed" });
+});
+
+test("a heartbeat keeps a claim, and a retried claim is the same one", async () => {
+  const retry = withKey(crypto.randomUUID());
+  const first = await claim({ ttl: "1s" }, retry);
+  const stream = await api.send("locks/heartbeat", { lease: first.claim });
+  await sleep(2000);
+  expect(await claim({ ttl: "1s" }, retry)).toMatchObject({ claim: first.claim });
+  await stream.body.cancel();
+});
+
+test("a value too large to keep is recorded as done", async () => {
+  const value = "x".repeat(1_100_000);
+  expect(await api.ok("guards/complete", { claim: (await claim()).claim, value })).toEqual({
+    status: "done",
+  });
+  expect(await claim()).toEqual({ status: "done" });
+});
+
+test("with kind singleFlight they are a cache fill, which invalidate bars", async () => {
+  const complete = ({ claim }, body) => api.call("guards/complete", { claim, cacheFor: "1min", ...body });
+  const stale = await claim(CACHED);
+  await api.ok("guards/invalidate", { key: "k" });
+  expect(await complete(stale, { value: "v1" })).toMatchObject({ status: 410 });
+
+  const fresh = await claim(CACHED);
+  expect(await complete(fresh, { cacheFor: undefined })).toMatchObject(problem(400, { field: "cacheFor" }));
+  expect(await complete(fresh, { remember: "1d" })).toMatchObject(problem(400, { field: "remember" }));
+  await complete(fresh, { value: "v2" });
+  expect(await site.locks().singleFlight("k", expect.unreachable, { cacheFor: "1s" })).toBe("v2");
+});
+
+test("a claim is not a lease, nor a lease a claim", async () => {
+  const { lease } = await api.ok("locks/acquire", { name: "k" });
+  expect(await api.call("guards/complete", { claim: lease })).toMatchObject(problem(400, { field: "claim" }));
+  expect(await api.call("locks/hand-off", { lease: (await claim()).claim })).toMatchObject({ status: 400 });
+});

@@ -1,0 +1,77 @@
+import { z } from "@hono/zod-openapi";
+import * as byHandle from "../../src/guards/by-handle.js";
+import { type Operation, operation } from "../operation.js";
+import { duration, readCappedWait, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
+
+const claim = z
+  .string()
+  .describe("The secret that stands for a claim. `checkpoint` and `heartbeat` take it too.");
+
+export const guardOperations: Operation[] = [
+  operation({
+    path: "/v1/guards/claim",
+    summary: "Claim a key for one run, or get the result of the run that had it",
+    body: z.strictObject({
+      key: z.string(),
+      kind: z
+        .enum(["once", "singleFlight"])
+        .describe("Each has its own keys. The default is `once`.")
+        .optional(),
+      ttl: duration("How soon the key is free again if the run dies, by default 30 s.").optional(),
+      wait: wait("0 for `once` and 10s for `singleFlight`"),
+    }),
+    reply: z.discriminatedUnion("status", [
+      Standing.extend({ status: z.literal("claimed"), claim }),
+      z.object({ status: z.literal("replayed"), value: Value }),
+      z
+        .object({ status: z.literal("done") })
+        .describe("The work has run, but its value could not be stored."),
+    ]),
+    problems: ["busy", "gone"],
+    takesIdempotencyKey: true,
+    run({ kind, ...body }, { backend, attempt }) {
+      const isCached = kind === "singleFlight";
+      const wait = readCappedWait(body.wait ?? (isCached ? "10s" : 0));
+      return byHandle.claim(backend, { ...body, wait, space: isCached ? "flight" : "once" }, attempt);
+    },
+  }),
+  operation({
+    path: "/v1/guards/complete",
+    summary: "Record a run's result and free its claim. Safe to repeat",
+    body: z.strictObject({
+      claim,
+      value: Value,
+      remember: z
+        .string()
+        .describe('For `once`: how long to replay, with a unit. The default is "1d".')
+        .optional(),
+      cacheFor: z
+        .string()
+        .describe("For `singleFlight`, which needs it: how long to serve the value.")
+        .optional(),
+    }),
+    reply: z.object({
+      status: z.enum(["stored", "done"]).describe("`done` if the value was too large to keep."),
+    }),
+    problems: ["gone"],
+    mostBodyKib: VALUE_BODY_KIB,
+    run: async (body, { backend }) => ({
+      status: (await byHandle.complete(backend, body)) ? ("stored" as const) : ("done" as const),
+    }),
+  }),
+  operation({
+    path: "/v1/guards/fail",
+    summary: "Free a claim with no result, so that another run can have it",
+    body: z.strictObject({ claim }),
+    reply: z.object({ released: z.literal(true) }),
+    problems: ["gone"],
+    run: (body, { backend }) => byHandle.fail(backend, body.claim).then(() => ({ released: true as const })),
+  }),
+  operation({
+    path: "/v1/guards/invalidate",
+    summary: "Drop a `singleFlight` key's value, and that of any load that has begun",
+    body: z.strictObject({ key: z.string() }),
+    reply: z.object({ invalidated: z.literal(true) }),
+    run: (body, { locks }) => locks.invalidate(body.key).then(() => ({ invalidated: true as const })),
+  }),
+];
