@@ -21,6 +21,10 @@ export default defineConfig({
     hookTimeout: 60_000,
     maxWorkers: 2,
     expect: { poll: { timeout: 15_000, interval: 10 }, requireAssertions: true },
-    projects: [suiteOn("embedded"), suiteOn("redis")],
+    projects: [
+      suiteOn("embedded"),
+      suiteOn("redis"),
+      { extends: true, test: { name: "browser", include: ["test/**/*.browser.ts"] } },
+    ],
   },
 });

@@ -1,17 +1,16 @@
 /**
- * Turns `lua/<group>/*.lua` into `src/redis/scripts/<group>.generated.ts`. With `--check`, fails if that
- * output is stale.
+ * Turns `lua/<group>/*.lua` into `src/redis/scripts/<group>.generated.ts`.
  *
  * Redis has no `require`, so includes are pasted in front of the script that needs them. That works because
  * an include defines one local named after its file, and is always required under that name.
  */
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
+import { writeGenerated } from "../support/generated-file.js";
 
 const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
-const BANNER = "// Generated from lua/ by `npm run lua`. Do not edit.";
 
 const read = (group: string, name: string): string => readFileSync(`lua/${group}/${name}.lua`, "utf8");
 const filesOf = (group: string): string[] =>
@@ -66,12 +65,5 @@ function moduleOf(group: string): string[] {
 }
 
 for (const group of readdirSync("lua")) {
-  const path = `src/redis/scripts/${group}.generated.ts`;
-  const fresh = `${[BANNER, ...moduleOf(group)].join("\n\n")}\n`;
-  if (!process.argv.includes("--check")) {
-    writeFileSync(path, fresh);
-  } else if (!existsSync(path) || readFileSync(path, "utf8") !== fresh) {
-    console.error(`${path} is stale: run \`npm run lua\`.`);
-    process.exitCode = 1;
-  }
+  writeGenerated(`src/redis/scripts/${group}.generated.ts`, "lua/", moduleOf(group));
 }

@@ -1,16 +1,21 @@
 import { KEY_LOCKING_FLAG, type Script } from "../src/redis/script.js";
 import * as guards from "../src/redis/scripts/guards.generated.js";
 import * as lock from "../src/redis/scripts/lock.generated.js";
+import * as metrics from "../src/redis/scripts/metrics.generated.js";
+import * as objects from "../src/redis/scripts/objects.generated.js";
 import type { Engine } from "../src/testing/engine.js";
 
-const scripts: Record<string, Script> = { ...lock, ...guards };
+const scripts: Record<string, Script> = { ...lock, ...guards, ...objects, ...metrics };
 
 const sourceOf = (script: Script): string =>
   (script.keyLockingSha ? KEY_LOCKING_FLAG : "") + script.parts.join("");
 
 const namesByReference = new Map(
   Object.entries(scripts).flatMap(([name, script]) =>
-    [script.sha, script.keyLockingSha, script.parts.join(""), sourceOf(script)].map((each) => [each, name]),
+    [script.sha, script.keyLockingSha ?? script.sha, script.parts.join(""), sourceOf(script)].map((each) => [
+      each,
+      name,
+    ]),
   ),
 );
 

@@ -1,10 +1,14 @@
 import { createRoute, OpenAPIHono, z } from "@hono/zod-openapi";
 import { problem } from "../src/problem.js";
+import { CONSOLE_PAGE, CONSOLE_POLICY } from "./console.generated.js";
 import { problemForInvalid, problemForThrown } from "./failures.js";
+import { serveMetrics } from "./metrics.js";
 import { type App, serve } from "./operation.js";
+import { collectionOperations } from "./operations/collections.js";
 import { guardOperations } from "./operations/guards.js";
 import { inspectionOperations } from "./operations/inspection.js";
 import { lockOperations } from "./operations/locks.js";
+import { numberOperations } from "./operations/numbers.js";
 
 export const app: App = new OpenAPIHono({
   // A trailing slash reaches the same route.
@@ -12,7 +16,24 @@ export const app: App = new OpenAPIHono({
   defaultHook: (result) => (result.success ? undefined : problemForInvalid(result.error)),
 });
 
-for (const spec of [...lockOperations, ...inspectionOperations, ...guardOperations]) serve(app, spec);
+const OPERATIONS = [
+  lockOperations,
+  inspectionOperations,
+  guardOperations,
+  numberOperations,
+  collectionOperations,
+];
+for (const spec of OPERATIONS.flat()) serve(app, spec);
+serveMetrics(app);
+
+// The page holds no data. It asks for a key, and then calls the operations.
+app.get("/", (c) =>
+  c.html(CONSOLE_PAGE, 200, {
+    "content-security-policy": CONSOLE_POLICY,
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+  }),
+);
 
 app.openapi(
   createRoute({

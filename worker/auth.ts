@@ -14,7 +14,8 @@ async function objectionTo(key: string, role: Role, env: Env): Promise<string | 
   const [isApiKey, isAdminKey] = await Promise.all(
     [apiKey, adminKey].map(async (known) => known !== "" && timingSafeEqual(known, key)),
   );
-  if (!isApiKey && !isAdminKey) return "Send the Worker's key as `Authorization: Bearer <key>`.";
+  if (!isApiKey && !isAdminKey)
+    return key ? "That is not this Worker's key." : "Send the Worker's key as `Authorization: Bearer <key>`.";
   if (role === "admin" && isApiKey)
     return "This needs the Worker's ADMIN_KEY, which must differ from its API_KEY.";
   return undefined;

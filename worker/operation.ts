@@ -5,6 +5,7 @@ import type { Locks } from "../src/index.js";
 import type { Backend } from "../src/lock/backend.js";
 import type { Attempt } from "../src/lock/by-handle.js";
 import { locksOn } from "../src/locks.js";
+import { shareChangeId } from "../src/objects/shared-object.js";
 import { keepAlive } from "../src/platform.js";
 import { PROBLEMS, type ProblemCode, problem } from "../src/problem.js";
 import { idFor } from "../src/util/ids.js";
@@ -82,8 +83,10 @@ export function serve(app: App, spec: Operation): void {
     // Validation puts the fields in the schema's order, so a retry need not send the same bytes.
     const attempt = { signal: c.req.raw.signal, sharedId: key ? await idFor(path, key, body) : undefined };
     const backend = backendFor(c.env);
+    const locks = locksOn(backend);
+    if (attempt.sharedId) shareChangeId(locks, attempt.sharedId);
     // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
-    const reply = await keepAlive(spec.run(body, { env: c.env, backend, locks: locksOn(backend), attempt }));
+    const reply = await keepAlive(spec.run(body, { env: c.env, backend, locks, attempt }));
     return (reply instanceof Response ? reply : c.json(reply)) as never;
   });
 }

@@ -3,7 +3,7 @@ import { z } from "@hono/zod-openapi";
 import { PROBLEMS } from "../src/problem.js";
 import { readDuration } from "../src/util/input.js";
 
-const numberOrText = (error: string) => z.union([z.number(), z.string()], { error });
+export const numberOrText = (error: string) => z.union([z.number(), z.string()], { error });
 
 export const duration = (description: string) =>
   numberOrText('must be a duration, such as "30s"').describe(
@@ -22,7 +22,9 @@ export const wait = (byDefault: string) =>
 export const readCappedWait = (given: number | string | undefined): number | undefined =>
   given === undefined ? undefined : readDuration("wait", given, ["0", LONGEST_WAIT]);
 
-export const Value = z.unknown().describe("Any JSON value of up to 1 MiB.").optional();
+export const Value = z.unknown().describe("Any JSON value of up to 1 MiB.");
+
+export const Named = z.strictObject({ name: z.string() });
 
 /** Room for the largest value, even from a client that escapes all that is not ASCII. */
 export const VALUE_BODY_KIB = 4096;
@@ -40,7 +42,9 @@ export const RetryHeaders = z.object({
     .toLowerCase()
     .refine((key) => UUID.test(key), "must be a random UUID, new for each call and the same for its retries")
     .overwrite((key) => key.replaceAll('"', ""))
-    .describe("A random UUID. A retry with the same key and body gets the same hold, and not a second one.")
+    .describe(
+      "A random UUID. A retry with the same key and body gets the first answer, and takes nothing more.",
+    )
     .optional(),
 });
 

@@ -1,13 +1,22 @@
-import { createBackend, type LocksOptions } from "../client-options.js";
+import { type ConnectionOptions, createBackend } from "../client-options.js";
 import { InvalidArgumentError, RedisUnavailableError } from "../errors.js";
+import type { LockEventListener } from "../events.js";
 import type { Backend } from "../lock/backend.js";
 import { variable } from "../redis/client.js";
 
+export const connectionIn = (env: object): ConnectionOptions => ({
+  env,
+  prefix: variable(env, "EDGELOCK_PREFIX") || undefined,
+});
+
 /** A server's backend for one request. Bindings that are wrong are its own fault, and not its caller's. */
-export function backendFromBindings(env: object, requestBudget: number, options?: LocksOptions): Backend {
+export function backendFromBindings(
+  env: object,
+  requestBudget: number,
+  onEvent?: LockEventListener,
+): Backend {
   try {
-    const prefix = variable(env, "EDGELOCK_PREFIX") || undefined;
-    const backend = createBackend({ ...options, env, prefix }, requestBudget);
+    const backend = createBackend({ ...connectionIn(env), onEvent }, requestBudget);
     backend.onlyDatabase("redis");
     return backend;
   } catch (error) {

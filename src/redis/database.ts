@@ -12,6 +12,7 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
   /** How many request timeouts the call may take in all. */
   timeouts?: number;
+  tries?: number;
   /** Called as each try fails. */
   onFailure?: () => void;
 }
@@ -102,7 +103,7 @@ export class Database {
     call.onFailure?.();
     const error = toUnavailable(cause);
     const pauseMs = 20 * 2 ** failures * (0.5 + Math.random());
-    if (error.reason === "unreachable" && failures < TRIES && now() + pauseMs < deadline) {
+    if (error.reason === "unreachable" && failures < (call.tries ?? TRIES) && now() + pauseMs < deadline) {
       return sleep(pauseMs, call.signal);
     }
     this.#settings.emit({ type: "error", name: call.name, error });

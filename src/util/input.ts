@@ -26,9 +26,11 @@ export function readDuration(argument: string, value: unknown, [least, most]: Ra
   return refuse(argument, `a duration from ${least} to ${most}, such as "30s"`, value, advice);
 }
 
+export const hasUnit = (value: unknown): boolean => typeof value === "string" && /[a-z]\s*$/i.test(value);
+
 /** A retention period must carry a unit: Workers KV takes seconds in the same place. */
 export function readPeriod(argument: string, value: unknown): number {
-  if (typeof value !== "string" || !/[a-z]\s*$/i.test(value)) {
+  if (!hasUnit(value)) {
     refuse(argument, 'a duration with a unit, such as "60s" or "1d"', value);
   }
   return readDuration(argument, value, ["1ms", "366d"]);

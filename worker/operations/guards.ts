@@ -22,7 +22,7 @@ export const guardOperations: Operation[] = [
     }),
     reply: z.discriminatedUnion("status", [
       Standing.extend({ status: z.literal("claimed"), claim }),
-      z.object({ status: z.literal("replayed"), value: Value }),
+      z.object({ status: z.literal("replayed"), value: Value.optional() }),
       z
         .object({ status: z.literal("done") })
         .describe("The work has run, but its value could not be stored."),
@@ -40,7 +40,7 @@ export const guardOperations: Operation[] = [
     summary: "Record a run's result and free its claim. Safe to repeat",
     body: z.strictObject({
       claim,
-      value: Value,
+      value: Value.optional(),
       remember: z
         .string()
         .describe('For `once`: how long to replay, with a unit. The default is "1d".')

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { type Operation, operation } from "../operation.js";
-import { Token, wholeNumber } from "../schemas.js";
+import { Named, Token, wholeNumber } from "../schemas.js";
 
 const Holder = z
   .object({
@@ -21,7 +21,7 @@ export const inspectionOperations: Operation[] = [
   operation({
     path: "/v1/locks/inspect",
     summary: "See who holds a lock, and how many wait",
-    body: z.strictObject({ name: z.string() }),
+    body: Named,
     reply: LockInfo,
     run: (body, { locks }) => locks.inspect(body.name),
   }),

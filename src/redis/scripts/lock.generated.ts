@@ -1,4 +1,4 @@
-// Generated from lua/ by `npm run lua`. Do not edit.
+// Generated from lua/ by `npm run generate`. Do not edit.
 
 import type { Script } from "../script.js";
 import * as include from "./include.generated.js";

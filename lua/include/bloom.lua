@@ -1,0 +1,38 @@
+-- A Bloom filter's bits. Scripts that use it share a layout:
+--   KEYS  bits, settings
+--   ARGV  settings, bit positions with spaces between
+local bloom = {}
+
+-- `unpack` takes fewer than 8,000 values.
+local MOST_ARGUMENTS = 7200
+
+-- Returns whether the filter exists, and a refusal if it was made with other settings.
+function bloom.check()
+  local stored = redis.call("GET", KEYS[2])
+  return stored, stored and stored ~= ARGV[1] and "other-settings\n" .. stored
+end
+
+-- Replies with the bit that each position had, and sets it if asked to.
+function bloom.visit(should_set)
+  local bits, arguments = {}, {}
+  local function flush()
+    if #arguments > 0 then
+      for _, bit in ipairs(redis.call("BITFIELD", KEYS[1], unpack(arguments))) do
+        bits[#bits + 1] = bit == 1 and "1" or "0"
+      end
+      arguments = {}
+    end
+  end
+  for position in ARGV[2]:gmatch("%d+") do
+    local at = #arguments
+    arguments[at + 1], arguments[at + 2], arguments[at + 3] = should_set and "SET" or "GET", "u1", position
+    arguments[at + 4] = should_set and "1" or nil
+    if #arguments >= MOST_ARGUMENTS then
+      flush()
+    end
+  end
+  flush()
+  return "bits\n" .. table.concat(bits)
+end
+
+return bloom

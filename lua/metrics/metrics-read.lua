@@ -1,0 +1,9 @@
+-- Reads every group's counts.
+--
+-- KEYS     metrics
+-- Replies  groups <group> <pairs>...
+local text = require("include.text")
+
+local fields = redis.call("HGETALL", KEYS[1])
+table.insert(fields, 1, "groups")
+return text.reply(fields)

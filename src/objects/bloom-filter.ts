@@ -1,0 +1,95 @@
+import { InvalidArgumentError } from "../errors.js";
+import type { Locks } from "../locks.js";
+import type { Reply } from "../redis/reply.js";
+import type { Script } from "../redis/script.js";
+import * as scripts from "../redis/scripts/objects.generated.js";
+import { readInteger, readOptions, readText, refuse } from "../util/input.js";
+import { positionsOf, shapeFor } from "./bloom-bits.js";
+import { type SharedObject, sharedObject } from "./shared-object.js";
+
+export interface BloomFilterOptions {
+  /** How many items it is to hold. Past that, false positives become more common. */
+  capacity: number | string;
+  /** The share of strangers that `has` mistakes for members at capacity, such as 0.03. */
+  errorRate: number | string;
+}
+
+/** A whole number is the same item as its digits. */
+export type BloomItem = string | number;
+
+export interface BloomFilter {
+  /** `true` if the item was certainly new. */
+  add(item: BloomItem): Promise<boolean>;
+  add(items: readonly BloomItem[]): Promise<boolean[]>;
+  /** `false` if the item was certainly never added. */
+  has(item: BloomItem): Promise<boolean>;
+  has(items: readonly BloomItem[]): Promise<boolean[]>;
+}
+
+const MOST_ITEMS = 10_000;
+const MOST_BITS = 2 ** 29;
+
+function readErrorRate(given: unknown): number {
+  const rate = typeof given === "string" ? Number(given) : given;
+  if (typeof rate === "number" && rate >= 1e-9 && rate < 1) return rate;
+  return refuse("errorRate", "a fraction from 1e-9 to below 1, such as 0.03 for 3%", given);
+}
+
+function readItems(given: BloomItem | readonly BloomItem[]): string[] {
+  const items: unknown[] = Array.isArray(given) ? given : [given];
+  if (items.length > MOST_ITEMS) refuse("items", `a list of at most ${MOST_ITEMS}`, items.length);
+  return Array.from(items, (item) =>
+    readText("item", Number.isSafeInteger(item) ? String(item) : item, 0, 65_536),
+  );
+}
+
+/**
+ * A set that can say "certainly not there" in a few bits an item.
+ *
+ * @example
+ * const known = bloomFilter(locks, "product-ids", { capacity: 100_000, errorRate: 0.03 });
+ */
+export function bloomFilter(locks: Locks, name: string, given: BloomFilterOptions): BloomFilter {
+  const options = readOptions(given, ["capacity", "errorRate"]);
+  const capacity = readInteger("capacity", options.capacity, 1);
+  const errorRate = readErrorRate(options.errorRate);
+  const shape = shapeFor(capacity, errorRate);
+  if (shape.bits > MOST_BITS)
+    refuse("capacity", "small enough for a filter of 64 MiB at this `errorRate`", capacity);
+  const filter = sharedObject(locks, name, {
+    kind: "bloomFilter",
+    space: "bloom",
+    suffixes: ["", "settings"],
+  });
+
+  function otherSettings(reply: Reply): never {
+    const [, storedCapacity, storedRate] = reply.text().split(" ");
+    throw new InvalidArgumentError(
+      storedCapacity === String(capacity) ? "errorRate" : "capacity",
+      `must agree with the stored filter, which has capacity ${storedCapacity} and errorRate ${storedRate}.`,
+    );
+  }
+
+  /** Answers `ifPresent` for each item whose bits were all set, in the form that the items came in. */
+  async function visit(
+    run: SharedObject["read"],
+    script: Script,
+    asked: BloomItem | readonly BloomItem[],
+    ifPresent: boolean,
+  ): Promise<unknown> {
+    const items = readItems(asked);
+    const positions = await Promise.all(items.map((item) => positionsOf(item, shape)));
+    const bits = await run(script, [`v1 ${capacity} ${errorRate}`, positions.flat().join(" ")], {
+      bits: (reply) => reply.text(),
+      "other-settings": otherSettings,
+    });
+    const allSet = "1".repeat(shape.hashes);
+    const answers = items.map((_, index) => bits.startsWith(allSet, index * shape.hashes) === ifPresent);
+    return Array.isArray(asked) ? answers : answers[0];
+  }
+
+  return {
+    add: (items: BloomItem) => visit(filter.change, scripts.bloomAdd, items, false),
+    has: (items: BloomItem) => visit(filter.read, scripts.bloomHas, items, true),
+  } as BloomFilter;
+}

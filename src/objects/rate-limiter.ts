@@ -1,0 +1,87 @@
+import { LockBusyError } from "../errors.js";
+import { describeName } from "../lock/hold.js";
+import { readWait } from "../lock/options.js";
+import { backoffMs } from "../lock/waiting.js";
+import { backendOf, type Locks } from "../locks.js";
+import * as scripts from "../redis/scripts/objects.generated.js";
+import { type Duration, readInteger, readOptions, readPeriod, readSignal } from "../util/input.js";
+import { now, sleep } from "../util/time.js";
+import { sharedObject } from "./shared-object.js";
+
+export interface RateLimiterOptions {
+  /** The most permits in any window: 1 to a billion. */
+  limit: number | string;
+  /** The window's length, with a unit, such as `"1min"`. */
+  per: string;
+}
+
+export interface RateDecision {
+  allowed: boolean;
+  /** The permits still free in the current window. */
+  remaining: number;
+  /** When the permits will be free, unless another caller takes them first. 0 if allowed. */
+  retryAfterMs: number;
+}
+
+export interface RateLimiter {
+  /** Takes permits (1) if they are free now. A refusal spends nothing. */
+  tryAcquire(permits?: number | string): Promise<RateDecision>;
+  /** Waits for permits (1). Throws `LockBusyError` as soon as they cannot be free within `wait`. */
+  acquire(
+    permits?: number | string,
+    options?: { wait?: Duration; signal?: AbortSignal },
+  ): Promise<RateDecision>;
+}
+
+/**
+ * An exact sliding window: never more than `limit` permits in any span of `per`.
+ *
+ * @example
+ * const { allowed } = await rateLimiter(locks, `sms:${userId}`, { limit: 5, per: "1h" }).tryAcquire();
+ */
+export function rateLimiter(locks: Locks, name: string, given: RateLimiterOptions): RateLimiter {
+  const options = readOptions(given, ["limit", "per"]);
+  const limit = readInteger("limit", options.limit, 1, 1e9);
+  const perMs = readPeriod("per", options.per);
+  // A log for each window, or a short one would forget what a long one still counts.
+  const log = sharedObject(locks, name, { kind: "rateLimiter", space: "rate", suffixes: [String(perMs)] });
+
+  const take = (permits: unknown, signal?: AbortSignal): Promise<RateDecision> =>
+    log.change<RateDecision>(
+      scripts.rateAcquire,
+      [limit, perMs, readInteger("permits", permits, 1, limit)],
+      {
+        allowed: (reply) => ({ allowed: true, remaining: reply.integer(), retryAfterMs: 0 }),
+        refused: (reply) => ({ allowed: false, remaining: reply.integer(), retryAfterMs: reply.integer() }),
+      },
+      signal,
+    );
+
+  return {
+    tryAcquire: async (permits = 1) => take(permits),
+    async acquire(permits = 1, waitOptions = {}) {
+      const { wait = backendOf(locks).defaults.waitMs, signal } = readOptions(waitOptions, [
+        "wait",
+        "signal",
+      ]);
+      const waitMs = readWait(wait);
+      const startedAt = now();
+      for (let sleptMs = 0; ; ) {
+        const decision = await take(permits, readSignal(signal));
+        const { allowed, retryAfterMs } = decision;
+        const waitedMs = Math.max(sleptMs, now() - startedAt);
+        if (allowed) return decision;
+        if (waitedMs + retryAfterMs > waitMs) {
+          throw new LockBusyError(
+            `Rate limiter ${describeName(name)} has no room within the wait.`,
+            retryAfterMs,
+          );
+        }
+        // Rivals are all told the same time, so each spreads out further the more often it has lost.
+        const spreadMs = Math.max(retryAfterMs + Math.random() * 20, backoffMs({ waitMs, waitedMs }));
+        sleptMs = Math.min(waitMs, waitedMs + spreadMs);
+        await sleep(sleptMs - waitedMs, signal);
+      }
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import { LockError } from "../errors.js";
+import { backoffMs } from "../lock/waiting.js";
+import type { Locks } from "../locks.js";
+import * as scripts from "../redis/scripts/objects.generated.js";
+import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
+import { sleep } from "../util/time.js";
+import { encodeValue } from "../util/values.js";
+import { readPage, sharedObject } from "./shared-object.js";
+
+/** The message after the reader's last one is no longer kept. Read without `after` to go on from the oldest. */
+export class MessagesMissedError extends LockError {
+  override readonly name = "MessagesMissedError";
+}
+
+export interface TopicOptions {
+  /** How many of the latest messages are kept: 1 to a million. Default 1,000. */
+  retain?: number | string;
+}
+
+export interface Message<T> {
+  id: string;
+  value: T;
+}
+
+export interface Topic<T> {
+  /** Returns the message's id. */
+  publish(value: T): Promise<string>;
+  /** The next messages after that id, or else the oldest: up to `limit` (1,000), and fewer if they are large. */
+  read(options?: { after?: string | undefined; limit?: number | string }): Promise<Message<T>[]>;
+  /** Polls for messages after that id, after `"now"`, or else from the oldest. It ends when `signal` aborts. */
+  subscribe(options?: { after?: string | undefined; signal?: AbortSignal }): AsyncGenerator<Message<T>, void>;
+}
+
+const MOST_READ = 1000;
+
+function readAfter(after: unknown): string {
+  if (after === undefined) return "oldest";
+  const id = typeof after === "string" ? after.trim() : "";
+  return /^(now|\d{1,15}-\d{1,15})$/.test(id) ? id : refuse("after", 'the id of a message, or "now"', after);
+}
+
+function missed(): never {
+  throw new MessagesMissedError("The reader fell behind: the next message is no longer kept.");
+}
+
+/**
+ * An ordered log of JSON messages that any number of readers follow at their own pace.
+ *
+ * @example
+ * for await (const { value } of topic(locks, "orders").subscribe({ after: "now", signal })) show(value);
+ */
+export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOptions): Topic<T> {
+  const retain = readInteger("retain", readOptions(options, ["retain"]).retain ?? 1000, 1, 1e6);
+  const stream = sharedObject(locks, name, { kind: "topic", space: "topic" });
+
+  async function page(
+    after: string,
+    limit: number,
+    signal?: AbortSignal,
+  ): Promise<{ next: string; messages: Message<T>[] }> {
+    const { mark, items } = await stream.read(
+      scripts.topicRead,
+      [after, limit],
+      { page: readPage<T>, missed },
+      signal,
+    );
+    return { next: mark, messages: items.map(([id, value]) => ({ id, value })) };
+  }
+
+  async function* follow(start: string, signal?: AbortSignal): AsyncGenerator<Message<T>, void> {
+    try {
+      for (let after = start, idleMs = 0; ; ) {
+        const { next, messages } = await page(after, MOST_READ, signal);
+        after = next;
+        for (const message of messages) {
+          signal?.throwIfAborted();
+          yield message;
+        }
+        const sleepMs = messages.length > 0 ? 0 : backoffMs({ waitMs: 0, waitedMs: idleMs });
+        idleMs = sleepMs && idleMs + sleepMs;
+        await sleep(sleepMs, signal);
+      }
+    } catch (error) {
+      if (!signal?.aborted || error !== signal.reason) throw error;
+    }
+  }
+
+  return {
+    publish: async (value) =>
+      stream.change(scripts.topicPublish, [retain, encodeValue(value)], {
+        published: (reply) => reply.text(),
+      }),
+    async read(given) {
+      const { after, limit = MOST_READ } = readOptions(given, ["after", "limit"]);
+      return (await page(readAfter(after), readInteger("limit", limit, 1, MOST_READ))).messages;
+    },
+    subscribe(given) {
+      const { after, signal } = readOptions(given, ["after", "signal"]);
+      return follow(readAfter(after), readSignal(signal));
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { spawnSync } from "node:child_process";
+import { redisMetrics } from "edgelock/metrics";
+import { expect, onTestFinished, test } from "vitest";
+import { API_KEY, openApi, useApi } from "../support/api.js";
+import { answer, hang, unavailable } from "../support/faults.js";
+import { aborted, failure, range, sleep } from "../support/helpers.js";
+import { isRealRedis } from "../support/site.js";
+
+const { api, site } = useApi({ METRICS: "true" });
+const scrape = async () =>
+  (await fetch(`${api.url}/metrics`, { headers: { authorization: `Bearer ${API_KEY}` } })).text();
+
+function counted() {
+  const metrics = redisMetrics({ redis: site.client() });
+  const writes = [];
+  const locks = site.locks({ onEvent: (event) => writes.push(metrics.onEvent(event)) });
+  return { locks, read: () => Promise.all(writes).then(metrics.read) };
+}
+
+test("adds up HTTP and SDK callers, by the name's part before the first colon", async () => {
+  const { locks, read } = counted();
+  const { lease } = await api.ok("locks/acquire", { name: "stock:1" });
+  await locks.tryAcquire("stock:1");
+  await api.ok("locks/release", { lease });
+  await locks.withLock(["stock:2", "stock:3", "cart:1:a"], () => sleep(110));
+  await aborted((await locks.acquire("cart", { ttl: 300 })).signal);
+
+  await expect.poll(read).toMatchObject([
+    { group: "cart", acquired: 2, busy: 0, lost: 1 },
+    { group: "stock", acquired: 2, busy: 1, lost: 0 },
+  ]);
+  await expect.poll(scrape).toContain('edgelock_hold_seconds_count{group="stock"} 2\n');
+  const text = await scrape();
+  expect(text).toContain('edgelock_hold_seconds_bucket{group="cart",le="0.1"} 0\n');
+  expect(text).toContain('edgelock_hold_seconds_bucket{group="cart",le="60"} 1\n');
+  expect(text).toMatch(
+    /^edgelock_redis_memory_bytes \d+\n.*^edgelock_redis_cpu_seconds_total\{mode="user"\} /ms,
+  );
+});
+
+// promtool comes with the same set-up as redis-server.
+test.runIf(isRealRedis)("promtool accepts the text, whatever the names", async () => {
+  const { locks, read } = counted();
+  for (const name of ['a"b', "a\\", "a\nb 1", "中文:1", ":", "\ud800", "\ud801", "} 1\n#"])
+    await locks.withLock(name, () => {});
+  expect(await read()).toHaveLength(7);
+  const input = await scrape();
+  expect(spawnSync("promtool", ["check", "metrics"], { input, encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+});
+
+test("names past the cap share one label", async () => {
+  const { locks, read } = counted();
+  for (const index of range(60)) await locks.acquire(`name-${index}`);
+  const groups = await read();
+  expect(groups).toHaveLength(51);
+  expect(groups[0]).toMatchObject({ group: "_other", acquired: 10 });
+});
+
+test("errors from while Redis was down are counted once it is back", async () => {
+  const { locks, read } = counted();
+  site.harm("acquire", answer(400, { error: "ERR max requests limit exceeded" }));
+  site.harm("metricsAdd", unavailable);
+  await failure(locks.acquire("stock:1"));
+  expect(await read()).toEqual([]);
+  await locks.acquire("cart:1");
+  expect(await read()).toMatchObject([{ group: "cart" }, { group: "stock", redisErrors: 1 }]);
+});
+
+test("no caller waits for a count", async () => {
+  site.harm("metricsAdd", hang, 2);
+  const { onEvent } = redisMetrics({ redis: site.client(), timeout: "1min" });
+  expect(await site.locks({ onEvent }).withLock("a", () => "done")).toBe("done");
+  await expect.poll(() => site.count("metricsAdd")).toBe(2);
+});
+
+test("a database with no INFO still gives the counts", async () => {
+  await api.ok("locks/acquire", { name: "a" });
+  site.harm("INFO", answer(400, { error: "ERR unknown command" }), Infinity);
+  await expect.poll(scrape).toContain('edgelock_acquired_total{group="a"} 1');
+  expect(await scrape()).not.toContain("memory");
+});
+
+test("counting is off unless asked for, and a scrape needs the key", async () => {
+  const plain = await openApi(site, { METRICS: "false" });
+  onTestFinished(plain.close);
+  await plain.ok("locks/acquire", { name: "a" });
+  expect(await plain.ok("metrics/read", {})).toMatchObject({ groups: [] });
+  expect((await fetch(`${plain.url}/metrics`)).status).toBe(401);
+  expect(site.requests).toEqual(["acquire", "metricsRead"]);
+});

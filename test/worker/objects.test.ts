@@ -1,0 +1,63 @@
+import { counter, mapCache } from "edgelock/objects";
+import { expect, test } from "vitest";
+import { problem, useApi, withKey } from "../support/api.js";
+
+const { api, site } = useApi();
+const on = (kind, fixed) => (action, body, options) =>
+  api.ok(`${kind}/${action}`, { name: "x", ...fixed, ...body }, options);
+
+test("counter, where a retry with an Idempotency-Key counts once", async () => {
+  const call = on("counters");
+  const retry = withKey(crypto.randomUUID());
+  expect(await call("set", { value: "40" })).toEqual({ value: 40 });
+  expect([await call("add", {}, retry), await call("add", {}, retry), await call("add")]).toEqual([
+    { value: 41 },
+    { value: 41 },
+    { value: 42 },
+  ]);
+  expect(await call("compare-and-set", { expected: 41, value: 0 })).toEqual({ set: false });
+  await counter(site.locks(), "x").add(8);
+  expect(await call("get")).toEqual({ value: 50 });
+});
+
+test("rate limiter", async () => {
+  const rate = { limit: 3, per: "1h" };
+  const call = on("rate-limiters", rate);
+  expect(await call("acquire", { permits: 2 })).toEqual({ allowed: true, remaining: 1, retryAfterMs: 0 });
+  expect(await call("try-acquire", { permits: 2 })).toMatchObject({ allowed: false, remaining: 1 });
+  expect(await api.call("rate-limiters/acquire", { name: "x", ...rate, permits: 2 })).toMatchObject({
+    status: 409,
+  });
+  expect(await api.call("rate-limiters/acquire", { name: "x", ...rate, per: "60" })).toMatchObject(
+    problem(400, { field: "per" }),
+  );
+});
+
+test("Bloom filter", async () => {
+  const call = on("bloom-filters", { capacity: 100, errorRate: 0.001 });
+  expect(await call("add", { items: ["a", 1] })).toEqual({ added: [true, true] });
+  expect(await call("has", { items: ["1", "b"] })).toEqual({ has: [true, false] });
+});
+
+test("map cache", async () => {
+  const call = on("map-caches");
+  await call("set", { key: "a", value: null, ttl: "1min" });
+  await mapCache(site.locks(), "x").set("b", "null");
+  expect([await call("get", { key: "a" }), await call("get", { key: "c" })]).toEqual([{ value: null }, {}]);
+  expect(await call("delete", { key: "a" })).toEqual({ deleted: true });
+  expect(await call("size")).toEqual({ size: 1 });
+  expect(await call("entries")).toEqual({ entries: [{ key: "b", value: "null" }] });
+  expect(await api.call("map-caches/set", { name: "x", key: "a" })).toMatchObject(
+    problem(400, { field: "value" }),
+  );
+});
+
+test("topic", async () => {
+  const call = on("topics");
+  const ids = [];
+  for (const value of ["a", "b", "c"]) ids.push((await call("publish", { value, retain: 1 })).id);
+  expect(await call("read", { after: ids[1] })).toEqual({ messages: [{ id: ids[2], value: "c" }] });
+  expect(await api.call("topics/read", { name: "x", after: ids[0] })).toMatchObject(
+    problem(410, { reason: "missed" }),
+  );
+});
