@@ -2,7 +2,7 @@
 import { Lock } from "@upstash/lock";
 import type { Redis } from "@upstash/redis";
 import { Mutex } from "redis-semaphore";
-import { createLocks, type LockOptions } from "../src/index.js";
+import { createLocks, type LockOptions, type RedisClient } from "../src/index.js";
 
 export type Section = (name: string, work: () => Promise<void>) => Promise<void>;
 
@@ -15,10 +15,10 @@ export interface Library {
 const TTL_MS = 30_000;
 const WAIT_MS = 600_000;
 
-export const edgelockWith = (options: LockOptions): Library => ({
+export const edgelockWith = (options: LockOptions, wrap = (redis: RedisClient) => redis): Library => ({
   name: "edgelock",
   connect(redis) {
-    const locks = createLocks({ redis, timeout: "10s" });
+    const locks = createLocks({ redis: wrap(redis), timeout: "10s" });
     return (name, work) => locks.withLock(name, work, options);
   },
 });

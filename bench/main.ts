@@ -2,11 +2,29 @@
 import { cpus } from "node:os";
 import { type DistantRedis, startDistantRedis } from "../support/distant-redis.js";
 import { type Row, toMarkdown } from "./report.js";
+import { bloom } from "./suites/bloom.js";
+import { chart } from "./suites/chart.js";
+import { costs } from "./suites/costs.js";
+import { crowds } from "./suites/crowds.js";
 import { guards } from "./suites/guards.js";
 import { kinds } from "./suites/kinds.js";
 import { peers } from "./suites/peers.js";
+import { policies } from "./suites/policies.js";
+import { scale } from "./suites/scale.js";
+import { size } from "./suites/size.js";
 
-const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = { peers, kinds, guards };
+const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
+  peers,
+  kinds,
+  guards,
+  crowds,
+  policies,
+  scale,
+  costs,
+  bloom,
+  size,
+  chart,
+};
 const DEFAULT_SUITES = ["peers", "kinds", "guards"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : DEFAULT_SUITES;

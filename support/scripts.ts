@@ -20,7 +20,7 @@ const namesByReference = new Map(
 );
 
 /** The script that a command runs, or else the command's own name. */
-export const scriptNameOf = ([command, reference]: string[]): string =>
+export const scriptNameOf = ([command, reference = ""]: string[]): string =>
   namesByReference.get(reference) ?? String(command);
 
 export const scriptFor = (sha: string): Script | undefined => scripts[namesByReference.get(sha) ?? ""];

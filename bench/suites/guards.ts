@@ -22,9 +22,7 @@ export async function guards(db: DistantRedis): Promise<Row[]> {
   });
   return [
     row("First run of `once`: requests", { edgelock: first.requests }, atMost(2)),
-    row("First run of `once`: billed", { edgelock: first.billed }),
     row("Replay: requests", { edgelock: replay.requests }, atMost(1)),
-    row("Replay: billed", { edgelock: replay.billed }),
     row("50 callers on a 300 ms load: loads", { edgelock: loads }, atMost(1)),
     row("50 callers on a 300 ms load: ms until all are served", { edgelock: stampede.value }, atMost(1000)),
     row("50 callers on a 300 ms load: requests a caller", { edgelock: stampede.requests / CALLERS }),

@@ -1,0 +1,43 @@
+/** Requests and billed commands for one call of each operation, on keys that already exist. */
+import { createLocks } from "../../src/index.js";
+import { redisMetrics } from "../../src/metrics/index.js";
+import { bloomFilter, counter, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
+import type { DistantRedis } from "../../support/distant-redis.js";
+import { type Row, row } from "../report.js";
+
+export async function costs(db: DistantRedis): Promise<Row[]> {
+  const connection = { redis: db.client(), prefix: crypto.randomUUID() };
+  const locks = createLocks(connection);
+  const lease = await locks.acquire("held");
+  const bloom = bloomFilter(locks, "a", { capacity: 1000, errorRate: 0.03 });
+  const map = mapCache(locks, "a");
+  const operations: Record<string, () => Promise<unknown>> = {
+    "`withLock`, uncontended": () => locks.withLock("a", () => {}),
+    "A poll, or a refused `tryAcquire`": () => locks.tryAcquire("held"),
+    "`checkpoint`, or a heartbeat's renewal": () => lease.checkpoint(),
+    "`inspect`": () => locks.inspect("held"),
+    "`list`, a page": () => locks.list(),
+    "A guard's first run": () => locks.once(crypto.randomUUID(), () => 1),
+    "A guard's replay, or a cache hit": () => locks.once("a", () => 1),
+    "`invalidate`": () => locks.invalidate("a"),
+    "`rateLimiter.tryAcquire`": () => rateLimiter(locks, "a", { limit: 9, per: "1min" }).tryAcquire(),
+    "`counter.add`": () => counter(locks, "a").add(),
+    "`counter.get`": () => counter(locks, "a").get(),
+    "`bloomFilter.add`, 1 item": () => bloom.add("a"),
+    "`bloomFilter.has`, 1 item": () => bloom.has("a"),
+    "`mapCache.set`": () => map.set("a", 1, { ttl: "1min" }),
+    "`mapCache.get`": () => map.get("a"),
+    "`topic.publish`": () => topic(locks, "a").publish(1),
+    "`topic.read`, or a subscriber's poll": () => topic(locks, "a").read(),
+    "Counting one event for metrics": () =>
+      redisMetrics(connection).onEvent({ type: "busy", name: "a", waitedMs: 0 }),
+  };
+
+  const rows: Row[] = [];
+  for (const [operation, call] of Object.entries(operations)) {
+    await call();
+    const { requests, billed } = await db.measure(call);
+    rows.push(row(operation, { Requests: requests, Billed: billed }));
+  }
+  return rows;
+}

@@ -1,0 +1,31 @@
+/** The burst under other polling policies, with the same queue: only the line that picks the sleep differs. */
+import { acquire } from "../../src/redis/scripts/lock.generated.js";
+import type { DistantRedis } from "../../support/distant-redis.js";
+import { patching } from "../../support/patched-client.js";
+import { between, callersOf, medianCrowd, runCrowd } from "../crowd.js";
+import { edgelockWith } from "../libraries.js";
+import { type Row, row } from "../report.js";
+
+const CHOICE = "return math.min(longest, math.max(for_this_turn, for_all_turns))";
+
+const POLICIES = {
+  "The learnt pace (in use)": CHOICE,
+  "At once, every round trip": "return 0",
+  "Every 100 ms": "return 100",
+  "Exponential backoff with jitter, 20 ms to 1 s":
+    "return math.min(1000, 10 * 2 ^ poll.count) * (1 - poll.jitter / 2)",
+  "Half of the expected wait": "return math.max(0, turns * turn - held) / 2",
+  "The whole expected wait": "return math.max(0, turns * turn - held)",
+};
+
+export async function policies(db: DistantRedis): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [policy, choice] of Object.entries(POLICIES)) {
+    const library = edgelockWith({ wait: "2min" }, patching(acquire, CHOICE, choice));
+    const result = await medianCrowd(3, (seed) =>
+      runCrowd(db, library, callersOf(100, between(10, 30), 0, seed), 20),
+    );
+    rows.push(row(policy, { "Requests a lock": result.requestsPerLock, Drain: result.drainOverLimit }));
+  }
+  return rows;
+}
