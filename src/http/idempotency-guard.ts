@@ -7,7 +7,7 @@ import { readFunction, readOptions } from "../util/input.js";
 import { type Awaitable, isMissing, responseGuard } from "./guarded-response.js";
 import { replayOf, type StoredResponse } from "./stored-response.js";
 
-export interface IdempotencyOptions<Rest extends unknown[] = []> extends GuardOptions {
+export interface IdempotencyOptions<Rest extends unknown[] = never[]> extends GuardOptions {
   /** Who is calling, such as an authenticated user's id, so that nobody is given another's response. */
   scope(request: Request, ...rest: Rest): Awaitable<string | null | undefined>;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
@@ -42,7 +42,7 @@ const replay = (stored: StoredResponse): Response =>
  */
 export function idempotencyGuard<Rest extends unknown[] = []>(
   locks: Locks,
-  options: IdempotencyOptions<Rest>,
+  options: IdempotencyOptions,
   handler: (request: Request, ...rest: Rest) => Awaitable<Response>,
 ): (request: Request, ...rest: Rest) => Promise<Response> {
   readOptions(options, ["scope", "remember", ...GUARD_OPTIONS]);
@@ -66,7 +66,7 @@ export function idempotencyGuard<Rest extends unknown[] = []>(
       });
     }
     const fingerprint = await fingerprintOf(request);
-    const caller = await scope(request, ...rest);
+    const caller = await scope(request, ...(rest as never[]));
     if (typeof caller !== "string" || isMissing(caller)) {
       return problem("invalid", "The caller is unknown: `scope` gave no text.", { field: "scope" });
     }

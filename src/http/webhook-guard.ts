@@ -9,7 +9,8 @@ import { replayOf } from "./stored-response.js";
 
 type Falsy = false | null | undefined;
 
-export interface WebhookOptions<Event, Rest extends unknown[] = []> extends GuardOptions {
+/** To use `env` or `ctx` in a callback, give it a type there. Inferring them would cost the inference of `Event`. */
+export interface WebhookOptions<Event, Rest extends unknown[] = never[]> extends GuardOptions {
   /** Keeps this endpoint's events apart from another's, such as `"stripe"`. */
   name: string;
   /** Checks the signature and returns the event. A throw or a falsy answer is 401. */
@@ -42,7 +43,7 @@ function readId(id: unknown): string | undefined {
  */
 export function webhookGuard<Event, Rest extends unknown[] = []>(
   locks: Locks,
-  options: WebhookOptions<Event, Rest>,
+  options: WebhookOptions<Event>,
   handler: (request: Request, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
 ): (request: Request, ...rest: Rest) => Promise<Response> {
   readOptions(options, ["name", "verify", "key", "remember", ...GUARD_OPTIONS]);
@@ -64,12 +65,12 @@ export function webhookGuard<Event, Rest extends unknown[] = []>(
   async function answer(request: Request, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.
     const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await request.clone().arrayBuffer());
-    const event = await (async () => verify(rawBody, request, ...rest))().catch(ignore);
+    const event = await (async () => verify(rawBody, request, ...(rest as never[])))().catch(ignore);
     if (!event) return problem("unauthorized", "The signature could not be verified.");
     // A refusal that was returned instead of thrown must not pass for an event.
     if (event instanceof Response) return event;
 
-    const given = await key(event, request, ...rest);
+    const given = await key(event, request, ...(rest as never[]));
     if (given instanceof Response) return given;
     const id = readId(given);
     if (id === undefined) {

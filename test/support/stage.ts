@@ -2,8 +2,8 @@ import { createLocks } from "edgelock";
 import { scriptFor } from "../../support/scripts.js";
 
 /** Runs the real scripts on a clock that the test moves, and remembers each request so it can come again. */
-export function stageOn(sites) {
-  const stage = { now: Date.now(), sendsTwice: false, sent: [] };
+export function stageOn(sites, { now = Date.now(), prefix = crypto.randomUUID() } = {}) {
+  const stage = { now, sendsTwice: false, sent: [] };
   const pending = new Set();
 
   function deliver(site, [, sha, ...rest]) {
@@ -22,7 +22,7 @@ export function stageOn(sites) {
   });
 
   return Object.assign(stage, {
-    locks: createLocks({ redis: sites.map(clientOf), prefix: crypto.randomUUID(), timeout: "1min" }),
+    locks: createLocks({ redis: sites.map(clientOf), prefix, timeout: "1min" }),
     /** A quorum answers before its last node has. */
     async settle() {
       do {

@@ -1,0 +1,110 @@
+/** Records as format 1 wrote them. Two releases run side by side during a deploy, so never edit the fixture. */
+import { idempotencyGuard, webhookGuard } from "edgelock/http";
+import { redisMetrics } from "edgelock/metrics";
+import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
+import { expect, test } from "vitest";
+import { checkpoint, release } from "../../src/lock/by-handle.js";
+import { backendOf } from "../../src/locks.js";
+import { failure, holdersOf } from "../support/helpers.js";
+import { setUp, startSite } from "../support/site.js";
+import { stageOn } from "../support/stage.js";
+import fixture from "./v1.json";
+
+const never = expect.unreachable;
+
+async function restore() {
+  const site = await startSite();
+  for (const command of fixture.commands) await site.command(...command);
+  return { site, locks: stageOn([site], { now: fixture.now, prefix: "edgelock" }).locks };
+}
+
+test("holders, waiters, leases and tickets", async () => {
+  const { locks } = await restore();
+  expect(await locks.inspect("stock:42 中")).toEqual({
+    holders: [
+      {
+        token: 1798700000020000,
+        mode: "write",
+        holds: 2,
+        label: "checkout; 1",
+        heldMs: 0,
+        remainingMs: 30_000,
+      },
+    ],
+    waiters: 1,
+  });
+  expect(await holdersOf(locks, "report")).toMatchObject([{ mode: "read" }]);
+  expect(await holdersOf(locks, "pool")).toMatchObject([{ limit: 3, permits: 2 }]);
+  expect((await locks.resume(fixture.ticket)).name).toEqual(["a", "b"]);
+
+  await checkpoint(backendOf(locks), fixture.lease);
+  await release(backendOf(locks), fixture.lease);
+  expect(await holdersOf(locks, "stock:42 中")).toMatchObject([{ holds: 1 }]);
+  await locks.forceRelease("stock:42 中", { token: 1798700000020000 });
+  expect(await locks.tryAcquire("stock:42 中"), "the waiter comes first").toBeNull();
+});
+
+test("the guards' results", async () => {
+  const { locks } = await restore();
+  expect(
+    await Promise.all(["paid", "void", "large", "running"].map((key) => locks.once(key, never))),
+  ).toStrictEqual([
+    { status: "replayed", value: { id: "123", total: 5 } },
+    { status: "replayed", value: undefined },
+    { status: "done" },
+    { status: "running" },
+  ]);
+  expect(await locks.singleFlight("product", never, { cacheFor: "1h" })).toEqual([1, null]);
+
+  const request = () =>
+    new Request("https://shop.example/orders?a=1", {
+      method: "POST",
+      headers: { "idempotency-key": "k1" },
+      body: "{}",
+    });
+  const webhook = await webhookGuard(
+    locks,
+    { name: "stripe:eu", verify: () => true, key: () => "evt_1" },
+    never,
+  )(request());
+  const order = await idempotencyGuard(locks, { scope: () => "u1" }, never)(request());
+  expect(await webhook.text()).toBe("ok");
+  expect([order.status, order.headers.get("location"), await order.text()]).toEqual([
+    201,
+    "/orders/1",
+    "created",
+  ]);
+});
+
+test("objects and metrics", async () => {
+  const { site, locks } = await restore();
+  expect(await rateLimiter(locks, "sms", { limit: 5, per: "1h" }).tryAcquire()).toMatchObject({
+    remaining: 2,
+  });
+  expect(await counter(locks, "orders").get()).toBe(Number.MAX_SAFE_INTEGER);
+  expect(
+    await bloomFilter(locks, "seen", { capacity: 1000, errorRate: 0.01 }).has(["apple", "中", "pear"]),
+  ).toEqual([true, true, false]);
+  expect(await mapCache(locks, "carts").entries()).toEqual({
+    entries: [
+      { key: "u 1", value: { units: 2 } },
+      { key: "u2", value: "null" },
+    ],
+  });
+  expect(await topic(locks, "news").read({ after: "1798700000020-1" })).toEqual([
+    { id: "1798700000020-2", value: { n: 2 } },
+  ]);
+  expect(await redisMetrics({ redis: site.client() }).read()).toMatchObject([
+    { group: "stock", acquired: 1, wait: { sumMs: 40 } },
+  ]);
+});
+
+test("a record of a later format is refused, and left as it is", async () => {
+  const { site, locks } = await setUp();
+  await site.command("SET", "edgelock:lock:{a}", "v2 anything");
+  await site.command("SET", "edgelock:once:{a}:result", "v2 anything");
+  for (const call of [() => locks.acquire("a"), () => locks.once("a", never)]) {
+    expect(await failure(call())).toMatchObject({ name: "RedisUnavailableError", reason: "refused" });
+  }
+  expect(await site.command("GET", "edgelock:lock:{a}")).toBe("v2 anything");
+});
