@@ -14,6 +14,10 @@ import { type StoredResponse, toPayload } from "./stored-response.js";
 
 export type Awaitable<T> = T | PromiseLike<T>;
 
+/** What the platform passes after the request, such as `env` and `ctx`. */
+// biome-ignore lint/suspicious/noExplicitAny: a type parameter here keeps TypeScript from inferring the event's type.
+export type PlatformArguments = any[];
+
 export interface Policy {
   /** The name that users know the guard by. */
   guard: string;

@@ -4,10 +4,10 @@ import type { Locks } from "../locks.js";
 import { problem } from "../problem.js";
 import { idFor, sha256 } from "../util/ids.js";
 import { readFunction, readOptions } from "../util/input.js";
-import { type Awaitable, isMissing, responseGuard } from "./guarded-response.js";
+import { type Awaitable, isMissing, type PlatformArguments, responseGuard } from "./guarded-response.js";
 import { replayOf, type StoredResponse } from "./stored-response.js";
 
-export interface IdempotencyOptions<Rest extends unknown[] = never[]> extends GuardOptions {
+export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends GuardOptions {
   /** Who is calling, such as an authenticated user's id, so that nobody is given another's response. */
   scope(request: Request, ...rest: Rest): Awaitable<string | null | undefined>;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
@@ -66,7 +66,7 @@ export function idempotencyGuard<Rest extends unknown[] = []>(
       });
     }
     const fingerprint = await fingerprintOf(request);
-    const caller = await scope(request, ...(rest as never[]));
+    const caller = await scope(request, ...rest);
     if (typeof caller !== "string" || isMissing(caller)) {
       return problem("invalid", "The caller is unknown: `scope` gave no text.", { field: "scope" });
     }

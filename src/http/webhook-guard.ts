@@ -4,13 +4,12 @@ import type { Locks } from "../locks.js";
 import { problem } from "../problem.js";
 import { fitsBytes, readFunction, readOptions, readPeriod, readText } from "../util/input.js";
 import { ignore } from "../util/time.js";
-import { type Awaitable, isMissing, responseGuard } from "./guarded-response.js";
+import { type Awaitable, isMissing, type PlatformArguments, responseGuard } from "./guarded-response.js";
 import { replayOf } from "./stored-response.js";
 
 type Falsy = false | null | undefined;
 
-/** To use `env` or `ctx` in a callback, give it a type there. Inferring them would cost the inference of `Event`. */
-export interface WebhookOptions<Event, Rest extends unknown[] = never[]> extends GuardOptions {
+export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArguments> extends GuardOptions {
   /** Keeps this endpoint's events apart from another's, such as `"stripe"`. */
   name: string;
   /** Checks the signature and returns the event. A throw or a falsy answer is 401. */
@@ -65,12 +64,12 @@ export function webhookGuard<Event, Rest extends unknown[] = []>(
   async function answer(request: Request, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.
     const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await request.clone().arrayBuffer());
-    const event = await (async () => verify(rawBody, request, ...(rest as never[])))().catch(ignore);
+    const event = await (async () => verify(rawBody, request, ...rest))().catch(ignore);
     if (!event) return problem("unauthorized", "The signature could not be verified.");
     // A refusal that was returned instead of thrown must not pass for an event.
     if (event instanceof Response) return event;
 
-    const given = await key(event, request, ...(rest as never[]));
+    const given = await key(event, request, ...rest);
     if (given instanceof Response) return given;
     const id = readId(given);
     if (id === undefined) {
