@@ -85,6 +85,7 @@ async function runReadmeWorker(project: string): Promise<void> {
 
   const worker = await unstable_startWorker({
     config: join(project, "wrangler.toml"),
+    build: { nodejsCompatMode: "v2" },
     dev: { server: { hostname: "127.0.0.1", port: 0 }, inspector: false, persist: false, logLevel: "warn" },
   });
   const buy = async (): Promise<string> => (await fetch(await worker.url, { method: "POST" })).text();
@@ -96,6 +97,6 @@ async function runReadmeWorker(project: string): Promise<void> {
 
 const tarball = join(scratch, run(".", "npm", "pack", "--silent", "--pack-destination", scratch));
 console.log(run(".", "publint", "run", tarball, "--strict"));
-console.log(run(".", "attw", tarball, "--profile", "esm-only", "--format", "ascii"));
+console.log(run(".", "attw", tarball, "--profile", "esm-only", "--format", "table-flipped"));
 await runReadmeWorker(projectWith("tarball", tarball));
 projectWith("git", repository());

@@ -43,6 +43,7 @@ async function start(): Promise<void> {
     bindings: Object.fromEntries(
       Object.entries(settings).map(([name, value]) => [name, { type: "secret_text", value }]),
     ),
+    build: { nodejsCompatMode: "v2" },
     dev: { server: { hostname: HOSTNAME, port }, inspector: false, persist: false, logLevel: "warn" },
   });
   const { origin } = await worker.url;

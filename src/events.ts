@@ -10,7 +10,7 @@ export type LockEvent = { name: LockName } & (
   | { type: "extended"; token: number; remainingMs: number }
   | { type: "released"; token: number; heldMs: number }
   | { type: "lost"; token: number; reason: LossReason }
-  /** Redis or a heartbeat failed, or `singleFlight` could not store a value. */
+  /** Redis or a heartbeat failed, or a webhook's `verify` threw. */
   | { type: "error"; error: LockError }
 );
 

@@ -24,6 +24,9 @@ export const readCappedWait = (given: number | string | undefined): number | und
 
 export const Value = z.unknown().describe("Any JSON value of up to 1 MiB.");
 
+/** A paging loop in most languages starts with null. */
+export const position = (description: string) => z.string().describe(description).nullish();
+
 export const Named = z.strictObject({ name: z.string() });
 
 /** Room for the largest value, even from a client that escapes all that is not ASCII. */
@@ -33,8 +36,8 @@ export const Token = z.int().describe("The fencing token. It rises with every ne
 
 export const Standing = z.object({ token: Token, remainingMs: z.int() });
 
-// The nil and max UUIDs are left out, since two callers could well both send them.
-const UUID = /^"?[0-9a-f]{8}-[0-9a-f]{4}-[1-8][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"?$/;
+// The nil, max and name-based UUIDs are left out, since two callers could well both send one.
+const UUID = /^"?[0-9a-f]{8}-[0-9a-f]{4}-[1467][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"?$/;
 
 export const RetryHeaders = z.object({
   "idempotency-key": z

@@ -52,7 +52,8 @@ return replay.once(function()
 
   if permits > left then
     local room_in = (freeing(oldest, permits - left).at - clock.micros) / 1000 + per
-    return text.reply({ "refused", math.max(0, left), math.floor(room_in) + 1 })
+    -- With a receipt for each refusal, a flood could fill the database.
+    return text.reply({ "refused", math.max(0, left), math.floor(room_in) + 1 }), true
   end
   local at = math.max(clock.micros, newest.at + 1)
   redis.call("ZADD", log, text.number(at), text.join({ newest.after, (newest.after + permits) % WRAP }, " "))

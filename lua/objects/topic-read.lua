@@ -11,7 +11,7 @@ local text = require("include.text")
 local after, most = ARGV[1], tonumber(ARGV[2])
 
 if after == "now" then
-  return page.reply(stream.last_id())
+  return page.reply((stream.last()))
 end
 
 local function follows(id)

@@ -23,6 +23,9 @@ export interface Result {
   fingerprint?: string | undefined;
 }
 
+/** About five seconds' worth, since work that goes unrecorded is run again. */
+const TRIES_TO_RECORD = 8;
+
 function callWithResult(db: Database, hold: Identity, args: Call["args"], options?: CallOptions): Call {
   const call = callFor(db, hold, args, options);
   return { ...call, keys: [...call.keys, `${call.keys[0]}:result`] };
@@ -88,7 +91,11 @@ export function complete(
     +(hold.space === "flight"),
     result.payload,
   ];
-  return db.run(scripts.complete, callWithResult(db, hold, args, options), releaseReaders);
+  return db.run(
+    scripts.complete,
+    callWithResult(db, hold, args, { ...options, tries: TRIES_TO_RECORD }),
+    releaseReaders,
+  );
 }
 
 export async function invalidate(backend: Backend, key: string): Promise<void> {

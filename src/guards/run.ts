@@ -16,7 +16,7 @@ export interface Finished<T> {
 
 export interface Claimed {
   status: "claimed";
-  /** Rejects only with the work's own error. When `payloadOf` gives nothing, the key is freed for another run. */
+  /** Rejects only with its arguments' errors. When `payloadOf` gives nothing, the key is freed for another run. */
   run<T>(work: Work<T>, payloadOf: (value: T) => string | undefined): Promise<Finished<T>>;
 }
 
@@ -34,8 +34,8 @@ export async function beginRun(
   async function run<T>(work: Work<T>, payloadOf: (value: T) => string | undefined): Promise<Finished<T>> {
     let finished: Finished<T> | undefined;
     function completionFor(value: T): Completion | undefined {
-      finished = { value };
       const payload = payloadOf(value);
+      finished = { value };
       if (payload === undefined) return undefined;
       return (options) => complete(backend, holding.hold, { payload, keepMs, fingerprint }, options);
     }

@@ -4,7 +4,7 @@ import { describeName } from "../lock/hold.js";
 import type { Work } from "../lock/taking.js";
 import { keepAlive } from "../platform.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
-import { decodeValue, tryEncodeValue, unstorable } from "../util/values.js";
+import { decodeValue, encodeValue } from "../util/values.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
 import { beginRun } from "./run.js";
 
@@ -29,17 +29,11 @@ export async function singleFlight<T>(
   readFunction("load", load);
   backend.refuseQuorum("singleFlight");
 
-  function payloadOf(value: T): string | undefined {
-    const payload = tryEncodeValue(value);
-    if (!payload) backend.emit({ type: "error", name: key, error: unstorable("value") });
-    return payload;
-  }
-
   async function loadUnlessCached(): Promise<T> {
     const begun = await beginRun(backend, request, keepMs);
     if (begun.status === "stored") return decodeValue(begun.payload);
     // A displaced load is not stored, but it began after its own caller asked, so it is a right answer.
-    if (begun.status === "claimed") return (await begun.run(load, payloadOf)).value;
+    if (begun.status === "claimed") return (await begun.run(load, encodeValue)).value;
     throw new LockBusyError(`Key ${describeName(key)} is still being loaded.`, 1000);
   }
   return keepAlive(loadUnlessCached(), request.waitUntil);

@@ -1,6 +1,7 @@
 /** The guards of `edgelock/http` as Hono middleware. Their callbacks get Hono's context as a last argument. */
 import type { Context, Env, MiddlewareHandler, Next } from "hono";
 import { cloneRawRequest } from "hono/request";
+import { InvalidArgumentError } from "../errors.js";
 import * as http from "../http/index.js";
 import type { Locks } from "../locks.js";
 
@@ -9,23 +10,34 @@ type Guarded = (request: Request, c: Context, next: Next) => Promise<Response>;
 /** Hono has by then turned a throw into a response, which a guard would take for the handler's answer. */
 class NoAnswer extends Error {}
 
+/** Gives the route's response without the headers of earlier middleware, which sets them afresh on a replay. */
 async function runRoute(c: Context, next: Next): Promise<Response> {
+  const inherited = [...c.newResponse(null).headers].filter(([name]) => name !== "content-type");
   await next();
   if (c.error || !c.finalized) throw new NoAnswer();
-  return c.res;
+  const own = new Response(c.res.body, c.res);
+  for (const [name, value] of inherited) if (own.headers.get(name) === value) own.headers.delete(name);
+  return own;
+}
+
+/** Hono keeps a body that earlier middleware has read, but of a form only the fields. */
+async function unreadRequest({ req }: Context): Promise<Request> {
+  if (!req.raw.bodyUsed) return req.raw;
+  if (Object.keys(req.bodyCache)[0] !== "formData") return cloneRawRequest(req);
+  throw new InvalidArgumentError(
+    "request",
+    "has lost its bytes to `formData()`. Put the guard before that middleware.",
+  );
 }
 
 const asMiddleware =
   (guarded: Guarded): MiddlewareHandler =>
   async (c, next) => {
     try {
-      // Earlier middleware may have read the body, which Hono then keeps.
-      const request = c.req.raw.bodyUsed ? await cloneRawRequest(c.req) : c.req.raw;
-      const response = await guarded(request, c, next);
-      return c.finalized ? undefined : c.newResponse(response.body, response);
+      const response = await guarded(await unreadRequest(c), c, next);
+      c.res = c.finalized ? response : c.newResponse(response.body, response);
     } catch (error) {
-      if (error instanceof NoAnswer) return undefined;
-      throw error;
+      if (!(error instanceof NoAnswer)) throw error;
     }
   };
 

@@ -34,8 +34,9 @@ export interface ResponseGuard {
   respond(key: string, fingerprint: string, handle: Work<Response>): Promise<Response>;
 }
 
-/** What a template string makes of a missing value. Every request that lacks one would share it. */
-export const isMissing = (text: string): boolean => /^\s*(undefined|null|\[object Object\])?\s*$/.test(text);
+/** Empty, or with a part that a template string made of a missing value. Unrelated requests would share it. */
+export const isMissing = (text: string): boolean =>
+  text.trim() === "" || /(^|[\s:/|_-])(undefined|null|\[object Object\])($|[\s:/|_-])/.test(text);
 
 /** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
 export function responseGuard(locks: Locks, options: GuardOptions, policy: Policy): ResponseGuard {

@@ -40,11 +40,11 @@ const replay = (stored: StoredResponse): Response =>
  * @example
  * export const POST = idempotencyGuard(locks, { scope: (request) => userIdOf(request) }, createOrder);
  */
-export function idempotencyGuard<Rest extends unknown[] = []>(
+export function idempotencyGuard<Rest extends unknown[] = [], R extends Request = Request>(
   locks: Locks,
   options: IdempotencyOptions,
-  handler: (request: Request, ...rest: Rest) => Awaitable<Response>,
-): (request: Request, ...rest: Rest) => Promise<Response> {
+  handler: (request: R, ...rest: Rest) => Awaitable<Response>,
+): (request: R, ...rest: Rest) => Promise<Response> {
   readOptions(options, ["scope", "remember", ...GUARD_OPTIONS]);
   const { scope, remember, ...guardOptions } = { ...options };
   readFunction("scope", scope);
@@ -58,7 +58,7 @@ export function idempotencyGuard<Rest extends unknown[] = []>(
     retryAfterMs: () => 1000,
   });
 
-  async function answer(request: Request, rest: Rest): Promise<Response> {
+  async function answer(request: R, rest: Rest): Promise<Response> {
     const key = readKey(request.headers.get("idempotency-key"));
     if (key === undefined) {
       return problem("invalid", "Send an Idempotency-Key of 1 to 255 characters.", {

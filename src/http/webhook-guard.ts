@@ -1,9 +1,9 @@
+import { InvalidArgumentError } from "../errors.js";
 import { GUARD_OPTIONS, type GuardOptions } from "../guards/options.js";
 import type { Lease } from "../lock/types.js";
-import type { Locks } from "../locks.js";
+import { backendOf, type Locks } from "../locks.js";
 import { problem } from "../problem.js";
 import { fitsBytes, readFunction, readOptions, readPeriod, readText } from "../util/input.js";
-import { ignore } from "../util/time.js";
 import { type Awaitable, isMissing, type PlatformArguments, responseGuard } from "./guarded-response.js";
 import { replayOf } from "./stored-response.js";
 
@@ -40,11 +40,11 @@ function readId(id: unknown): string | undefined {
  * @example
  * export const POST = webhookGuard(locks, { name: "stripe", verify, key: (event) => event.id }, handler);
  */
-export function webhookGuard<Event, Rest extends unknown[] = []>(
+export function webhookGuard<Event, Rest extends unknown[] = [], R extends Request = Request>(
   locks: Locks,
   options: WebhookOptions<Event>,
-  handler: (request: Request, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
-): (request: Request, ...rest: Rest) => Promise<Response> {
+  handler: (request: R, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
+): (request: R, ...rest: Rest) => Promise<Response> {
   readOptions(options, ["name", "verify", "key", "remember", ...GUARD_OPTIONS]);
   const { name, verify, key, remember = "4d", ...guardOptions } = { ...options };
   const endpoint = readText("name", name, 1, 128).replace(/[%:]/g, encodeURIComponent);
@@ -61,10 +61,16 @@ export function webhookGuard<Event, Rest extends unknown[] = []>(
     retryAfterMs: (claimLeftMs) => claimLeftMs,
   });
 
-  async function answer(request: Request, rest: Rest): Promise<Response> {
+  /** A secret that is not set looks just like a forgery. Only the message goes on: the error may hold the body. */
+  function reportThrow(thrown: Error): void {
+    const error = new InvalidArgumentError("verify", `threw: ${String(thrown?.message).slice(0, 200)}`);
+    backendOf(locks).emit({ type: "error", name: endpoint, error });
+  }
+
+  async function answer(request: R, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.
     const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await request.clone().arrayBuffer());
-    const event = await (async () => verify(rawBody, request, ...rest))().catch(ignore);
+    const event = await (async () => verify(rawBody, request, ...rest))().catch(reportThrow);
     if (!event) return problem("unauthorized", "The signature could not be verified.");
     // A refusal that was returned instead of thrown must not pass for an event.
     if (event instanceof Response) return event;

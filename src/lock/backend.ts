@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "../errors.js";
+import { InvalidArgumentError, type LossReason } from "../errors.js";
 import type { Emit } from "../events.js";
 import { keepAlive } from "../platform.js";
 import type { CallOptions, Database } from "../redis/database.js";
@@ -42,6 +42,11 @@ export class Backend {
   get databases(): Database[] {
     this.#databases ??= this.#settings.connect();
     return this.#databases;
+  }
+
+  emitLost({ space, name, token }: Hold, reason: LossReason): void {
+    // A load that `invalidate` cuts off is routine, and must not trip an alert on lost leases.
+    if (space !== "flight" || reason !== "forced") this.emit({ type: "lost", name, token, reason });
   }
 
   /** Refuses, by name, a feature that a majority cannot make safe. */

@@ -31,12 +31,12 @@ const carried = (grant: Grant): CarriedLease => ({
   ...standingOf(grant),
 });
 
-async function reportingLoss<T>(backend: Backend, { name, token }: Hold, call: Promise<T>): Promise<T> {
+async function reportingLoss<T>(backend: Backend, hold: Hold, call: Promise<T>): Promise<T> {
   try {
     return await call;
   } catch (error) {
     if (error instanceof LeaseLostError && error.reason !== "released" && error.reason !== "handed-off") {
-      backend.emit({ type: "lost", name, token, reason: error.reason });
+      backend.emitLost(hold, error.reason);
     }
     throw error;
   }

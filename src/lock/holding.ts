@@ -34,7 +34,7 @@ export class Holding {
   constructor(backend: Backend, { hold, reading }: Grant, outer?: Holding) {
     this.backend = backend;
     this.hold = hold;
-    this.tenure = outer?.tenure ?? new Tenure(reading, (reason) => this.#emitLost(reason));
+    this.tenure = outer?.tenure ?? new Tenure(reading, (reason) => backend.emitLost(hold, reason));
     if (outer) {
       this.tenure.holds++;
       this.tenure.renewed(reading);
@@ -157,11 +157,7 @@ export class Holding {
 
   #noteLoss(error: LeaseLostError): void {
     if (!this.tenure.signal.aborted) this.tenure.lose(error.reason);
-    else if (!this.loss) this.#emitLost(error.reason);
+    else if (!this.loss) this.backend.emitLost(this.hold, error.reason);
     this.loss = error;
-  }
-
-  #emitLost(reason: LossReason): void {
-    this.backend.emit({ type: "lost", name: this.hold.name, token: this.hold.token, reason });
   }
 }

@@ -67,7 +67,7 @@ async function scanOn(
 export interface ListOptions {
   /** Only names that start with this text, taken literally. */
   prefix?: string | undefined;
-  cursor?: string | undefined;
+  cursor?: string | null | undefined;
 }
 
 /** The cursor holds one SCAN cursor a database. The listing is complete once a majority is. */

@@ -20,7 +20,7 @@ export interface MapCache<T> {
   delete(key: string): Promise<boolean>;
   size(): Promise<number>;
   /** An entry that exists throughout is on exactly one page. */
-  entries(options?: { cursor?: string | undefined }): Promise<MapPage<T>>;
+  entries(options?: { cursor?: string | null | undefined }): Promise<MapPage<T>>;
 }
 
 const fieldOf = (key: string): string => escapeText(readText("key", key));

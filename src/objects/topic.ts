@@ -13,7 +13,7 @@ export class MessagesMissedError extends LockError {
 }
 
 export interface TopicOptions {
-  /** How many of the latest messages are kept: 1 to a million. Default 1,000. */
+  /** How many of the latest messages are kept: 1 to a million. Default: as last published, or else 1,000. */
   retain?: number | string;
 }
 
@@ -26,17 +26,22 @@ export interface Topic<T> {
   /** Returns the message's id. */
   publish(value: T): Promise<string>;
   /** The next messages after that id, or else the oldest: up to `limit` (1,000), and fewer if they are large. */
-  read(options?: { after?: string | undefined; limit?: number | string }): Promise<Message<T>[]>;
+  read(options?: { after?: string | null | undefined; limit?: number | string }): Promise<Message<T>[]>;
   /** Polls for messages after that id, after `"now"`, or else from the oldest. It ends when `signal` aborts. */
-  subscribe(options?: { after?: string | undefined; signal?: AbortSignal }): AsyncGenerator<Message<T>, void>;
+  subscribe(options?: {
+    after?: string | null | undefined;
+    signal?: AbortSignal;
+  }): AsyncGenerator<Message<T>, void>;
 }
 
 const MOST_READ = 1000;
 
 function readAfter(after: unknown): string {
-  if (after === undefined) return "oldest";
+  if (after === undefined || after === null) return "oldest";
   const id = typeof after === "string" ? after.trim() : "";
-  return /^(now|\d{1,15}-\d{1,15})$/.test(id) ? id : refuse("after", 'the id of a message, or "now"', after);
+  return /^\d{1,15}-\d{1,15}$/.test(id)
+    ? id
+    : refuse("after", 'the id of a message (or "now", to subscribe)', after);
 }
 
 function missed(): never {
@@ -50,7 +55,8 @@ function missed(): never {
  * for await (const { value } of topic(locks, "orders").subscribe({ after: "now", signal })) show(value);
  */
 export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOptions): Topic<T> {
-  const retain = readInteger("retain", readOptions(options, ["retain"]).retain ?? 1000, 1, 1e6);
+  const given = readOptions(options, ["retain"]).retain;
+  const retain = given === undefined ? 0 : readInteger("retain", given, 1, 1e6);
   const stream = sharedObject(locks, name, { kind: "topic", space: "topic" });
 
   async function page(
@@ -90,13 +96,13 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
       stream.change(scripts.topicPublish, [retain, encodeValue(value)], {
         published: (reply) => reply.text(),
       }),
-    async read(given) {
-      const { after, limit = MOST_READ } = readOptions(given, ["after", "limit"]);
+    async read(readFrom) {
+      const { after, limit = MOST_READ } = readOptions(readFrom, ["after", "limit"]);
       return (await page(readAfter(after), readInteger("limit", limit, 1, MOST_READ))).messages;
     },
-    subscribe(given) {
-      const { after, signal } = readOptions(given, ["after", "signal"]);
-      return follow(readAfter(after), readSignal(signal));
+    subscribe(followFrom) {
+      const { after, signal } = readOptions(followFrom, ["after", "signal"]);
+      return follow(after === "now" ? after : readAfter(after), readSignal(signal));
     },
   };
 }

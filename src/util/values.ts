@@ -29,16 +29,13 @@ export function tryEncodeValue(value: unknown): string | undefined {
   }
 }
 
-export const unstorable = (argument: string): InvalidArgumentError =>
-  new InvalidArgumentError(
-    argument,
-    "must be plain JSON of at most 1 MiB: no Date, Map, class instance, NaN or cycle.",
-  );
-
 export function encodeValue(value: unknown): string {
   const text = tryEncodeValue(value);
-  if (text === undefined) throw unstorable("value");
-  return text;
+  if (text !== undefined) return text;
+  throw new InvalidArgumentError(
+    "value",
+    "must be plain JSON of at most 1 MiB: no Date, Map, class instance, NaN or cycle.",
+  );
 }
 
 export const decodeValue = <T>(text: string): T => (text === "undefined" ? undefined : JSON.parse(text)) as T;

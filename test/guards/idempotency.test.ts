@@ -59,7 +59,7 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
       { key: '""' },
       { key: "x".repeat(256) },
       { user: "" },
-      { user: "undefined" },
+      { user: "user:undefined" },
     ]) {
       expect((await send(fields)).status).toBe(400);
     }
@@ -122,11 +122,12 @@ test("the platform's other arguments reach the scope and the handler", async () 
 test("Hono: works after middleware that read the body or set headers, and forgets a thrown 4xx", async () => {
   const { locks } = await setUp();
   let runs = 0;
+  let requests = 0;
   const app = new Hono().post(
     "/orders",
     async (c, next) => {
       c.set("units", (await c.req.json()).units);
-      c.header("x-served-by", "shop");
+      c.header("x-request-id", String(++requests));
       await next();
     },
     middleware.idempotencyGuard(locks, { scope: (_, c) => `units:${c.get("units")}` }),
@@ -139,5 +140,14 @@ test("Hono: works after middleware that read the body or set headers, and forget
   for (const key of ["k1", "k1", "k1", ""]) responses.push(await app.fetch(order({ key })));
   expect(responses.map(({ status }) => status)).toEqual([400, 200, 200, 400]);
   expect([isReplay(responses[2]), await responses[2].json()]).toEqual([true, { units: 1 }]);
-  expect(responses[3].headers.get("x-served-by")).toBe("shop");
+  expect(responses.slice(1).map(({ headers }) => headers.get("x-request-id"))).toEqual(["2", "3", "4"]);
+});
+
+test("Hono: a body that `formData()` has consumed is named as the cause", async () => {
+  const { locks } = await setUp();
+  const app = new Hono()
+    .use((c, next) => c.req.formData().then(() => next()), middleware.idempotencyGuard(locks, { scope }))
+    .onError((error, c) => c.text(error.message, 500));
+  const response = await app.fetch(order({ body: new URLSearchParams({ units: "1" }) }));
+  expect(await response.text()).toContain("formData()");
 });

@@ -167,6 +167,13 @@ test("with Redis down the work does not start, but finished work still returns i
   expect(await failure(locks.once("b", never))).toMatchObject(UNAVAILABLE);
 });
 
+test("a result outlasts a short outage", async () => {
+  const { site, locks } = await setUp();
+  site.harm("complete", unavailable, 5);
+  await locks.once("k", () => 1);
+  expect(await locks.once("k", never)).toEqual({ status: "replayed", value: 1 });
+});
+
 test("its lease can be extended but not given away, and its keys are not a lock's", async () => {
   const { site, locks } = await setUp();
   await locks.acquire("k");

@@ -59,6 +59,7 @@ test.each([
   await afterwards(site);
   fill.open("v1");
   expect(await first).toBe("v1");
+  expect(site.events).not.toContainEqual(expect.objectContaining({ reason: "forced" }));
   expect(await get(() => "v2", { wait: 0 })).toBe("v2");
 });
 
@@ -83,10 +84,8 @@ test("a late copy of a hit claims nothing", async () => {
   expect(await get(() => "v2", { wait: 0 })).toBe("v2");
 });
 
-test("a value that is not JSON reaches its own caller, is reported, and is not cached", async () => {
-  const { site, get } = await setUpCache();
-  const date = new Date();
-  expect(await get(() => date)).toBe(date);
-  expect(site.events.find(({ type }) => type === "error").error).toMatchObject(invalid("value"));
+test("a value that could not be cached is an error, and frees the key", async () => {
+  const { get } = await setUpCache();
+  expect(await failure(get(() => ({ createdAt: new Date() })))).toMatchObject(invalid("value"));
   expect(await get(() => "v2", { wait: 0 })).toBe("v2");
 });

@@ -38,6 +38,7 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard }) => {
     expect((await deliver({ id: "e1" }, {})).status).toBe(401);
     expect((await deliver(undefined)).status).toBe(401);
     expect(site.requests).toEqual([]);
+    expect(site.events).toMatchObject([{ type: "error", name: "shop", error: invalid("verify") }]);
     expect(await (await deliver({ id: "e1" })).text()).toBe("ok");
   });
 
@@ -52,7 +53,7 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard }) => {
 
   test("events without a usable id are refused, and none replays another", async () => {
     const { site, deliver } = await endpoint();
-    for (const id of [undefined, null, "", " ", "undefined", {}, 2 ** 60, "x".repeat(513)]) {
+    for (const id of [undefined, null, "", " ", "undefined", "sms:null", {}, 2 ** 60, "x".repeat(513)]) {
       expect((await deliver({ id })).status).toBe(400);
     }
     expect(site.requests).toEqual([]);

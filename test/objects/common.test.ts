@@ -136,6 +136,7 @@ test.each([
   ["value", (locks) => topic(locks, "t").publish("x".repeat(1_100_000))],
   ["retain", (locks) => topic(locks, "t", { retain: 0 })],
   ["after", (locks) => topic(locks, "t").subscribe({ after: "latest" })],
+  ["after", (locks) => topic(locks, "t").read({ after: "now" })],
   ["topic", (_, site) => topic(createLocks({ redis: range(3).map(() => site.client()) }), "t")],
 ])("a bad %s is refused before any request", async (argument, call) => {
   const { site, locks } = await setUp();

@@ -33,11 +33,12 @@ test("agrees with a plain log of grants on every answer", async () => {
   );
 });
 
-test("a burst gets exactly the limit, and leaves only keys that expire", async () => {
+test("a burst gets exactly the limit, and only its grants leave keys, which expire", async () => {
   const { site, locks } = await setUp();
   const limiter = rateLimiter(locks, "r", { limit: "10", per: "1 Min" });
   const decisions = await Promise.all(range(40).map(() => limiter.tryAcquire()));
   expect(decisions.filter(({ allowed }) => allowed)).toHaveLength(10);
+  expect(await site.command("DBSIZE")).toBe(1 + 10);
   for (const key of await site.command("KEYS", "*"))
     expect(await site.command("PTTL", key)).toBeGreaterThan(0);
 });

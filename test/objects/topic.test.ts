@@ -73,3 +73,10 @@ test("a page of large messages stays small", async () => {
   const page = await log.read();
   expect([page.length, (await log.read({ after: page.at(-1).id })).length]).toEqual([3, 2]);
 });
+
+test("a publisher that gives no `retain` keeps the topic's own", async () => {
+  const { site, log, publishAll } = await setUpTopic({ retain: 2 });
+  await publishAll(range(2));
+  await topic(site.locks(), "t").publish(2);
+  expect((await log.read()).map(({ value }) => value)).toEqual([1, 2]);
+});

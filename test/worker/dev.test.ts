@@ -34,6 +34,7 @@ function startDev(settings) {
 test("prints a curl line that works, and leaves no process after Ctrl+C", async () => {
   const dev = startDev();
   expect(await dev.runPrintedCurl()).toHaveProperty("lease");
+  expect(dev.output).not.toContain("WARNING");
   expect(dev.processes().join()).toContain("workerd");
   process.kill(-dev.child.pid, "SIGINT");
   await expect.poll(dev.processes).toEqual([]);

@@ -105,7 +105,12 @@ test("a retry with the same Idempotency-Key gets the same lease, until that has 
 });
 
 test("an Idempotency-Key must be a UUID, and is bound to its body", async () => {
-  for (const key of ["order-42", "", "00000000-0000-0000-0000-000000000000"]) {
+  for (const key of [
+    "order-42",
+    "",
+    "5d2c1b0a-9f8e-5d7c-8b6a-594837261504",
+    "00000000-0000-0000-0000-000000000000",
+  ]) {
     expect(await tryAcquire({}, withKey(key))).toMatchObject(problem(400, { field: "idempotency-key" }));
   }
   const retry = withKey(crypto.randomUUID());

@@ -46,7 +46,7 @@ test("map cache", async () => {
   expect([await call("get", { key: "a" }), await call("get", { key: "c" })]).toEqual([{ value: null }, {}]);
   expect(await call("delete", { key: "a" })).toEqual({ deleted: true });
   expect(await call("size")).toEqual({ size: 1 });
-  expect(await call("entries")).toEqual({ entries: [{ key: "b", value: "null" }] });
+  expect(await call("entries", { cursor: null })).toEqual({ entries: [{ key: "b", value: "null" }] });
   expect(await api.call("map-caches/set", { name: "x", key: "a" })).toMatchObject(
     problem(400, { field: "value" }),
   );

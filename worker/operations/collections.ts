@@ -3,7 +3,7 @@ import { z } from "@hono/zod-openapi";
 import { bloomFilter, MessagesMissedError, mapCache, topic } from "../../src/objects/index.js";
 import { problem } from "../../src/problem.js";
 import { type Operation, operation } from "../operation.js";
-import { duration, Named, numberOrText, VALUE_BODY_KIB, Value, wholeNumber } from "../schemas.js";
+import { duration, Named, numberOrText, position, VALUE_BODY_KIB, Value, wholeNumber } from "../schemas.js";
 
 const BloomItems = Named.extend({
   capacity: wholeNumber("How many items the filter is to hold."),
@@ -14,7 +14,7 @@ const BloomItems = Named.extend({
 });
 
 const Entry = Named.extend({ key: z.string() });
-const cursor = z.string().describe("Absent on the first request and on the last page.").optional();
+const cursor = position("Absent on the first request and on the last page.");
 
 export const collectionOperations: Operation[] = [
   operation({
@@ -86,7 +86,7 @@ export const collectionOperations: Operation[] = [
     summary: "Append a message to a topic",
     body: Named.extend({
       value: Value,
-      retain: wholeNumber("How many messages to keep, by default 1,000.").optional(),
+      retain: wholeNumber("How many messages to keep. By default as before, or 1,000.").optional(),
     }),
     reply: z.object({ id: z.string() }),
     takesIdempotencyKey: true,
@@ -99,7 +99,7 @@ export const collectionOperations: Operation[] = [
     path: "/v1/topics/read",
     summary: "Read a topic's next messages",
     body: Named.extend({
-      after: z.string().describe("The id of the last message read. Without it, from the oldest.").optional(),
+      after: position("The id of the last message read. Without it, from the oldest."),
       limit: wholeNumber("The most messages, by default 1,000.").optional(),
     }),
     reply: z.object({ messages: z.array(z.object({ id: z.string(), value: Value.optional() })) }),

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { type Operation, operation } from "../operation.js";
-import { Named, Token, wholeNumber } from "../schemas.js";
+import { Named, position, Token, wholeNumber } from "../schemas.js";
 
 const Holder = z
   .object({
@@ -30,7 +30,7 @@ export const inspectionOperations: Operation[] = [
     summary: "List held locks, a page at a time",
     body: z.strictObject({
       prefix: z.string().describe("Only names that start with this text.").optional(),
-      cursor: z.string().describe("From the page before.").optional(),
+      cursor: position("From the page before."),
     }),
     reply: z.object({
       locks: z.array(LockInfo.extend({ name: z.string() })),

@@ -29,6 +29,7 @@ export const numberOperations: Operation[] = [
     body: Rate.extend({ wait: wait("10s") }),
     reply: Decision,
     problems: ["busy"],
+    takesIdempotencyKey: true,
     run: ({ name, permits, wait, ...options }, { locks, attempt: { signal } }) =>
       rateLimiter(locks, name, options).acquire(permits, { wait: readCappedWait(wait), signal }),
   }),
