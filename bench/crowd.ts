@@ -28,6 +28,11 @@ export const between =
   (random) =>
     least + (most - least) * random();
 
+export const USUAL_HOLDS = between(10, 30);
+
+export const afterOneLongHold: HoldTime = (random, index) =>
+  index === 0 ? 2000 : USUAL_HOLDS(random, index);
+
 /** `meanGapMs` of 0 has everyone arrive at once. */
 export function callersOf(count: number, holdTime: HoldTime, meanGapMs = 0, seed = 1): Caller[] {
   const random = seededRandom(seed);

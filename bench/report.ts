@@ -1,6 +1,6 @@
 export interface Row {
   workload: string;
-  /** By library. */
+  /** By library, or by whatever else the columns are. */
   figures: Record<string, number>;
   target?: { text: string; isMet: boolean } | undefined;
 }
@@ -46,11 +46,14 @@ const shown = (figure: number | undefined): string =>
 
 export function toMarkdown(rows: Row[]): string {
   const libraries = [...new Set(rows.flatMap(({ figures }) => Object.keys(figures)))];
-  const header = ["Workload", ...libraries, "Target"];
-  const body = rows.map(({ workload, figures, target }) => [
-    workload,
-    ...libraries.map((library) => shown(figures[library])),
-    target ? `${target.text}: ${target.isMet ? "met" : "**missed**"}` : "",
+  const hasTargets = rows.some(({ target }) => target);
+  const verdict = ({ target }: Row): string =>
+    target ? `${target.text}: ${target.isMet ? "met" : "**missed**"}` : "";
+  const header = ["Workload", ...libraries, ...(hasTargets ? ["Target"] : [])];
+  const body = rows.map((each) => [
+    each.workload,
+    ...libraries.map((library) => shown(each.figures[library])),
+    ...(hasTargets ? [verdict(each)] : []),
   ]);
   return [header, header.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

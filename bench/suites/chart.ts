@@ -1,7 +1,7 @@
 /** Requests a lock as the crowd grows, drawn into docs/requests.svg. */
 import { writeFileSync } from "node:fs";
 import type { DistantRedis } from "../../support/distant-redis.js";
-import { between, callersOf, runCrowd } from "../crowd.js";
+import { callersOf, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { forEachLibrary, LIBRARIES } from "../libraries.js";
 import { pick, type Row, row } from "../report.js";
 
@@ -46,7 +46,7 @@ export async function chart(db: DistantRedis): Promise<Row[]> {
   const rows: Row[] = [];
   for (const count of CROWDS) {
     const results = await forEachLibrary(LIBRARIES, (library) =>
-      runCrowd(db, library, callersOf(count, between(10, 30)), 20),
+      runCrowd(db, library, callersOf(count, USUAL_HOLDS), 20),
     );
     rows.push(
       row(

@@ -1,6 +1,14 @@
 /** Whether the polling policy holds up away from the workload that it was tuned on. */
 import type { DistantRedis } from "../../support/distant-redis.js";
-import { between, callersOf, type HoldTime, medianCrowd, runCrowd } from "../crowd.js";
+import {
+  afterOneLongHold,
+  between,
+  callersOf,
+  type HoldTime,
+  medianCrowd,
+  runCrowd,
+  USUAL_HOLDS,
+} from "../crowd.js";
 import { edgelock, forEachLibrary, upstashLock } from "../libraries.js";
 import { belowPeers, pick, type Row, row, withinOfUpstash } from "../report.js";
 
@@ -12,7 +20,6 @@ interface Workload {
   everyTenthDies?: boolean;
 }
 
-const USUAL = between(10, 30);
 /** Pareto with a shape of 1.2, from 5 ms, cut off at 2 s. */
 const heavyTailed: HoldTime = (random) => Math.min(2000, 5 * random() ** (-1 / 1.2));
 
@@ -23,7 +30,7 @@ const WORKLOADS: Workload[] = [
   { title: "heavy-tailed holds, 5 ms to 2 s", holdTime: heavyTailed },
   {
     title: "the first hold takes 2 s",
-    holdTime: (random, index) => (index === 0 ? 2000 : USUAL(random, index)),
+    holdTime: afterOneLongHold,
   },
   { title: "a tenth of the waiters die", everyTenthDies: true },
   { title: "holds of 100 to 300 ms", count: 50, holdTime: between(100, 300) },
@@ -36,7 +43,7 @@ const FEW = 5;
 
 export async function crowds(db: DistantRedis): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const { title, count = 100, roundTripMs = 20, holdTime = USUAL, everyTenthDies } of WORKLOADS) {
+  for (const { title, count = 100, roundTripMs = 20, holdTime = USUAL_HOLDS, everyTenthDies } of WORKLOADS) {
     const measuredMs = await db.setRoundTrip(roundTripMs);
     const callers = (seed: number) =>
       callersOf(count, holdTime, 0, seed).map((caller, index) => ({

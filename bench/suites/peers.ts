@@ -2,7 +2,7 @@
 import { createLocks } from "../../src/index.js";
 import type { DistantRedis, Usage } from "../../support/distant-redis.js";
 import { percentile } from "../../support/statistics.js";
-import { between, callersOf, medianCrowd, runCrowd } from "../crowd.js";
+import { callersOf, medianCrowd, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { forEachLibrary, LIBRARIES, type Library } from "../libraries.js";
 import { atMost, belowPeers, pick, type Row, row, withinOfUpstash } from "../report.js";
 
@@ -35,7 +35,7 @@ async function requestsToWaitOut(db: DistantRedis): Promise<number> {
 
 export async function peers(db: DistantRedis): Promise<Row[]> {
   const crowdOf = (count: number, meanGapMs: number) => (library: Library) =>
-    medianCrowd(3, (seed) => runCrowd(db, library, callersOf(count, between(10, 30), meanGapMs, seed), 20));
+    medianCrowd(3, (seed) => runCrowd(db, library, callersOf(count, USUAL_HOLDS, meanGapMs, seed), 20));
   const alone = await forEachLibrary(LIBRARIES, (library) => uncontended(db, library));
   const burst = await forEachLibrary(LIBRARIES, crowdOf(100, 0));
   const trickle = await forEachLibrary(LIBRARIES, crowdOf(150, 65));

@@ -2,7 +2,7 @@
 import { acquire } from "../../src/redis/scripts/lock.generated.js";
 import type { DistantRedis } from "../../support/distant-redis.js";
 import { patching } from "../../support/patched-client.js";
-import { between, callersOf, medianCrowd, runCrowd } from "../crowd.js";
+import { afterOneLongHold, callersOf, type HoldTime, medianCrowd, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { edgelockWith } from "../libraries.js";
 import { type Row, row } from "../report.js";
 
@@ -22,10 +22,16 @@ export async function policies(db: DistantRedis): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [policy, choice] of Object.entries(POLICIES)) {
     const library = edgelockWith({ wait: "2min" }, patching(acquire, CHOICE, choice));
-    const result = await medianCrowd(3, (seed) =>
-      runCrowd(db, library, callersOf(100, between(10, 30), 0, seed), 20),
+    const burst = (holdTime: HoldTime) =>
+      medianCrowd(3, (seed) => runCrowd(db, library, callersOf(100, holdTime, 0, seed), 20));
+    const [steady, stalled] = [await burst(USUAL_HOLDS), await burst(afterOneLongHold)];
+    rows.push(
+      row(policy, {
+        "Requests a lock": steady.requestsPerLock,
+        Drain: steady.drainOverLimit,
+        "Requests a lock, if the first hold takes 2 s": stalled.requestsPerLock,
+      }),
     );
-    rows.push(row(policy, { "Requests a lock": result.requestsPerLock, Drain: result.drainOverLimit }));
   }
   return rows;
 }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../../src/index.js";
 import type { DistantRedis } from "../../support/distant-redis.js";
-import { between, callersOf, runCrowd } from "../crowd.js";
+import { callersOf, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { edgelockWith } from "../libraries.js";
 import { atLeast, atMost, type Row, row } from "../report.js";
 
@@ -48,7 +48,7 @@ async function manyNames(db: DistantRedis): Promise<Row[]> {
 }
 
 export async function scale(db: DistantRedis): Promise<Row[]> {
-  const crowd = await runCrowd(db, edgelockWith({ wait: "5min" }), callersOf(1000, between(10, 30)), 20);
+  const crowd = await runCrowd(db, edgelockWith({ wait: "5min" }), callersOf(1000, USUAL_HOLDS), 20);
   return [
     row("1,000 waiters: requests a lock", { edgelock: crowd.requestsPerLock }, atMost(12)),
     row("1,000 waiters: mean ms of Redis time a script", { edgelock: crowd.meanScriptMs }, atMost(1)),

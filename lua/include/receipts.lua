@@ -6,7 +6,7 @@ local text = require("include.text")
 local receipts = { LIFE_MS = 60000 }
 
 local RECEIPT_WIDTH = 47 -- "#", id (32), outcome (1), expiry (13)
-local USUAL_RECEIPTS = 64
+local USUAL_RECEIPTS = 256
 local MOST_RECEIPTS = 4000
 local OUTCOMES =
   { a = "abandoned", c = "completed", f = "forced", h = "handed-off", l = "lapsed", r = "released" }
@@ -32,7 +32,7 @@ end
 
 -- A busy lock pays for a key a receipt, and so keeps its record small.
 function receipts.write(lock, own_key, id, outcome)
-  if #lock.receipts < USUAL_RECEIPTS * RECEIPT_WIDTH then
+  if #lock.receipts + #lock.queue < USUAL_RECEIPTS * RECEIPT_WIDTH then
     receipts.add(lock, "#" .. id, outcome)
   else
     redis.call("SET", own_key, outcome, "PX", text.number(receipts.LIFE_MS))

@@ -9,6 +9,9 @@ import { loadScripts, scriptNameOf } from "../../support/scripts.js";
 
 export const isRealRedis = process.env.REDIS_ENGINE === "redis";
 
+/** `npm test` needs only Node.js, so tests that use curl, ps or promtool run with those on real Redis. */
+export const hasSystemPrograms = isRealRedis;
+
 /** An empty database behind the REST bridge, with a log of its requests and a way to harm them. */
 export async function openSite({ acceptsFlag = true } = {}) {
   const running = await (isRealRedis ? startRedisServer() : embeddedEngine());

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { holdersOf } from "../support/helpers.js";
-import { startSite } from "../support/site.js";
+import { hasSystemPrograms, startSite } from "../support/site.js";
 
 const UNSET = { API_KEY: "", ADMIN_KEY: "", UPSTASH_REDIS_REST_URL: "", UPSTASH_REDIS_REST_TOKEN: "" };
 
@@ -31,26 +31,32 @@ function startDev(settings) {
   return Object.assign(dev, { processes, runPrintedCurl });
 }
 
-test("prints a curl line that works, and leaves no process after Ctrl+C", async () => {
-  const dev = startDev();
-  expect(await dev.runPrintedCurl()).toHaveProperty("lease");
-  expect(dev.output).not.toContain("WARNING");
-  expect(dev.processes().join()).toContain("workerd");
-  process.kill(-dev.child.pid, "SIGINT");
-  await expect.poll(dev.processes).toEqual([]);
-});
+test.runIf(hasSystemPrograms)(
+  "prints a curl line that works, and leaves no process after Ctrl+C",
+  async () => {
+    const dev = startDev();
+    expect(await dev.runPrintedCurl()).toHaveProperty("lease");
+    expect(dev.output).not.toContain("WARNING");
+    expect(dev.processes().join()).toContain("workerd");
+    process.kill(-dev.child.pid, "SIGINT");
+    await expect.poll(dev.processes).toEqual([]);
+  },
+);
 
-test("takes its keys and database from the environment, and leaves no process when npm is ended", async () => {
-  const site = await startSite();
-  const dev = startDev({ ...site.env, API_KEY: "kept#private" });
-  const { token } = await dev.runPrintedCurl();
-  expect(await holdersOf(site.locks(), "stock:42")).toMatchObject([{ token }]);
-  expect(dev.output).not.toContain("private");
-  dev.child.kill("SIGTERM");
-  await expect.poll(dev.processes).toEqual([]);
-});
+test.runIf(hasSystemPrograms)(
+  "takes its keys and database from the environment, and leaves no process when npm is ended",
+  async () => {
+    const site = await startSite();
+    const dev = startDev({ ...site.env, API_KEY: "kept#private" });
+    const { token } = await dev.runPrintedCurl();
+    expect(await holdersOf(site.locks(), "stock:42")).toMatchObject([{ token }]);
+    expect(dev.output).not.toContain("private");
+    dev.child.kill("SIGTERM");
+    await expect.poll(dev.processes).toEqual([]);
+  },
+);
 
-test("says so when its port is taken", async () => {
+test.runIf(hasSystemPrograms)("says so when its port is taken", async () => {
   const dev = startDev({ PORT: new URL((await startSite()).url).port });
   expect((await once(dev.child, "close"))[0]).toBe(1);
   expect(dev.output).toContain("Set PORT");

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { API_KEY, openApi, useApi } from "../support/api.js";
 import { answer, hang, unavailable } from "../support/faults.js";
 import { aborted, failure, range, sleep } from "../support/helpers.js";
-import { isRealRedis } from "../support/site.js";
+import { hasSystemPrograms } from "../support/site.js";
 
 const { api, site } = useApi({ METRICS: "true" });
 const scrape = async () =>
@@ -38,8 +38,7 @@ test("adds up HTTP and SDK callers, by the name's part before the first colon", 
   );
 });
 
-// promtool comes with the same set-up as redis-server.
-test.runIf(isRealRedis)("promtool accepts the text, whatever the names", async () => {
+test.runIf(hasSystemPrograms)("promtool accepts the text, whatever the names", async () => {
   const { locks, read } = counted();
   for (const name of ['a"b', "a\\", "a\nb 1", "中文:1", ":", "\ud800", "\ud801", "} 1\n#"])
     await locks.withLock(name, () => {});
