@@ -46,7 +46,7 @@ function asIoredis(redis: Redis): never {
   return { options: {}, set: send("SET"), eval: send("EVAL"), evalsha: send("EVALSHA") } as never;
 }
 
-export const redisSemaphore: Library = {
+const redisSemaphore: Library = {
   name: "redis-semaphore",
   connect: (redis) => async (name, work) => {
     const options = { lockTimeout: TTL_MS, acquireTimeout: WAIT_MS, retryInterval: 10, refreshInterval: 0 };

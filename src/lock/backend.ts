@@ -98,15 +98,8 @@ export class Backend {
       sharedId
         ? { ...contenderFor(sharedId), canStartOver: false, abandon: async () => {} }
         : contenderFor(newId());
-    const isShortOfRequests = (): boolean =>
-      this.databases.some((db) => db.requestsLeft <= REQUESTS_TO_END_A_WAIT);
-    return waitForGrant({
-      name: want.name,
-      waitMs,
-      signal,
-      emit: this.emit,
-      isShortOfRequests,
-      newContender,
-    });
+    const pollsLeft = (): number =>
+      Math.min(...this.databases.map((db) => db.requestsLeft)) - REQUESTS_TO_END_A_WAIT;
+    return waitForGrant({ name: want.name, waitMs, signal, emit: this.emit, pollsLeft, newContender });
   }
 }

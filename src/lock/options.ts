@@ -25,7 +25,7 @@ export interface LockRequest extends Omit<Settings, "ttlMs"> {
   sharedId?: string | undefined;
 }
 
-export const MOST_NAMES = 100;
+const MOST_NAMES = 100;
 const MOST_PERMITS = 1_000_000;
 
 export const DEFAULT_OPTIONS = ["ttl", "wait", "fair", "label", "heartbeat", "maxHold"] as const;

@@ -30,8 +30,8 @@ export interface Wait<Outcome> {
   waitMs: number;
   signal: AbortSignal | undefined;
   emit: Emit;
-  /** Ends the wait early, while there are still requests left to end it with. */
-  isShortOfRequests(): boolean;
+  /** How many more polls the request budget has room for, besides the last. */
+  pollsLeft(): number;
   newContender(): Contender<Outcome>;
 }
 
@@ -39,6 +39,15 @@ export interface Wait<Outcome> {
 export function backoffMs({ waitMs, waitedMs }: Pick<Poll, "waitMs" | "waitedMs">): number {
   const cap = Math.min(5000, Math.max(1000, waitMs / 16));
   return Math.min(cap, 40 + waitedMs / 2) * (0.6 + 0.4 * Math.random());
+}
+
+const FEW_POLLS = 8;
+
+/** The last few polls of a budget are spread over the rest of the wait, so that it does not end early. */
+function sleepFor(wait: Wait<unknown>, advisedMs: number, leftMs: number): number {
+  const pollsLeft = Math.max(0, wait.pollsLeft());
+  const leastMs = pollsLeft < FEW_POLLS ? leftMs / (pollsLeft + 1) : 0;
+  return Math.max(0, Math.min(leftMs, Math.max(advisedMs, leastMs)));
 }
 
 /** Whether Redis may still hold or grant something for this id, and could be asked not to. */
@@ -56,7 +65,7 @@ export async function waitForGrant<Outcome = never>(wait: Wait<Outcome>): Promis
 
   try {
     for (;;) {
-      const isLast = waited() >= waitMs || wait.isShortOfRequests();
+      const isLast = waited() >= waitMs || wait.pollsLeft() <= 0;
       const answer = await contender.poll({ waitMs, waitedMs: waited(), isLast, signal }).catch((error) => {
         if (error instanceof LeaseLostError && contender.canStartOver && !signal?.aborted) return undefined;
         throw error;
@@ -66,7 +75,7 @@ export async function waitForGrant<Outcome = never>(wait: Wait<Outcome>): Promis
       if (answer && "delayMs" in answer) {
         if (isLast)
           throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs));
-        const sleepMs = Math.max(0, Math.min(answer.from + answer.delayMs - now(), waitMs - waited()));
+        const sleepMs = sleepFor(wait, answer.from + answer.delayMs - now(), waitMs - waited());
         leastWaitedMs = waited() + sleepMs;
         if (sleepMs > 0) await sleep(sleepMs, signal);
       } else if (answer && validUntil(answer.grant.reading) > now()) {

@@ -7,7 +7,7 @@ import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
 import { startRedisServer } from "../../support/redis-server.js";
 import { loadScripts, scriptNameOf } from "../../support/scripts.js";
 
-export const isRealRedis = process.env.REDIS_ENGINE === "redis";
+const isRealRedis = process.env.REDIS_ENGINE === "redis";
 
 /** `npm test` needs only Node.js, so tests that use curl, ps or promtool run with those on real Redis. */
 export const hasSystemPrograms = isRealRedis;

@@ -157,9 +157,14 @@ test("the longest wait fits a free Worker's subrequests, and a longer one is ref
   await site.locks().acquire("a", { ttl: "5min" });
   expect(await tryAcquire({ wait: "31s" })).toMatchObject(problem(400, { field: "wait" }));
   const startedAt = Date.now();
-  expect(await tryAcquire({ wait: "30s" })).toMatchObject({ status: 409 });
-  expect(Date.now() - startedAt).toBeGreaterThanOrEqual(30_000);
-  expect(site.requests.length).toBeLessThanOrEqual(46);
+  // Rivals poll more often than a waiter on its own.
+  const endings = range(3).map(async () => [
+    (await tryAcquire({ wait: "30s" })).status,
+    Date.now() - startedAt >= 29_900,
+  ]);
+  expect(await Promise.all(endings)).toEqual(Array(3).fill([409, true]));
+  const polls = site.commands.map((command) => command[5]);
+  for (const id of new Set(polls)) expect(polls.filter((each) => each === id).length).toBeLessThanOrEqual(46);
 });
 
 test("20 HTTP callers lose no update", async () => {
