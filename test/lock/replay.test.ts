@@ -112,7 +112,7 @@ describe.each(SINGLE_DATABASE_KINDS)("$kind: an acquire that lands late takes no
 
 test("receipts still work once a busy lock has more than its record keeps", async () => {
   const { site, locks } = await setUp();
-  for (const _ of range(260)) await locks.withLock("a", () => {});
+  for (const _ of range(262)) await locks.withLock("a", () => {});
   const late = holdBack(loseRequest);
   site.harm("acquire", late);
   site.harm("release", loseReply);

@@ -8,7 +8,7 @@ export const ADMIN_KEY = "admin-key";
 
 /** The Worker in workerd. `call` checks every reply against the Worker's own OpenAPI document. */
 export async function openApi(site, bindings = {}) {
-  const worker = await startWorker(new URL("../../worker/index.ts", import.meta.url), {
+  const worker = await startWorker(new URL("../worker/fixtures/drained.ts", import.meta.url), {
     bindings: { ...site.env, API_KEY, ADMIN_KEY, ...bindings },
     durableObjects: { HEARTBEAT: { className: "HeartbeatObject", useSQLite: true } },
     compatibilityFlags: ["nodejs_compat", "enable_request_signal"],
