@@ -15,7 +15,6 @@ export interface Caller {
 export interface CrowdResult {
   requestsPerLock: number;
   billedPerLock: number;
-  drainMs: number;
   drainOverLimit: number;
   p99WaitOverLimit: number;
   meanScriptMs: number;
@@ -98,7 +97,6 @@ export async function runCrowd(
   return {
     requestsPerLock: usage.requests / living.length,
     billedPerLock: usage.billed / living.length,
-    drainMs: usage.value,
     drainOverLimit: usage.value / limit.drainMs,
     p99WaitOverLimit: percentile(waits, 99) / percentile(limit.waits, 99),
     meanScriptMs: usage.scriptMs / usage.scriptCalls,

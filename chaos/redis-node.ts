@@ -1,9 +1,8 @@
 /** One database: real Redis behind the faulty network, able to fail over to a replica that has fallen behind. */
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startBridge } from "../src/testing/bridge.js";
 import { acceptingKeyLockingFlag, type Engine } from "../src/testing/engine.js";
+import { freePort } from "../support/free-port.js";
 import { type RunningEngine, startRedisServer } from "../support/redis-server.js";
 import type { Address } from "./history.js";
 import type { Network } from "./network.js";
@@ -19,10 +18,7 @@ export interface RedisNode {
 
 /** Replication needs TCP. */
 async function startOnLoopback(): Promise<RunningEngine & { port: string }> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const port = String((probe.address() as AddressInfo).port);
-  await once(probe.close(), "close");
+  const port = String(await freePort());
   return {
     port,
     ...(await startRedisServer(["--bind", "127.0.0.1", "--port", port, "--repl-diskless-sync-delay", "0"])),

@@ -1,13 +1,12 @@
 /** `npm run check:package`: installs edgelock into new projects outside the checkout, and uses it there. */
-import "../support/offline-wrangler.js";
 import { equal } from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { unstable_startWorker } from "wrangler";
 import { embeddedRedis } from "../src/testing/index.js";
+import { startDevServer } from "../support/dev-server.js";
 
 const NODE_PROGRAM = `
 import { createLocks } from "edgelock";
@@ -83,11 +82,7 @@ async function runReadmeWorker(project: string): Promise<void> {
   );
   await redis.set("stock:42", 5);
 
-  const worker = await unstable_startWorker({
-    config: join(project, "wrangler.toml"),
-    build: { nodejsCompatMode: "v2" },
-    dev: { server: { hostname: "127.0.0.1", port: 0 }, inspector: false, persist: false, logLevel: "warn" },
-  });
+  const worker = await startDevServer(join(project, "wrangler.toml"));
   const buy = async (): Promise<string> => (await fetch(await worker.url, { method: "POST" })).text();
   const answers = await Promise.all(Array.from({ length: 10 }, buy));
   await Promise.all([worker.dispose(), close()]);

@@ -1,14 +1,11 @@
 /** `npm run dev`: wrangler's dev server on loopback, with the embedded Redis unless the environment names one. */
-import "../support/offline-wrangler.js";
-import { once } from "node:events";
-import { createServer } from "node:net";
-import { unstable_startWorker } from "wrangler";
-import { variable } from "../src/redis/client.js";
+
 import { newId } from "../src/util/ids.js";
 import { readInteger } from "../src/util/input.js";
+import { variable } from "../src/util/variables.js";
 import { chooseDatabase } from "../support/database.js";
-
-const HOSTNAME = "127.0.0.1";
+import { startDevServer } from "../support/dev-server.js";
+import { freePort } from "../support/free-port.js";
 
 /** A key from the environment may be a real one, so it is shown only by name. */
 function keyFor(name: string): { value: string; shown: string } {
@@ -17,34 +14,19 @@ function keyFor(name: string): { value: string; shown: string } {
   return { value, shown: given ? `$${name}` : value };
 }
 
-async function assertFree(port: number): Promise<void> {
-  const probe = createServer().listen(port, HOSTNAME);
-  await once(probe, "listening").catch(({ code }) => {
-    throw new Error(`Port ${port} cannot be used (${code}). Set PORT to another.`);
-  });
-  await once(probe.close(), "close");
-}
-
 async function start(): Promise<void> {
   const port = readInteger("PORT", variable(process.env, "PORT") || 8787, 0, 65535);
-  await assertFree(port);
+  await freePort(port).catch(({ code }) => {
+    throw new Error(`Port ${port} cannot be used (${code}). Set PORT to another.`);
+  });
   const [apiKey, adminKey] = [keyFor("API_KEY"), keyFor("ADMIN_KEY")];
   const database = await chooseDatabase();
-  const settings = {
+  const worker = await startDevServer("wrangler.toml", port, {
     UPSTASH_REDIS_REST_URL: database.url,
     UPSTASH_REDIS_REST_TOKEN: database.token,
     API_KEY: apiKey.value,
     ADMIN_KEY: adminKey.value,
     METRICS: "true",
-  };
-  // In this process, so that no secret goes on a command line, and workerd ends when this does.
-  const worker = await unstable_startWorker({
-    config: "wrangler.toml",
-    bindings: Object.fromEntries(
-      Object.entries(settings).map(([name, value]) => [name, { type: "secret_text", value }]),
-    ),
-    build: { nodejsCompatMode: "v2" },
-    dev: { server: { hostname: HOSTNAME, port }, inspector: false, persist: false, logLevel: "warn" },
   });
   const { origin } = await worker.url;
   await fetch(`${origin}/health`);

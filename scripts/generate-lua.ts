@@ -4,10 +4,10 @@
  * Redis has no `require`, so includes are pasted in front of the script that needs them. That works because
  * an include defines one local named after its file, and is always required under that name.
  */
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
+import { sha1 } from "../src/testing/engine.js";
 import { writeGenerated } from "../support/generated-file.js";
 
 const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
@@ -17,7 +17,6 @@ const filesOf = (group: string): string[] =>
   readdirSync(`lua/${group}`)
     .map((file) => basename(file, ".lua"))
     .sort();
-const sha1 = (source: string): string => createHash("sha1").update(source).digest("hex");
 const camelCase = (name: string): string => name.replace(/[-_](.)/g, (_, letter) => letter.toUpperCase());
 
 /** Drops comments and indentation: scripts travel in every Worker's bundle. */

@@ -13,7 +13,7 @@ export class LockBusyError extends LockError {
   }
 }
 
-export const LOSS_REASONS = {
+const LOSS_REASONS = {
   lapsed: "it ran out",
   taken: "it ran out, and the lock has been granted since",
   forced: "it was force-released",
@@ -23,6 +23,9 @@ export const LOSS_REASONS = {
 } as const;
 
 export type LossReason = keyof typeof LOSS_REASONS;
+
+export const isLossReason = (value: unknown): value is LossReason =>
+  Object.hasOwn(LOSS_REASONS, String(value));
 
 /** The lease is over, so the work is no longer protected. */
 export class LeaseLostError extends LockError {

@@ -1,5 +1,5 @@
-import { variable } from "../src/redis/client.js";
 import { embeddedRedis } from "../src/testing/index.js";
+import { variable } from "../src/util/variables.js";
 
 export interface ChosenDatabase {
   url: string;

@@ -79,7 +79,8 @@ export function serve(app: App, spec: Operation): void {
 
   app.openapi(routeOf(spec), async (c) => {
     const body: unknown = c.req.valid("json" as never);
-    const key = spec.takesIdempotencyKey && RetryHeaders.parse(c.req.header())["idempotency-key"];
+    const headers: z.output<typeof RetryHeaders> | undefined = c.req.valid("header" as never);
+    const key = headers?.["idempotency-key"];
     // Validation puts the fields in the schema's order, so a retry need not send the same bytes.
     const attempt = { signal: c.req.raw.signal, sharedId: key ? await idFor(path, key, body) : undefined };
     const backend = backendFor(c.env);

@@ -2,7 +2,7 @@ import { type ConnectionOptions, createBackend } from "../client-options.js";
 import { InvalidArgumentError, RedisUnavailableError } from "../errors.js";
 import type { LockEventListener } from "../events.js";
 import type { Backend } from "../lock/backend.js";
-import { variable } from "../redis/client.js";
+import { variable } from "../util/variables.js";
 
 export const connectionIn = (env: object): ConnectionOptions => ({
   env,

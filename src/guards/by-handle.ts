@@ -4,9 +4,9 @@ import type { Backend } from "../lock/backend.js";
 import { type Attempt, endHold, type Standing, standingOf } from "../lock/by-handle.js";
 import { fromHandle, toHandle } from "../lock/handle.js";
 import { readPeriod } from "../util/input.js";
-import { encodeValue, tryEncodeValue } from "../util/values.js";
+import { encodeValue } from "../util/values.js";
 import * as commands from "./commands.js";
-import { type Remembered, readRemember, rememberedFrom } from "./once.js";
+import { payloadToRemember, type Remembered, readRemember, rememberedFrom } from "./once.js";
 import { type GuardOptions, readClaimRequest } from "./options.js";
 
 interface ClaimOrder extends Pick<GuardOptions, "ttl" | "wait"> {
@@ -46,7 +46,7 @@ function resultOf(isCached: boolean, { value, remember, cacheFor }: CompleteOrde
   }
   return isCached
     ? { payload: encodeValue(value), keepMs: readPeriod("cacheFor", cacheFor) }
-    : { payload: tryEncodeValue(value) ?? "", keepMs: readRemember(remember) };
+    : { payload: payloadToRemember(value), keepMs: readRemember(remember) };
 }
 
 /** Resolves to whether the value was stored along with the record of the run. */

@@ -27,6 +27,9 @@ export type OnceResult<T> =
 
 export const readRemember = (remember: unknown = "1d"): number => readPeriod("remember", remember);
 
+/** Work whose value cannot be stored is still recorded, with an empty payload. */
+export const payloadToRemember = (value: unknown): string => tryEncodeValue(value) ?? "";
+
 export const rememberedFrom = <T>(payload: string): Remembered<T> =>
   payload ? { status: "replayed", value: decodeValue(payload) } : { status: "done" };
 
@@ -46,7 +49,7 @@ export async function once<T>(
     const begun = await beginRun(backend, request, keepMs);
     if (begun.status === "stored") return rememberedFrom(begun.payload);
     if (begun.status !== "claimed") return { status: "running" };
-    const { value, loss } = await begun.run(fn, (result) => tryEncodeValue(result) ?? "");
+    const { value, loss } = await begun.run(fn, payloadToRemember);
     if (loss) throw loss;
     return { status: "ran", value };
   }

@@ -1,4 +1,5 @@
 import { timerHeartbeat } from "../heartbeat/timer.js";
+import type { GUARD_SPACES } from "../lock/hold.js";
 import { type LockRequest, readRequest, type Settings } from "../lock/options.js";
 import type { LockOptions } from "../lock/types.js";
 import { type Duration, readText } from "../util/input.js";
@@ -14,8 +15,7 @@ export interface GuardOptions extends Pick<LockOptions, "maxHold" | "waitUntil">
 
 export const GUARD_OPTIONS = ["ttl", "wait", "heartbeat", "maxHold", "waitUntil"] as const;
 
-/** Each kind of guard has its own keys: `once`, `singleFlight`, `webhookGuard` and `idempotencyGuard`. */
-export type GuardSpace = "once" | "flight" | "webhook" | "request";
+export type GuardSpace = (typeof GUARD_SPACES)[number];
 
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */

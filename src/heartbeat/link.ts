@@ -1,6 +1,6 @@
 /** The holder's end of one stream of renewals. */
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import { LOSS_REASONS } from "../errors.js";
+import { isLossReason } from "../errors.js";
 import type { HeartbeatLease } from "../lock/types.js";
 import { backgroundTimer, ignore, now, within } from "../util/time.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
@@ -27,7 +27,7 @@ export class LinkRefused extends Error {
 }
 
 export const loseFor = (lease: HeartbeatLease, reason: unknown): void =>
-  lease.lose(Object.hasOwn(LOSS_REASONS, String(reason)) ? (reason as keyof typeof LOSS_REASONS) : "lapsed");
+  lease.lose(isLossReason(reason) ? reason : "lapsed");
 
 async function readMessages(response: Response, onMessage: (message: StreamMessage) => void): Promise<void> {
   if (

@@ -1,5 +1,5 @@
 /** One function for each script that acts on a hold, on one database. */
-import { InvalidArgumentError, LeaseLostError, LOSS_REASONS, type LossReason } from "../errors.js";
+import { InvalidArgumentError, isLossReason, LeaseLostError } from "../errors.js";
 import type { Call, CallOptions, Database } from "../redis/database.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
@@ -31,7 +31,7 @@ export function readGrant(reply: Reply, want: Want, id: string): Grant {
 export function lost(reply: Reply): never {
   const reason = reply.text();
   // An abandoned or completed hold is, to whoever asks again, one that was released.
-  throw new LeaseLostError(reason in LOSS_REASONS ? (reason as LossReason) : "released");
+  throw new LeaseLostError(isLossReason(reason) ? reason : "released");
 }
 
 export function refuseShared(): never {

@@ -2,12 +2,10 @@
 import { base64ToString, stringToBase64 } from "uint8array-extras";
 import { InvalidArgumentError } from "../errors.js";
 import { readInteger } from "../util/input.js";
-import type { Hold } from "./hold.js";
+import { GUARD_SPACES, type Hold } from "./hold.js";
 import { readName, readShare, readTtl } from "./options.js";
 
 export type HandleKind = "lease" | "ticket" | "claim";
-
-const GUARD_SPACES = ["once", "flight", "webhook", "request"];
 
 export function toHandle(kind: HandleKind, hold: Hold): string {
   const { id, token, space, name, ttlMs, mode, limit, permits } = hold;
@@ -18,7 +16,7 @@ export function toHandle(kind: HandleKind, hold: Hold): string {
 function decode(kind: HandleKind, handle: string): Hold | undefined {
   const [, encoded = ""] = new RegExp(`^${kind}1\\.([\\w-]+)$`).exec(handle.trim()) ?? [];
   const [id, token, space, name, ttl, mode, limit, permits] = JSON.parse(base64ToString(encoded));
-  const spaces = kind === "claim" ? GUARD_SPACES : ["lock"];
+  const spaces: readonly string[] = kind === "claim" ? GUARD_SPACES : ["lock"];
   if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !spaces.includes(space)) return undefined;
   const share = readShare(limit ? { limit, permits } : { mode });
   return {

@@ -9,6 +9,9 @@ export interface Share {
   permits: number;
 }
 
+/** The spaces of `once`, `singleFlight`, `webhookGuard` and `idempotencyGuard`. */
+export const GUARD_SPACES = ["once", "flight", "webhook", "request"] as const;
+
 /** What a caller asks for. Locks and each kind of guard have their own `space` of names. */
 export interface Want extends Share {
   space: string;

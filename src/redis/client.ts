@@ -1,5 +1,6 @@
 import { Redis } from "@upstash/redis";
 import { InvalidArgumentError } from "../errors.js";
+import { variable } from "../util/variables.js";
 
 /** The part of an `@upstash/redis` client that edgelock uses. `exec` is never batched with other calls. */
 export interface RedisClient {
@@ -10,12 +11,6 @@ const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
 
 // Clients are often made once a request. Sharing them keeps what has been learnt about their database.
 const clients = new Map<string, RedisClient>();
-
-export function variable(source: object | undefined, name: string): string {
-  const value: unknown = source && Reflect.get(source, name);
-  // The Upstash console offers its variables in quotes, and some tools keep them.
-  return typeof value === "string" ? value.trim().replace(/^(["'])(.*)\1$/, "$2") : "";
-}
 
 function connect(prefix: string, url: string, token: string, timeoutMs: number): RedisClient {
   if (!/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url)) {

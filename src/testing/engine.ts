@@ -4,7 +4,8 @@ import { KEY_LOCKING_FLAG } from "../redis/script.js";
 /** Runs one Redis command. It rejects with Redis's own error text. */
 export type Engine = (command: string[]) => Promise<unknown>;
 
-const sha1 = (source: string): string => createHash("sha1").update(source).digest("hex");
+/** The digest that Redis knows a script by. */
+export const sha1 = (source: string): string => createHash("sha1").update(source).digest("hex");
 
 /** Lets an engine accept Upstash's key-locking flag: strips the line, and maps the digest that it changes. */
 export function acceptingKeyLockingFlag(engine: Engine): Engine {
