@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { embeddedRedis } from "../src/testing/index.js";
-import { startDevServer } from "../support/dev-server.js";
+import { startDevServer } from "../test/harness/dev-server.js";
 
 const NODE_PROGRAM = `
 import { createLocks } from "edgelock";

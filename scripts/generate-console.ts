@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { buildSync } from "esbuild";
-import { writeGenerated } from "../support/generated-file.js";
+import { writeGenerated } from "./generated-file.js";
 
 function bundled(file: string): string {
   const { outputFiles } = buildSync({

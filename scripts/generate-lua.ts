@@ -8,7 +8,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
 import { sha1 } from "../src/testing/engine.js";
-import { writeGenerated } from "../support/generated-file.js";
+import { writeGenerated } from "./generated-file.js";
 
 const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
 

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../src/index.js";
 import { redisMetrics } from "../src/metrics/index.js";
 import { embeddedRedis } from "../src/testing/index.js";
-import { launchChromium } from "../support/browser.js";
-import { seededRandom } from "../support/statistics.js";
-import { startWorker } from "../support/workerd.js";
+import { launchChromium } from "../test/harness/browser.js";
+import { seededRandom } from "../test/harness/statistics.js";
+import { startWorker } from "../test/harness/workerd.js";
 
 const { redis, url, token } = await embeddedRedis();
 const worker = await startWorker(new URL("../worker/index.ts", import.meta.url), {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import Stripe from "stripe";
 import { expect, onTestFinished, test } from "vitest";
-import { startWorker } from "../../support/workerd.js";
+import { startWorker } from "../harness/workerd.js";
 import { gate, range } from "../support/helpers.js";
 import { startSite } from "../support/site.js";
 import { standardDelivery, WEBHOOK_SECRET } from "../support/webhooks.js";

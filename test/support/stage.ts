@@ -1,5 +1,5 @@
 import { createLocks } from "edgelock";
-import { scriptFor } from "../../support/scripts.js";
+import { scriptFor } from "../harness/scripts.js";
 
 /** Runs the real scripts on a clock that the test moves, and remembers each request so it can come again. */
 export function stageOn(sites, { now = Date.now(), prefix = crypto.randomUUID() } = {}) {

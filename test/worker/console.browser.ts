@@ -1,6 +1,6 @@
 import { redisMetrics } from "edgelock/metrics";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "../../support/browser.js";
+import { launchChromium } from "../harness/browser.js";
 import { ADMIN_KEY, API_KEY, useApi } from "../support/api.js";
 import { answer, unavailable } from "../support/faults.js";
 import { holdersOf, untilWaiting } from "../support/helpers.js";

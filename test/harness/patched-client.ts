@@ -1,6 +1,6 @@
-import type { RedisClient } from "../src/index.js";
-import type { Script } from "../src/redis/script.js";
-import { sha1 } from "../src/testing/engine.js";
+import type { RedisClient } from "../../src/index.js";
+import type { Script } from "../../src/redis/script.js";
+import { sha1 } from "../../src/testing/engine.js";
 
 /** Makes clients that run one script with a passage replaced: to try another policy, or to plant a fault. */
 export function patching(

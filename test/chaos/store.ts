@@ -1,4 +1,4 @@
-import { sum } from "../support/statistics.js";
+import { sum } from "../harness/statistics.js";
 import type { StoreReply, StoreRequest } from "./history.js";
 
 /** Counters that clients read, add 1 to and write back. A read stamps the token, and a write needs that stamp. */

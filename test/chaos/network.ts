@@ -1,6 +1,6 @@
 /** What happens to requests on their way to Redis and back. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RestResponse } from "../src/testing/rest-protocol.js";
+import type { RestResponse } from "../../src/testing/rest-protocol.js";
 import { TTL_MS } from "./history.js";
 
 type Forward = () => Promise<RestResponse>;

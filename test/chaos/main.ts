@@ -1,6 +1,6 @@
 /** `npm run chaos -- [--seed 1] [--acquisitions 3000] [--seconds 120]`. docs/performance.md has the method. */
 import { parseArgs } from "node:util";
-import { readInteger } from "../src/util/input.js";
+import { readInteger } from "../../src/util/input.js";
 import { checkHolds, checkOnce, type Violation } from "./checker.js";
 import { type HoldRecord, TTL_MS } from "./history.js";
 import { type History, type Outcome, type Plan, runRound } from "./round.js";

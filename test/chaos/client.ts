@@ -1,5 +1,5 @@
 /** A client process: several lanes that each run one workload after another, until the process is killed. */
-import { seededRandom } from "../support/statistics.js";
+import { seededRandom } from "../harness/statistics.js";
 import { type ClientOrder, trueTime } from "./history.js";
 import { runWorkload } from "./workloads.js";
 

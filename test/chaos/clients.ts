@@ -2,7 +2,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ignore } from "../src/util/time.js";
+import { ignore } from "../../src/util/time.js";
 import { type ClientMessage, type ClientOrder, type StoreReply, TTL_MS } from "./history.js";
 
 const CLOCKS = ["true", "ahead", "behind", "frozen"] as const;

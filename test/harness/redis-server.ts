@@ -4,7 +4,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient } from "@redis/client";
-import type { Engine } from "../src/testing/engine.js";
+import type { Engine } from "../../src/testing/engine.js";
 
 export interface RunningEngine {
   engine: Engine;

@@ -1,7 +1,7 @@
 /** The child side of `startDistantRedis`: real Redis behind the REST bridge, with a delay each way. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { startBridge } from "../src/testing/bridge.js";
-import { acceptingKeyLockingFlag } from "../src/testing/engine.js";
+import { startBridge } from "../../src/testing/bridge.js";
+import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
 import { startRedisServer } from "./redis-server.js";
 import { loadScripts } from "./scripts.js";
 

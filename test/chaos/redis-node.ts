@@ -1,9 +1,9 @@
 /** One database: real Redis behind the faulty network, able to fail over to a replica that has fallen behind. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { startBridge } from "../src/testing/bridge.js";
-import { acceptingKeyLockingFlag, type Engine } from "../src/testing/engine.js";
-import { freePort } from "../support/free-port.js";
-import { type RunningEngine, startRedisServer } from "../support/redis-server.js";
+import { startBridge } from "../../src/testing/bridge.js";
+import { acceptingKeyLockingFlag, type Engine } from "../../src/testing/engine.js";
+import { freePort } from "../harness/free-port.js";
+import { type RunningEngine, startRedisServer } from "../harness/redis-server.js";
 import type { Address } from "./history.js";
 import type { Network } from "./network.js";
 

@@ -1,6 +1,6 @@
 /** A client's dealings with the checker and the store. */
-import type { Lease } from "../src/index.js";
-import { newId } from "../src/util/ids.js";
+import type { Lease } from "../../src/index.js";
+import { newId } from "../../src/util/ids.js";
 import { type ClientMessage, type HoldRecord, type StoreReply, trueTime } from "./history.js";
 
 export const tell = (message: ClientMessage): void => void process.send?.(message);

@@ -9,10 +9,10 @@ import {
   type LockOptions,
   type RedisClient,
   timerHeartbeat,
-} from "../src/index.js";
-import { acquire, release } from "../src/redis/scripts/lock.generated.js";
-import { newId } from "../src/util/ids.js";
-import { patching } from "../support/patched-client.js";
+} from "../../src/index.js";
+import { acquire, release } from "../../src/redis/scripts/lock.generated.js";
+import { newId } from "../../src/util/ids.js";
+import { patching } from "../harness/patched-client.js";
 import { type Address, type ClientOrder, NAMES, SEMAPHORE_LIMIT, TTL_MS, trueTime } from "./history.js";
 import { askStore, tell, Witness } from "./witness.js";
 

@@ -1,5 +1,5 @@
-import { embeddedRedis } from "../src/testing/index.js";
-import { variable } from "../src/util/variables.js";
+import { embeddedRedis } from "../../src/testing/index.js";
+import { variable } from "../../src/util/variables.js";
 
 export interface ChosenDatabase {
   url: string;

@@ -1,8 +1,8 @@
 /** One round: start everything, do harm until there is enough history, heal, and look at what is left. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "@upstash/redis";
-import { createLocks } from "../src/index.js";
-import { seededRandom } from "../support/statistics.js";
+import { createLocks } from "../../src/index.js";
+import { seededRandom } from "../harness/statistics.js";
 import { Clients } from "./clients.js";
 import { type HoldRecord, NAMES, type OnceRecord, trueTime } from "./history.js";
 import { Network } from "./network.js";
