@@ -1,3 +1,3 @@
 std = "lua51"
-read_globals = { "redis", "KEYS", "ARGV" }
+read_globals = { "redis", "KEYS", "ARGS" }
 max_line_length = 110

@@ -9,6 +9,7 @@ import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
 import { sha1 } from "../src/testing/engine.js";
 import { writeGenerated } from "./generated-file.js";
+import { assertAgree, camelCase, declaredIn, luaPrelude, typescriptType } from "./lua-arguments.js";
 
 const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
 
@@ -17,7 +18,6 @@ const filesOf = (group: string): string[] =>
   readdirSync(`lua/${group}`)
     .map((file) => basename(file, ".lua"))
     .sort();
-const camelCase = (name: string): string => name.replace(/[-_](.)/g, (_, letter) => letter.toUpperCase());
 
 /** Drops comments and indentation: scripts travel in every Worker's bundle. */
 function compact(source: string): string {
@@ -37,13 +37,18 @@ function includesOf(source: string): string[] {
 function scriptExport(group: string, name: string): string {
   const source = read(group, name);
   const includes = includesOf(source);
-  const whole = includes.map(includeCode).join("") + compact(source);
+  const declared = [...includes.map((include) => read("include", include)), source].flatMap(declaredIn);
+  const code = includes.map(includeCode).join("") + compact(source);
+  assertAgree(`lua/${group}/${name}.lua`, declared, code);
+  const whole = luaPrelude(declared) + code;
   const parts = [
+    JSON.stringify(luaPrelude(declared)),
     ...includes.map((include) => `include.${camelCase(include)}`),
     JSON.stringify(compact(source)),
   ];
   return [
-    `export const ${camelCase(name)}: Script = {`,
+    `export const ${camelCase(name)}: Script<${typescriptType(declared)}> = {`,
+    `  args: ${JSON.stringify(declared.map((each) => camelCase(each.name)))},`,
     `  parts: [${parts.join(", ")}],`,
     `  sha: "${sha1(whole)}",`,
     ...(/^-- KEYS/m.test(source) ? [`  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + whole)}",`] : []),

@@ -1,11 +1,14 @@
+import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } from "./acquire/options.js";
+import type { Client } from "./client.js";
 import { InvalidArgumentError } from "./errors.js";
 import { emitterFor, type LockEventListener } from "./events.js";
-import { Backend } from "./lock/backend.js";
-import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, readSettings } from "./lock/options.js";
-import type { LockDefaults } from "./lock/types.js";
+import { LEASE } from "./lease/handle.js";
 import { clientFromEnv, type RedisClient } from "./redis/client.js";
 import { Database } from "./redis/database.js";
 import { Keys } from "./redis/keys.js";
+import { QuorumStore } from "./store/quorum-store.js";
+import { SingleStore } from "./store/single-store.js";
+import { newId } from "./util/ids.js";
 import { type Duration, readDuration, readFunction, readOptions, readText, refuse } from "./util/input.js";
 
 export interface ConnectionOptions {
@@ -37,27 +40,32 @@ function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClien
 }
 
 /** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
-export function createBackend(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Backend {
+export function createClient(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Client {
   if (given && "exec" in given)
     throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
   const options = readOptions(given, [...CONNECTION_OPTIONS, "onEvent", ...DEFAULT_OPTIONS]);
   const { redis, env, prefix = "edgelock", timeout = 2000, onEvent } = options;
-  const clients = redis === undefined ? undefined : readClients(redis);
+  const clients = redis === undefined ? [] : readClients(redis);
   const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
   const emit = emitterFor(onEvent && readFunction("onEvent", onEvent));
   // Keys put their own colon after the prefix, so "app:" is "app".
   const keys = new Keys(readText("prefix", readText("prefix", prefix).trim().replace(/:+$/, "")));
 
-  const backend = new Backend({
-    connect: () =>
-      (clients ?? [clientFromEnv(env, timeoutMs)]).map(
-        (client) => new Database(client, { keys, timeoutMs, emit, requestBudget }),
-      ),
-    isQuorum: (clients?.length ?? 1) > 1,
-    defaults: readSettings(options, BUILT_IN_SETTINGS),
+  const storeOn = (client?: RedisClient): SingleStore =>
+    new SingleStore(
+      () => new Database(client ?? clientFromEnv(env, timeoutMs), { keys, timeoutMs, emit, requestBudget }),
+    );
+  const store = clients.length > 1 ? new QuorumStore(clients.map(storeOn)) : storeOn(clients[0]);
+  const defaults = readSettings(options, BUILT_IN_SETTINGS);
+  if (defaults.fair) store.assertSingle("fair");
+  return {
+    store,
+    defaults,
     timeoutMs,
     emit,
-  });
-  if (options.fair) backend.refuseQuorum("fair");
-  return backend;
+    space: "lock",
+    handleKind: LEASE,
+    nextId: () => ({ id: newId(), ownsId: true }),
+    leastSleepMs: () => 0,
+  };
 }

@@ -1,3 +1,4 @@
+export type { LockDefaults, LockOptions } from "./acquire/options.js";
 export type { ConnectionOptions, LocksOptions } from "./client-options.js";
 export {
   HeartbeatError,
@@ -15,19 +16,11 @@ export type { GuardOptions } from "./guards/options.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";
 export { type RemoteHeartbeatOptions, remoteHeartbeat } from "./heartbeat/remote.js";
 export { timerHeartbeat } from "./heartbeat/timer.js";
-export type { LockMode } from "./lock/hold.js";
-export type { ListOptions } from "./lock/inspection.js";
-export type {
-  Heartbeat,
-  HeartbeatLease,
-  HolderInfo,
-  Lease,
-  LockDefaults,
-  LockInfo,
-  LockOptions,
-  LockPage,
-} from "./lock/types.js";
+export type { ListOptions, LockPage } from "./inspection.js";
+export type { Heartbeat, HeartbeatLease, Lease } from "./lease/types.js";
 export { createLocks, type Locks, type ResumeOptions } from "./locks.js";
 export type { WaitUntil } from "./platform.js";
 export type { RedisClient } from "./redis/client.js";
+export type { HolderInfo, LockInfo } from "./store/lock-store.js";
+export type { LockMode } from "./store/spec.js";
 export type { Duration } from "./util/input.js";

@@ -1,17 +1,18 @@
-import { createBackend, type LocksOptions } from "./client-options.js";
+import { type LockOptions, readRequest } from "./acquire/options.js";
+import { acquire, resume, withLock } from "./acquire/take.js";
+import type { Client } from "./client.js";
+import { createClient, type LocksOptions } from "./client-options.js";
 import { LockBusyError } from "./errors.js";
 import type { LockName } from "./events.js";
+import { guardClient } from "./guards/client.js";
 import { invalidate } from "./guards/commands.js";
 import { type OnceOptions, type OnceResult, once } from "./guards/once.js";
 import { type SingleFlightOptions, singleFlight } from "./guards/single-flight.js";
-import type { Backend } from "./lock/backend.js";
-import { fromHandle } from "./lock/handle.js";
-import { forceRelease, inspect, type ListOptions, list } from "./lock/inspection.js";
-import { leaseOf } from "./lock/lease.js";
-import { readRequest } from "./lock/options.js";
-import { acquire, grantForTicket, runHolding, startHolding, type Work, withLock } from "./lock/taking.js";
-import type { Lease, LockInfo, LockOptions, LockPage } from "./lock/types.js";
+import { forceRelease, inspect, type ListOptions, type LockPage, list } from "./inspection.js";
+import { fromHandle, TICKET } from "./lease/handle.js";
+import type { Lease, Work } from "./lease/types.js";
 import { keepAlive } from "./platform.js";
+import type { LockInfo } from "./store/lock-store.js";
 import { readFunction, readOptions, refuse } from "./util/input.js";
 
 export type ResumeOptions = Pick<LockOptions, "heartbeat" | "maxHold" | "signal" | "waitUntil">;
@@ -59,58 +60,47 @@ export interface Locks {
   invalidate(key: string): Promise<void>;
 }
 
-const backends = new WeakMap<Locks, Backend>();
+const CLIENT = Symbol.for("edgelock.client");
 
-/** For the parts of edgelock that are handed a client. */
-export const backendOf = (locks: Locks): Backend =>
-  backends.get(locks) ?? refuse("locks", "a client from createLocks()", locks);
+/** For the parts of edgelock that are handed what `createLocks` returned. */
+export const clientOf = (locks: Locks): Client =>
+  Object(locks)[CLIENT] ?? refuse("locks", "a client from createLocks()", locks);
 
-async function resume<T>(
-  backend: Backend,
-  ticket: string,
-  fn?: Work<T>,
-  given?: ResumeOptions,
-): Promise<T | Lease> {
-  const hold = fromHandle("ticket", ticket);
-  const options = readOptions(given, ["heartbeat", "maxHold", "signal", "waitUntil"]);
-  const request = readRequest(hold.name, options, backend.defaults);
-  const takeOver = async (): Promise<T | Lease> => {
-    const holding = await startHolding(backend, await grantForTicket(backend, hold, request), request);
-    return fn ? runHolding(holding, request, fn) : leaseOf(holding, request);
-  };
-  return keepAlive(takeOver(), request.waitUntil);
-}
+export function locksOn(client: Client): Locks {
+  async function takeOver<T>(ticket: string, given?: ResumeOptions, fn?: Work<T>): Promise<T | Lease> {
+    const hold = fromHandle(TICKET, ticket);
+    const request = readRequest(
+      client,
+      hold.name,
+      readOptions(given, ["heartbeat", "maxHold", "signal", "waitUntil"]),
+    );
+    return keepAlive(resume(client, hold, request, fn), request.waitUntil);
+  }
 
-export function locksOn(backend: Backend): Locks {
-  const { defaults } = backend;
   const locks: Locks = {
     async withLock(name, fn, options) {
       readFunction("fn", fn);
-      const request = readRequest(name, options, defaults);
-      return keepAlive(withLock(backend, request, fn), request.waitUntil);
+      const request = readRequest(client, name, options);
+      return keepAlive(withLock(client, request, fn), request.waitUntil);
     },
-    async acquire(name, options) {
-      return acquire(backend, readRequest(name, options, defaults));
-    },
-    async tryAcquire(name, options) {
-      return acquire(backend, readRequest(name, options, { ...defaults, waitMs: 0 })).catch((error) => {
+    acquire: async (name, options) => acquire(client, readRequest(client, name, options)),
+    tryAcquire: async (name, options) =>
+      acquire(client, readRequest(client, name, options, { waitMs: 0 })).catch((error) => {
         if (error instanceof LockBusyError) return null;
         throw error;
-      });
-    },
+      }),
     resume: (ticket: string, fnOrOptions?: Work<Lease> | ResumeOptions, options?: ResumeOptions) =>
       typeof fnOrOptions === "function"
-        ? resume(backend, ticket, fnOrOptions, options)
-        : resume<Lease>(backend, ticket, undefined, fnOrOptions ?? options),
-    inspect: (name) => inspect(backend, name),
-    list: (options) => list(backend, options),
-    forceRelease: (name, options) => forceRelease(backend, name, options),
-    once: (key, fn, options) => once(backend, key, fn, options),
-    singleFlight: (key, load, options) => singleFlight(backend, key, load, options),
-    invalidate: (key) => invalidate(backend, key),
+        ? takeOver(ticket, options, fnOrOptions)
+        : takeOver<Lease>(ticket, fnOrOptions ?? options),
+    inspect: (name) => inspect(client, name),
+    list: (options) => list(client, options),
+    forceRelease: (name, options) => forceRelease(client, name, options),
+    once: (key, fn, options) => once(guardClient(client, "once"), key, fn, options),
+    singleFlight: (key, load, options) => singleFlight(guardClient(client, "flight"), key, load, options),
+    invalidate: (key) => invalidate(client, key),
   };
-  backends.set(locks, backend);
-  return locks;
+  return Object.defineProperty(locks, CLIENT, { value: client });
 }
 
 /**
@@ -119,4 +109,4 @@ export function locksOn(backend: Backend): Locks {
  * @example
  * const locks = createLocks({ redis: Redis.fromEnv() });
  */
-export const createLocks = (options?: LocksOptions): Locks => locksOn(createBackend(options));
+export const createLocks = (options?: LocksOptions): Locks => locksOn(createClient(options));

@@ -1,7 +1,7 @@
 import { refuse } from "./util/input.js";
 import { ignore } from "./util/time.js";
 
-type WaitUntilFunction = (promise: Promise<unknown>) => void;
+export type WaitUntilFunction = (promise: Promise<unknown>) => void;
 
 /** The platform's `waitUntil`, or a context that has it. */
 export type WaitUntil = WaitUntilFunction | { waitUntil: WaitUntilFunction };

@@ -2,7 +2,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { BUCKET_BOUNDS_MS } from "../src/metrics/index.js";
 import { requireRole } from "./auth.js";
-import { backendFor, metricsFor } from "./backend.js";
+import { clientFor, metricsFor } from "./client.js";
 import { type App, operation, problemResponses, serve } from "./operation.js";
 
 const Histogram = z.object({ counts: z.array(z.int()), sumMs: z.int() });
@@ -46,7 +46,7 @@ export function serveMetrics(app: App): void {
   serve(app, readMetrics);
   app.openapi(scrape, async (c) => {
     // Made only so that wrong bindings are a 503 here too.
-    backendFor(c.env);
+    clientFor(c.env);
     const headers = {
       "content-type": "text/plain; version=0.0.4; charset=utf-8",
       "cache-control": "no-store",

@@ -1,16 +1,14 @@
 /** An operation is one POST route: what it takes, what it gives, and the SDK call between the two. */
 import { createRoute, type OpenAPIHono, type RouteConfig, type z } from "@hono/zod-openapi";
 import { bodyLimit } from "hono/body-limit";
+import type { Client } from "../src/client.js";
 import type { Locks } from "../src/index.js";
-import type { Backend } from "../src/lock/backend.js";
-import type { Attempt } from "../src/lock/by-handle.js";
 import { locksOn } from "../src/locks.js";
-import { shareChangeId } from "../src/objects/shared-object.js";
 import { keepAlive } from "../src/platform.js";
 import { PROBLEMS, type ProblemCode, problem } from "../src/problem.js";
 import { idFor } from "../src/util/ids.js";
 import { type Role, requireRole } from "./auth.js";
-import { backendFor } from "./backend.js";
+import { clientFor } from "./client.js";
 import type { Env } from "./env.js";
 import { Problem, RetryHeaders } from "./schemas.js";
 
@@ -18,9 +16,10 @@ export type App = OpenAPIHono<{ Bindings: Env }>;
 
 interface Context {
   env: Env;
-  backend: Backend;
+  client: Client;
   locks: Locks;
-  attempt: Attempt;
+  /** Aborts when the caller disconnects. */
+  signal: AbortSignal;
 }
 
 export interface Operation<Body extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
@@ -82,12 +81,11 @@ export function serve(app: App, spec: Operation): void {
     const headers: z.output<typeof RetryHeaders> | undefined = c.req.valid("header" as never);
     const key = headers?.["idempotency-key"];
     // Validation puts the fields in the schema's order, so a retry need not send the same bytes.
-    const attempt = { signal: c.req.raw.signal, sharedId: key ? await idFor(path, key, body) : undefined };
-    const backend = backendFor(c.env);
-    const locks = locksOn(backend);
-    if (attempt.sharedId) shareChangeId(locks, attempt.sharedId);
+    const client = clientFor(c.env, key && (await idFor(path, key, body)));
     // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
-    const reply = await keepAlive(spec.run(body, { env: c.env, backend, locks, attempt }));
+    const reply = await keepAlive(
+      spec.run(body, { env: c.env, client, locks: locksOn(client), signal: c.req.raw.signal }),
+    );
     return (reply instanceof Response ? reply : c.json(reply)) as never;
   });
 }

@@ -1,6 +1,8 @@
--- A Bloom filter's bits. Scripts that use it share a layout:
---   KEYS  bits, settings
---   ARGV  settings, bit positions with spaces between
+-- A Bloom filter's bits.
+--
+-- KEYS     bits, settings
+-- ARGS     settings: text
+--          positions: text  of bits, with spaces between
 local bloom = {}
 
 -- `unpack` takes fewer than 8,000 values.
@@ -9,7 +11,7 @@ local MOST_ARGUMENTS = 7200
 -- Returns whether the filter exists, and a refusal if it was made with other settings.
 function bloom.check()
   local stored = redis.call("GET", KEYS[2])
-  return stored, stored and stored ~= ARGV[1] and "other-settings\n" .. stored
+  return stored, stored and stored ~= ARGS.settings and "other-settings\n" .. stored
 end
 
 -- Replies with the bit that each position had, and sets it if asked to.
@@ -23,7 +25,7 @@ function bloom.visit(should_set)
       arguments = {}
     end
   end
-  for position in ARGV[2]:gmatch("%d+") do
+  for position in ARGS.positions:gmatch("%d+") do
     local at = #arguments
     arguments[at + 1], arguments[at + 2], arguments[at + 3] = should_set and "SET" or "GET", "u1", position
     arguments[at + 4] = should_set and "1" or nil

@@ -1,13 +1,14 @@
--- One caller's hold across all of its names. Scripts that use it share a layout:
---   KEYS  the record of each name, the hold's receipt key, then the script's own keys
---   ARGV  the hold's id, then the script's own arguments
+-- One caller's hold across all of its names.
+--
+-- KEYS     the record of each name, the hold's receipt key, then the script's own keys
+-- ARGS     id: text  the hold's secret
 local clock = require("include.clock")
 local holders = require("include.holders")
 local receipts = require("include.receipts")
 local record = require("include.record")
 local text = require("include.text")
 
-local hold = { id = ARGV[1], locks = {} }
+local hold = { id = ARGS.id, locks = {} }
 
 -- Reads everything in one command, and returns the values of the script's own keys.
 function hold.load(own_key_count)

@@ -1,7 +1,6 @@
 -- Withdraws an id whose caller has given up: frees what it may have won, and bars it from winning later.
 --
 -- KEYS     records..., receipt
--- ARGV     id
 -- Replies  abandoned
 local hold = require("include.hold")
 local holders = require("include.holders")

@@ -1,9 +1,20 @@
 -- One poll for a lock: takes every name, or keeps the caller's place in every name's queue.
 --
 -- KEYS     records..., receipt
--- ARGV     id, mode, permits, limit, ttl, label, fair (0 or 1), arrival (0 at first), wait, waited,
---          round trip (0 if unknown), jitter (0 to 1), polls so far, last poll (0 or 1),
---          id is shared by retries (0 or 1)
+-- ARGS     mode: text             "w", "r" or "p"
+--          permits: number
+--          limit: number
+--          ttl_ms: number
+--          label: text
+--          fair: flag
+--          arrival: number        as an earlier poll was told, or 0
+--          wait_ms: number
+--          waited_ms: number
+--          round_trip_ms: number  0 if unknown
+--          jitter: number         from 0 to 1
+--          polls: number          so far, with this one
+--          is_last: flag          a refusal takes the caller out of the queue
+--          spends_id: flag        and bars its id from winning later
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <arrival>
 --          full
@@ -18,16 +29,14 @@ local queue = require("include.queue")
 local record = require("include.record")
 local text = require("include.text")
 
-local waiter = { id = hold.id, mode = ARGV[2], permits = tonumber(ARGV[3]), limit = tonumber(ARGV[4]) }
-local ttl, label, fair, known_arrival = tonumber(ARGV[5]), ARGV[6], ARGV[7] == "1", tonumber(ARGV[8])
+local waiter = { id = hold.id, mode = ARGS.mode, permits = ARGS.permits, limit = ARGS.limit }
 local poll = {
-  wait = tonumber(ARGV[9]),
-  waited = tonumber(ARGV[10]),
-  round_trip = tonumber(ARGV[11]),
-  jitter = tonumber(ARGV[12]),
-  count = tonumber(ARGV[13]),
+  wait = ARGS.wait_ms,
+  waited = ARGS.waited_ms,
+  round_trip = ARGS.round_trip_ms,
+  jitter = ARGS.jitter,
+  count = ARGS.polls,
 }
-local is_last_poll, id_is_shared = ARGV[14] == "1", ARGV[15] == "1"
 
 local NEVER = 9999999999999
 local LATENESS_MS = 50
@@ -36,7 +45,7 @@ local UNKNOWN_ROUND_TRIP_MS = 200
 -- Takes the caller out of every queue and works out where it belongs, under one arrival number for all names.
 local function find_places()
   local newest = clock.micros
-  waiter.arrival = known_arrival > 0 and known_arrival
+  waiter.arrival = ARGS.arrival > 0 and ARGS.arrival
   for _, lock in ipairs(hold.locks) do
     queue.sweep(lock)
     waiter.arrival = queue.leave(lock, hold.id) or waiter.arrival
@@ -63,7 +72,7 @@ local function yields_from(own_lock, blocked_locks)
 end
 
 local function refuse(reply)
-  if not id_is_shared then
+  if ARGS.spends_id then
     hold.finish("abandoned")
   end
   hold.save()
@@ -75,7 +84,7 @@ if hold.own() then
   return hold.reply_held()
 end
 -- A repeat of the last poll finds the receipt that the first copy left, and is refused like it.
-local is_repeated_refusal = hold.outcome == "abandoned" and is_last_poll
+local is_repeated_refusal = hold.outcome == "abandoned" and ARGS.is_last
 for _, lock in ipairs(hold.locks) do
   if holders.find(lock, hold.id) or (hold.outcome and not is_repeated_refusal) then
     return hold.reply_lost()
@@ -99,16 +108,16 @@ for _, lock in ipairs(hold.locks) do
 end
 
 if #blocked_locks == 0 and not is_repeated_refusal then
-  hold.grant(waiter, ttl, label)
+  hold.grant(waiter, ARGS.ttl_ms, ARGS.label)
   hold.save()
   return hold.reply_held()
-elseif is_last_poll then
+elseif ARGS.is_last then
   return refuse({ "refused", delay, waiter.arrival })
 end
 
 local round_trip = poll.round_trip > 0 and poll.round_trip or UNKNOWN_ROUND_TRIP_MS
 local due = clock.now + math.max(poll.round_trip, math.min(delay, poll.wait - poll.waited))
-local late_from = fair and NEVER or due + round_trip + LATENESS_MS
+local late_from = ARGS.fair and NEVER or due + round_trip + LATENESS_MS
 for _, lock in ipairs(hold.locks) do
   queue.join(lock, lock.position, waiter, due, math.min(late_from, yields_from(lock, blocked_locks)))
 end

@@ -2,21 +2,20 @@
 -- includes a node that knows it.
 --
 -- KEYS     records..., receipt
--- ARGV     id, this node's token, the chosen token
+-- ARGS     granted: number  this node's token
+--          chosen: number   the quorum's
 -- Replies  held <token> <now> <expiry> <since>
 --          lost <reason>
 local hold = require("include.hold")
 
-local granted, chosen = tonumber(ARGV[2]), tonumber(ARGV[3])
-
 hold.load()
-local own = hold.own(granted) or hold.own(chosen)
+local own = hold.own(ARGS.granted) or hold.own(ARGS.chosen)
 if not own then
   return hold.reply_lost()
 end
 
 for index, lock in ipairs(hold.locks) do
-  own[index].token, lock.token = chosen, math.max(lock.token, chosen)
+  own[index].token, lock.token = ARGS.chosen, math.max(lock.token, ARGS.chosen)
 end
 hold.save()
 return hold.reply_held()

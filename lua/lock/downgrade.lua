@@ -1,19 +1,17 @@
 -- Turns a write hold into a read hold, with no moment in between and the same token.
 --
 -- KEYS     records..., receipt
--- ARGV     id, token
+-- ARGS     token: number
 -- Replies  held <token> <now> <expiry> <since>
 --          shared, if other holds rely on the write mode
 --          lost <reason>
 local hold = require("include.hold")
 local holders = require("include.holders")
 
-local token = tonumber(ARGV[2])
-
 hold.load()
-local own = hold.own(token)
+local own = hold.own(ARGS.token)
 if not own then
-  return hold.reply_lost(token)
+  return hold.reply_lost(ARGS.token)
 elseif own[1].mode == "w" then
   if holders.count_holds(own[1]) > 1 then
     return "shared"

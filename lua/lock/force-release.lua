@@ -1,19 +1,17 @@
--- Frees the holder that has this token, and no other.
+-- Frees the holder that has this token, and no other. The id is this request's own.
 --
 -- KEYS     record, receipt
--- ARGV     an id for this request, token
+-- ARGS     token: number
 -- Replies  forced
 --          not-held
 local hold = require("include.hold")
 local holders = require("include.holders")
 local receipts = require("include.receipts")
 
-local token = tonumber(ARGV[2])
-
 hold.load()
 local lock = hold.locks[1]
 for _, holder in ipairs(lock.holders) do
-  if holder.token == token then
+  if holder.token == ARGS.token then
     holders.remove(lock, holder)
     receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
     hold.finish("forced")

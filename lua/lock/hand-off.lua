@@ -1,7 +1,8 @@
--- Parks a hold for `ttl`. From here on its id can only be resumed or abandoned.
+-- Parks a hold for `ttl_ms`. From here on its id can only be resumed or abandoned.
 --
 -- KEYS     records..., receipt
--- ARGV     id, token, ttl
+-- ARGS     token: number
+--          ttl_ms: number
 -- Replies  handed-off
 --          shared, if the holder has other holds
 --          lost <reason>
@@ -9,21 +10,19 @@ local clock = require("include.clock")
 local hold = require("include.hold")
 local holders = require("include.holders")
 
-local token, ttl = tonumber(ARGV[2]), tonumber(ARGV[3])
-
 hold.load()
-if hold.find("!" .. hold.id, token) then
+if hold.find("!" .. hold.id, ARGS.token) then
   return "handed-off"
 end
-local own = hold.own(token)
+local own = hold.own(ARGS.token)
 if not own then
-  return hold.reply_lost(token)
+  return hold.reply_lost(ARGS.token)
 elseif holders.count_holds(own[1]) > 1 then
   return "shared"
 end
 
 for _, holder in ipairs(own) do
-  holder.ids, holder.expiry = "!" .. hold.id, clock.now + ttl
+  holder.ids, holder.expiry = "!" .. hold.id, clock.now + ARGS.ttl_ms
 end
 hold.finish("handed-off")
 hold.save()

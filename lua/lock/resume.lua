@@ -1,14 +1,14 @@
 -- Gives a handed-off hold to one taker, under a new id and a new token.
 --
 -- KEYS     records..., receipt
--- ARGV     new id, the ticket's id, the ticket's token, ttl
+-- ARGS     ticket_id: text
+--          ticket_token: number
+--          ttl_ms: number
 -- Replies  held <token> <now> <expiry> <since>
 --          lost <reason>
 local hold = require("include.hold")
 local holders = require("include.holders")
 local text = require("include.text")
-
-local ticket_id, ticket_token, ttl = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
 
 hold.load()
 if hold.own() then
@@ -16,7 +16,7 @@ if hold.own() then
 elseif hold.outcome then
   return hold.reply_lost()
 end
-local parked = hold.find("!" .. ticket_id, ticket_token)
+local parked = hold.find("!" .. ARGS.ticket_id, ARGS.ticket_token)
 if not parked then
   return text.reply({ "lost", "spent" })
 end
@@ -24,6 +24,6 @@ end
 for index, lock in ipairs(hold.locks) do
   holders.remove(lock, parked[index])
 end
-hold.grant(parked[1], ttl, parked[1].label)
+hold.grant(parked[1], ARGS.ttl_ms, parked[1].label)
 hold.save()
 return hold.reply_held()

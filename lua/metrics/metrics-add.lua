@@ -2,11 +2,13 @@
 -- event costs one read and one write.
 --
 -- KEYS     metrics
--- ARGV     most groups, the group that takes the rest, then for each group: its name, pairs to add
+-- ARGS     most_groups: number
+--          other_group: text  takes the rest
+--          additions: list    each group's name, then the pairs to add to it
 -- Replies  added
 local text = require("include.text")
 
-local key, most_groups, other_group = KEYS[1], tonumber(ARGV[1]), ARGV[2]
+local key = KEYS[1]
 
 local function sum_pairs(all)
   local sums, summed = {}, {}
@@ -20,13 +22,12 @@ local function sum_pairs(all)
   return table.concat(summed, " ")
 end
 
--- The last of ARGV is the request's nonce.
-for index = 3, #ARGV - 2, 2 do
-  local group = ARGV[index]
+for index = 1, #ARGS.additions, 2 do
+  local group = ARGS.additions[index]
   local stored = redis.call("HGET", key, group)
-  if not stored and redis.call("HLEN", key) >= most_groups then
-    group, stored = other_group, redis.call("HGET", key, other_group)
+  if not stored and redis.call("HLEN", key) >= ARGS.most_groups then
+    group, stored = ARGS.other_group, redis.call("HGET", key, ARGS.other_group)
   end
-  redis.call("HSET", key, group, sum_pairs((stored or "") .. " " .. ARGV[index + 1]))
+  redis.call("HSET", key, group, sum_pairs((stored or "") .. " " .. ARGS.additions[index + 1]))
 end
 return "added"

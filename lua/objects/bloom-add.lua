@@ -1,7 +1,6 @@
 -- Sets bits of a Bloom filter. The first call fixes its settings.
 --
 -- KEYS     bits, settings, receipt
--- ARGV     settings, positions
 -- Replies  bits <each position's bit before>
 --          other-settings <the stored settings>
 local bloom = require("include.bloom")
@@ -10,7 +9,7 @@ local replay = require("include.replay")
 return replay.once(function()
   local exists, refusal = bloom.check()
   if not exists then
-    redis.call("SET", KEYS[2], ARGV[1])
+    redis.call("SET", KEYS[2], ARGS.settings)
   end
   return refusal or bloom.visit(true)
 end)

@@ -1,7 +1,6 @@
 -- Reads bits of a Bloom filter.
 --
 -- KEYS     bits, settings
--- ARGV     settings, positions
 -- Replies  bits <each position's bit>
 --          other-settings <the stored settings>
 local bloom = require("include.bloom")

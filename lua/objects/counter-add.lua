@@ -1,7 +1,7 @@
 -- Adds to a counter, unless the sum is past what JavaScript can hold exactly.
 --
 -- KEYS     counter, receipt
--- ARGV     delta
+-- ARGS     delta: number
 -- Replies  value <the new value>
 --          overflow
 local replay = require("include.replay")
@@ -10,7 +10,7 @@ local text = require("include.text")
 local LARGEST_SAFE_INTEGER = 2 ^ 53 - 1
 
 return replay.once(function()
-  local sum = tonumber(redis.call("GET", KEYS[1]) or "0") + tonumber(ARGV[1])
+  local sum = tonumber(redis.call("GET", KEYS[1]) or "0") + ARGS.delta
   if math.abs(sum) > LARGEST_SAFE_INTEGER then
     return "overflow"
   end

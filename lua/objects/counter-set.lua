@@ -1,17 +1,16 @@
 -- Sets a counter, if it has the expected value.
 --
 -- KEYS     counter, receipt
--- ARGV     value, expected value (or "any")
+-- ARGS     value: text
+--          expected: text  a value, or "any"
 -- Replies  set
 --          differs
 local replay = require("include.replay")
 
-local value, expected = ARGV[1], ARGV[2]
-
 return replay.once(function()
-  if expected ~= "any" and (redis.call("GET", KEYS[1]) or "0") ~= expected then
+  if ARGS.expected ~= "any" and (redis.call("GET", KEYS[1]) or "0") ~= ARGS.expected then
     return "differs"
   end
-  redis.call("SET", KEYS[1], value)
+  redis.call("SET", KEYS[1], ARGS.value)
   return "set"
 end)

@@ -1,14 +1,14 @@
 -- Reads a page of entries in order of field, and clears out some that have expired.
 --
 -- KEYS     values, expiries, order
--- ARGV     the last field of the page before (empty at first)
+-- ARGS     after: text  the last field of the page before; empty at first
 -- Replies  page <the last field looked at, or empty if there are no more> <field> <value>...
 local map = require("include.map")
 local page = require("include.page")
 local text = require("include.text")
 
 map.sweep()
-local from = ARGV[1] == "" and "-" or "(" .. ARGV[1]
+local from = ARGS.after == "" and "-" or "(" .. ARGS.after
 local fields =
   redis.call("ZRANGEBYLEX", map.order, from, "+", "LIMIT", "0", text.number(page.READ_AT_ONCE + 1))
 local values = #fields > 0 and redis.call("HMGET", map.values, unpack(fields))

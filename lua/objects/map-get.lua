@@ -1,10 +1,10 @@
 -- Reads one entry.
 --
 -- KEYS     values, expiries, order
--- ARGV     field
+-- ARGS     field: text
 -- Replies  value <value>
 --          absent
 local map = require("include.map")
 
-local value = map.live_value(redis.call("HGET", map.values, ARGV[1]))
+local value = map.live_value(redis.call("HGET", map.values, ARGS.field))
 return value and "value\n" .. value or "absent"

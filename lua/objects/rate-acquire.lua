@@ -1,15 +1,17 @@
--- Takes permits if the last `per` has room for them. The log has one member for each grant, scored by its
+-- Takes permits if the last `per_ms` has room for them. The log has one member for each grant, scored by its
 -- time in microseconds: "<permits granted before it> <and with it>". So two members give a window's total.
 --
 -- KEYS     log, receipt
--- ARGV     limit, per (ms), permits
+-- ARGS     limit: number
+--          per_ms: number
+--          permits: number
 -- Replies  allowed <permits left>
 --          refused <permits left> <ms until there is room>
 local clock = require("include.clock")
 local replay = require("include.replay")
 local text = require("include.text")
 
-local log, limit, per, permits = KEYS[1], tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
+local log = KEYS[1]
 
 -- Running totals wrap around before they could lose a digit.
 local WRAP = 1e15
@@ -45,18 +47,23 @@ local function freeing(oldest, needed)
 end
 
 return replay.once(function()
-  redis.call("ZREMRANGEBYSCORE", log, "-inf", text.number(clock.micros - per * 1000 - 1))
+  redis.call("ZREMRANGEBYSCORE", log, "-inf", text.number(clock.micros - ARGS.per_ms * 1000 - 1))
   local oldest = grant_at(0)
   local newest = oldest and grant_at(-1) or { after = 0, at = 0 }
-  local left = limit - (oldest and permits_in(oldest, newest) or 0)
+  local left = ARGS.limit - (oldest and permits_in(oldest, newest) or 0)
 
-  if permits > left then
-    local room_in = (freeing(oldest, permits - left).at - clock.micros) / 1000 + per
+  if ARGS.permits > left then
+    local room_in = (freeing(oldest, ARGS.permits - left).at - clock.micros) / 1000 + ARGS.per_ms
     -- With a receipt for each refusal, a flood could fill the database.
     return text.reply({ "refused", math.max(0, left), math.floor(room_in) + 1 }), true
   end
   local at = math.max(clock.micros, newest.at + 1)
-  redis.call("ZADD", log, text.number(at), text.join({ newest.after, (newest.after + permits) % WRAP }, " "))
-  redis.call("PEXPIRE", log, text.number(per + (at - clock.micros) / 1000 + 1000))
-  return text.reply({ "allowed", left - permits })
+  redis.call(
+    "ZADD",
+    log,
+    text.number(at),
+    text.join({ newest.after, (newest.after + ARGS.permits) % WRAP }, " ")
+  )
+  redis.call("PEXPIRE", log, text.number(ARGS.per_ms + (at - clock.micros) / 1000 + 1000))
+  return text.reply({ "allowed", left - ARGS.permits })
 end)

@@ -1,14 +1,15 @@
 -- Reads a page of messages.
 --
 -- KEYS     stream
--- ARGV     the id to read after ("oldest" for all that are kept, "now" for none), most messages
+-- ARGS     after: text  an id, "oldest" for all that are kept, or "now" for none
+--          most: number
 -- Replies  page <the id to read after next> <id> <value>...
 --          missed, if the next message is no longer kept
 local page = require("include.page")
 local stream = require("include.stream")
 local text = require("include.text")
 
-local after, most = ARGV[1], tonumber(ARGV[2])
+local after = ARGS.after
 
 if after == "now" then
   return page.reply((stream.last()))
@@ -23,7 +24,7 @@ end
 
 repeat
   local from = after == "oldest" and "-" or stream.id_after(after)
-  local count = math.min(page.READ_AT_ONCE, most - #page.fields)
+  local count = math.min(page.READ_AT_ONCE, ARGS.most - #page.fields)
   local messages = redis.call("XRANGE", stream.key, from, "+", "COUNT", text.number(count))
   for _, message in ipairs(messages) do
     if page.is_full() then
@@ -34,5 +35,5 @@ repeat
     after = message[1]
     page.add(after, message[2][2])
   end
-until #messages < count or #page.fields == most or page.is_full()
+until #messages < count or #page.fields == ARGS.most or page.is_full()
 return page.reply(after == "oldest" and stream.BEFORE_FIRST or after)

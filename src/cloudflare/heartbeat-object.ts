@@ -1,9 +1,9 @@
+import { readMaxHold } from "../acquire/options.js";
 import type { StreamRequest } from "../heartbeat/messages.js";
 import { RenewalStream, STREAM_REQUESTS } from "../heartbeat/renewal-stream.js";
-import { fromLeaseOrClaim } from "../lock/handle.js";
-import { readMaxHold } from "../lock/options.js";
 import { problemFor } from "../problem.js";
-import { backendFromBindings } from "./bindings.js";
+import { serverClient } from "../server/client.js";
+import { lifecycleOfEither } from "../server/locks.js";
 
 /**
  * The Durable Object that renews a lease. Export it from your Worker and bind it. It reads the Redis
@@ -21,13 +21,9 @@ export class HeartbeatObject {
   async fetch(request: Request): Promise<Response> {
     try {
       const { lease, maxHold }: StreamRequest = await request.json();
-      const hold = fromLeaseOrClaim(lease);
-      const backend = backendFromBindings(this.#env, STREAM_REQUESTS);
-      return await new RenewalStream(
-        backend,
-        hold,
-        readMaxHold(maxHold ?? backend.defaults.maxHoldMs),
-      ).open();
+      const client = serverClient(this.#env, { requestBudget: STREAM_REQUESTS });
+      const maxHoldMs = readMaxHold(maxHold ?? client.defaults.maxHoldMs);
+      return await new RenewalStream(lifecycleOfEither(client, lease), maxHoldMs).open();
     } catch (error) {
       return problemFor(error);
     }

@@ -1,12 +1,15 @@
 /** One function for each of the guards' scripts. */
+import { waitForGrant } from "../acquire/attempt.js";
+import type { Client } from "../client.js";
 import { LockBusyError } from "../errors.js";
-import type { Backend } from "../lock/backend.js";
-import { abandon, callFor, type Identity, lost, readGrant, releaseReaders } from "../lock/commands.js";
-import type { Grant, Hold } from "../lock/hold.js";
-import { type Answer, backoffMs, type Contender } from "../lock/waiting.js";
-import type { Call, CallOptions, Database } from "../redis/database.js";
+import type { Completion } from "../lease/lifecycle.js";
+import type { Call } from "../redis/database.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
+import type { Grant, Hold } from "../store/hold.js";
+import type { Attempt, Refusal } from "../store/lock-store.js";
+import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
 import { readText } from "../util/input.js";
+import { backoffMs, type Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { ClaimRequest } from "./options.js";
 
@@ -23,87 +26,72 @@ export interface Result {
   fingerprint?: string | undefined;
 }
 
+type Answer = Grant | Refusal | { outcome: Unclaimed };
+
 /** About five seconds' worth, since work that goes unrecorded is run again. */
 const TRIES_TO_RECORD = 8;
 
-function callWithResult(db: Database, hold: Identity, args: Call["args"], options?: CallOptions): Call {
-  const call = callFor(db, hold, args, options);
-  return { ...call, keys: [...call.keys, `${call.keys[0]}:result`] };
-}
+const withResultKey = <Args>(call: Call<Args>): Call<Args> => ({
+  ...call,
+  keys: [...call.keys, `${call.keys[0]}:result`],
+});
 
-function claimant(db: Database, request: ClaimRequest, id: string): Contender<Unclaimed> {
-  const { want, fingerprint = "", sharedId } = request;
-  const withdraw = (): Promise<void> => abandon(db, { ...want, id });
+export async function claim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
+  const db = client.store.database("guard");
+  const { spec, fingerprint = "" } = request;
   let awaitedToken = 0;
   let mayLandLate = false;
-  const onFailure = (): void => {
-    mayLandLate = !sharedId;
-  };
-  return {
-    canStartOver: true,
-    abandon: withdraw,
-    async poll(poll) {
-      const args = [want.ttlMs, fingerprint, awaitedToken, +(poll.isLast && !sharedId)];
-      const call = callWithResult(db, { ...want, id }, args, { ...poll, onFailure });
-      const answer = await db.run<Answer<Unclaimed>>(scripts.claim, call, {
-        held: (reply) => ({ grant: readGrant(reply, want, id) }),
-        stored: (reply) => ({ outcome: { status: "stored", payload: reply.text() } }),
-        mismatch: () => ({ outcome: { status: "mismatch" } }),
-        running(reply) {
-          const claimLeftMs = reply.integer();
-          awaitedToken ||= reply.integer();
-          return {
-            delayMs: Math.min(claimLeftMs, poll.isLast ? Infinity : backoffMs(poll)),
-            from: reply.sentAt,
-          };
-        },
-        lost,
-      });
-      // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
-      if (mayLandLate && "outcome" in answer) await withdraw();
-      return answer;
-    },
-  };
-}
 
-export async function claim(backend: Backend, request: ClaimRequest): Promise<Grant | Unclaimed> {
-  const db = backend.onlyDatabase("guard");
+  async function ask(attempt: Attempt, poll: Poll): Promise<Answer> {
+    const hold = { ...spec, id: attempt.id };
+    const args = { ttlMs: spec.ttlMs, fingerprint, awaitedToken, spendsId: poll.isLast && attempt.ownsId };
+    const onFailure = (): void => {
+      mayLandLate = attempt.ownsId;
+    };
+    const answer = await db.run(
+      scripts.claim,
+      withResultKey(callFor(db, hold, args, { ...poll, onFailure })),
+      {
+        ...grantReaders(hold),
+        stored: (reply): Answer => ({ outcome: { status: "stored", payload: reply.text() } }),
+        mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
+        running(reply): Answer {
+          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
+          awaitedToken ||= reply.integer();
+          return { delayMs, from: reply.sentAt, next: attempt };
+        },
+      },
+    );
+    // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
+    if (mayLandLate && "outcome" in answer) await client.store.abandon(hold).catch(ignore);
+    return answer;
+  }
+
   try {
-    return await backend.wait(request, (id) => claimant(db, request, id));
+    return await waitForGrant(client, request, { canStartOver: true, ask });
   } catch (error) {
     if (error instanceof LockBusyError) return { status: "running", retryAfterMs: error.retryAfterMs };
     throw error;
   }
 }
 
-/** Resolves to the time since the claim, unless the result had been stored before. */
-export function complete(
-  backend: Backend,
+export function completionOf(
+  { store }: Client,
   hold: Hold,
-  result: Result,
-  options?: CallOptions,
-): Promise<number | undefined> {
-  const db = backend.onlyDatabase("guard");
-  const args = [
-    hold.token,
-    result.keepMs,
-    result.fingerprint ?? "",
-    +(hold.space === "flight"),
-    result.payload,
-  ];
-  return db.run(
-    scripts.complete,
-    callWithResult(db, hold, args, { ...options, tries: TRIES_TO_RECORD }),
-    releaseReaders,
-  );
+  { fingerprint = "", ...result }: Result,
+): Completion {
+  const db = store.database("guard");
+  const args = { ...result, fingerprint, token: hold.token, canBeInvalidated: hold.space === "flight" };
+  return (options) => {
+    const call = withResultKey(callFor(db, hold, args, { ...options, tries: TRIES_TO_RECORD }));
+    return db.run(scripts.complete, call, releaseReaders);
+  };
 }
 
-export async function invalidate(backend: Backend, key: string): Promise<void> {
-  const db = backend.onlyDatabase("invalidate");
+export async function invalidate({ store }: Client, key: string): Promise<void> {
+  const db = store.database("invalidate");
   const record = db.keys.of("flight", readText("key", key));
-  await db.run(
-    scripts.invalidate,
-    { name: key, keys: [record, `${record}:result`], args: [] },
-    { invalidated: ignore },
-  );
+  await db.run(scripts.invalidate, withResultKey({ name: key, keys: [record], args: {} }), {
+    invalidated: ignore,
+  });
 }

@@ -1,5 +1,5 @@
-import type { Backend } from "../lock/backend.js";
-import type { Work } from "../lock/taking.js";
+import type { Client } from "../client.js";
+import type { Work } from "../lease/types.js";
 import { keepAlive } from "../platform.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import { decodeValue, tryEncodeValue } from "../util/values.js";
@@ -34,19 +34,19 @@ export const rememberedFrom = <T>(payload: string): Remembered<T> =>
   payload ? { status: "replayed", value: decodeValue(payload) } : { status: "done" };
 
 export async function once<T>(
-  backend: Backend,
+  client: Client,
   key: string,
   fn: Work<T>,
   given?: OnceOptions,
 ): Promise<OnceResult<T>> {
   const { remember, ...options } = readOptions(given, ["remember", "signal", ...GUARD_OPTIONS]);
-  const request = readClaimRequest("once", key, options, backend.defaults);
+  const request = readClaimRequest(client, key, options);
   const keepMs = readRemember(remember);
   readFunction("fn", fn);
-  backend.refuseQuorum("once");
+  client.store.assertSingle("once");
 
   async function runUnlessDone(): Promise<OnceResult<T>> {
-    const begun = await beginRun(backend, request, keepMs);
+    const begun = await beginRun(client, request, keepMs);
     if (begun.status === "stored") return rememberedFrom(begun.payload);
     if (begun.status !== "claimed") return { status: "running" };
     const { value, loss } = await begun.run(fn, payloadToRemember);

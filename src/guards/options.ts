@@ -1,7 +1,6 @@
+import { type LockOptions, type LockRequest, readRequest } from "../acquire/options.js";
+import type { Client } from "../client.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
-import type { GUARD_SPACES } from "../lock/hold.js";
-import { type LockRequest, readRequest, type Settings } from "../lock/options.js";
-import type { LockOptions } from "../lock/types.js";
 import { type Duration, readText } from "../util/input.js";
 
 export interface GuardOptions extends Pick<LockOptions, "maxHold" | "waitUntil"> {
@@ -15,8 +14,6 @@ export interface GuardOptions extends Pick<LockOptions, "maxHold" | "waitUntil">
 
 export const GUARD_OPTIONS = ["ttl", "wait", "heartbeat", "maxHold", "waitUntil"] as const;
 
-export type GuardSpace = (typeof GUARD_SPACES)[number];
-
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */
   fingerprint?: string;
@@ -24,12 +21,10 @@ export interface ClaimRequest extends LockRequest {
 
 /** Handlers are not written with checkpoints, so a guard has a heartbeat unless it is turned off. */
 export function readClaimRequest(
-  space: GuardSpace,
+  client: Client,
   key: string,
   options: GuardOptions & Pick<LockOptions, "signal">,
-  defaults: Settings,
 ): ClaimRequest {
-  const heartbeat = defaults.heartbeat ?? timerHeartbeat();
-  const request = readRequest(readText("key", key), options, { ...defaults, heartbeat, waitMs: 0 });
-  return { ...request, want: { ...request.want, space } };
+  const heartbeat = client.defaults.heartbeat ?? timerHeartbeat();
+  return readRequest(client, readText("key", key), options, { heartbeat, waitMs: 0 });
 }

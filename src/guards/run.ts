@@ -1,11 +1,12 @@
 /** What every guard does: claim, run, then store the result and release in one script. */
+import type { Client } from "../client.js";
 import type { LeaseLostError } from "../errors.js";
-import type { Backend } from "../lock/backend.js";
-import type { Completion } from "../lock/holding.js";
-import { lentLeaseOf } from "../lock/lease.js";
-import { runSection } from "../lock/section.js";
-import { startHolding, type Work } from "../lock/taking.js";
-import { claim, complete, type Unclaimed } from "./commands.js";
+import { ActiveLease } from "../lease/active-lease.js";
+import { outcomeOf } from "../lease/ending.js";
+import { lentLeaseOf } from "../lease/lease.js";
+import { startRenewal } from "../lease/renewal.js";
+import type { Work } from "../lease/types.js";
+import { claim, completionOf, type Unclaimed } from "./commands.js";
 import type { ClaimRequest } from "./options.js";
 
 export interface Finished<T> {
@@ -22,28 +23,33 @@ export interface Claimed {
 
 /** In two steps, so that a caller can tell edgelock's failures from those of the work. */
 export async function beginRun(
-  backend: Backend,
+  client: Client,
   request: ClaimRequest,
   keepMs: number,
 ): Promise<Claimed | Unclaimed> {
-  const grant = await claim(backend, request);
+  const grant = await claim(client, request);
   if ("status" in grant) return grant;
-  const holding = await startHolding(backend, grant, request);
-  const { want, fingerprint } = request;
+  const active = await startRenewal(new ActiveLease(client, grant), request);
+  const { spec, fingerprint } = request;
+  const { hold } = grant;
 
   async function run<T>(work: Work<T>, payloadOf: (value: T) => string | undefined): Promise<Finished<T>> {
-    let finished: Finished<T> | undefined;
-    function completionFor(value: T): Completion | undefined {
-      const payload = payloadOf(value);
-      finished = { value };
-      if (payload === undefined) return undefined;
-      return (options) => complete(backend, holding.hold, { payload, keepMs, fingerprint }, options);
-    }
+    let value: T;
+    let payload: string | undefined;
     try {
-      return { value: await runSection(holding, () => work(lentLeaseOf(holding, want.name)), completionFor) };
+      value = await work(lentLeaseOf(active, spec.name));
+      payload = payloadOf(value);
     } catch (error) {
-      if (!finished) throw error;
-      return { ...finished, loss: error as LeaseLostError };
+      await active.end();
+      throw error;
+    }
+    const ending = await active.end(
+      payload === undefined ? undefined : completionOf(client, hold, { payload, keepMs, fingerprint }),
+    );
+    try {
+      return { value: outcomeOf({ status: "fulfilled", value }, ending) };
+    } catch (loss) {
+      return { value, loss: loss as LeaseLostError };
     }
   }
   return { status: "claimed", run };

@@ -1,8 +1,8 @@
+import type { Client } from "../client.js";
 import { LockBusyError } from "../errors.js";
-import type { Backend } from "../lock/backend.js";
-import { describeName } from "../lock/hold.js";
-import type { Work } from "../lock/taking.js";
+import type { Work } from "../lease/types.js";
 import { keepAlive } from "../platform.js";
+import { describeName } from "../store/spec.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import { decodeValue, encodeValue } from "../util/values.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
@@ -16,21 +16,21 @@ export interface SingleFlightOptions extends GuardOptions {
 }
 
 export async function singleFlight<T>(
-  backend: Backend,
+  client: Client,
   key: string,
   load: Work<T>,
   given: SingleFlightOptions,
 ): Promise<T> {
   const { cacheFor, ...options } = readOptions(given, ["cacheFor", "signal", ...GUARD_OPTIONS]);
-  const request = readClaimRequest("flight", key, options, backend.defaults);
+  const request = readClaimRequest(client, key, options);
   // By default a waiter outlasts the claim of a loader that has died, so that it can take over.
-  if (options.wait === undefined) request.waitMs = request.want.ttlMs + backend.defaults.waitMs;
+  if (options.wait === undefined) request.waitMs = request.spec.ttlMs + client.defaults.waitMs;
   const keepMs = readPeriod("cacheFor", cacheFor);
   readFunction("load", load);
-  backend.refuseQuorum("singleFlight");
+  client.store.assertSingle("singleFlight");
 
   async function loadUnlessCached(): Promise<T> {
-    const begun = await beginRun(backend, request, keepMs);
+    const begun = await beginRun(client, request, keepMs);
     if (begun.status === "stored") return decodeValue(begun.payload);
     // A displaced load is not stored, but it began after its own caller asked, so it is a right answer.
     if (begun.status === "claimed") return (await begun.run(load, encodeValue)).value;

@@ -1,4 +1,4 @@
-import type { HeartbeatLease } from "../lock/types.js";
+import type { HeartbeatLease } from "../lease/types.js";
 import { backgroundTimer, ignore } from "../util/time.js";
 
 /**
@@ -9,7 +9,7 @@ export function keepBeating(
   lease: Pick<HeartbeatLease, "ttlMs" | "stopped" | "remainingMs" | "renew">,
 ): void {
   const { ttlMs, stopped } = lease;
-  let cancel = ignore;
+  let cancel: () => void = ignore;
   let isDone = stopped.aborted;
 
   function stop(): void {

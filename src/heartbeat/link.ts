@@ -1,7 +1,7 @@
 /** The holder's end of one stream of renewals. */
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { isLossReason } from "../errors.js";
-import type { HeartbeatLease } from "../lock/types.js";
+import type { HeartbeatLease } from "../lease/types.js";
 import { backgroundTimer, ignore, now, within } from "../util/time.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
 
@@ -65,7 +65,7 @@ export async function openLink(
   const closed = new AbortController();
   const confirmed = deferred<void>();
   const failing = deferred<Awaited<Link["failing"]>>();
-  let cancelSilenceTimer = ignore;
+  let cancelSilenceTimer: () => void = ignore;
   let isFinished = false;
 
   function close(): void {

@@ -1,9 +1,9 @@
 /** The renewing end of a heartbeat. It extends a lease for as long as its holder takes the confirmations. */
 import { stringToUint8Array } from "uint8array-extras";
 import { LeaseLostError } from "../errors.js";
-import type { Backend } from "../lock/backend.js";
-import type { Hold, Reading } from "../lock/hold.js";
-import { hasReachedMaxHold } from "../lock/renewal.js";
+import type { Lifecycle } from "../lease/lifecycle.js";
+import { hasReachedMaxHold } from "../lease/renewal.js";
+import type { Reading } from "../store/hold.js";
 import { ignore, now, sleep } from "../util/time.js";
 import { keepBeating } from "./beating.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
@@ -13,8 +13,7 @@ export const STREAM_REQUESTS = 48;
 const ROTATE_AFTER_MS = 600_000;
 
 export class RenewalStream {
-  readonly #backend: Backend;
-  readonly #hold: Hold;
+  readonly #lifecycle: Lifecycle;
   readonly #maxHoldMs: number;
   readonly #pipe = new TransformStream<Uint8Array, Uint8Array>();
   readonly #writer = this.#pipe.writable.getWriter();
@@ -22,9 +21,8 @@ export class RenewalStream {
   readonly #openedAt = now();
   #hasAskedToRotate = false;
 
-  constructor(backend: Backend, hold: Hold, maxHoldMs: number) {
-    this.#backend = backend;
-    this.#hold = hold;
+  constructor(lifecycle: Lifecycle, maxHoldMs: number) {
+    this.#lifecycle = lifecycle;
     this.#maxHoldMs = maxHoldMs;
   }
 
@@ -32,7 +30,7 @@ export class RenewalStream {
   async open(): Promise<Response> {
     const { now, expiry } = await this.#extend();
     keepBeating({
-      ttlMs: this.#hold.ttlMs,
+      ttlMs: this.#lifecycle.hold.ttlMs,
       stopped: this.#stop.signal,
       remainingMs: () => expiry - now,
       renew: () => this.#renew(),
@@ -43,8 +41,8 @@ export class RenewalStream {
   }
 
   async #extend(): Promise<Reading> {
-    const by = { ttlMs: this.#hold.ttlMs, maxHoldMs: this.#maxHoldMs };
-    const { reading } = await this.#backend.extend(this.#hold, by, { signal: this.#stop.signal });
+    const by = { ttlMs: this.#lifecycle.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
+    const { reading } = await this.#lifecycle.extend(by, { signal: this.#stop.signal });
     this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
     if (hasReachedMaxHold(reading, this.#maxHoldMs)) this.#end({ type: "done" });
     return reading;
@@ -63,7 +61,7 @@ export class RenewalStream {
   }
 
   #mindBudget(): void {
-    const { requestsLeft } = this.#backend.onlyDatabase("heartbeat");
+    const { requestsLeft } = this.#lifecycle.client.store.database("heartbeat");
     if (requestsLeft <= 0) this.#end({ type: "rotate" });
     else if (requestsLeft <= STREAM_REQUESTS / 2 || now() - this.#openedAt > ROTATE_AFTER_MS) {
       if (!this.#hasAskedToRotate) this.#send({ type: "rotate" });
@@ -73,7 +71,7 @@ export class RenewalStream {
 
   async #pingUntilStopped(): Promise<never> {
     for (;;) {
-      await sleep(pingIntervalMs(this.#hold.ttlMs), this.#stop.signal);
+      await sleep(pingIntervalMs(this.#lifecycle.hold.ttlMs), this.#stop.signal);
       this.#send({ type: "ping" });
     }
   }

@@ -1,13 +1,10 @@
 /** What both HTTP guards do once they know a request's key. */
-import {
-  type ClaimRequest,
-  type GuardOptions,
-  type GuardSpace,
-  readClaimRequest,
-} from "../guards/options.js";
+
+import { type GuardSpace, guardClient } from "../guards/client.js";
+import { type ClaimRequest, type GuardOptions, readClaimRequest } from "../guards/options.js";
 import { beginRun } from "../guards/run.js";
-import type { Work } from "../lock/taking.js";
-import { backendOf, type Locks } from "../locks.js";
+import type { Work } from "../lease/types.js";
+import { clientOf, type Locks } from "../locks.js";
 import { keepAlive } from "../platform.js";
 import { problem, problemFor } from "../problem.js";
 import { type StoredResponse, toPayload } from "./stored-response.js";
@@ -40,15 +37,15 @@ export const isMissing = (text: string): boolean =>
 
 /** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
 export function responseGuard(locks: Locks, options: GuardOptions, policy: Policy): ResponseGuard {
-  const backend = backendOf(locks);
-  backend.refuseQuorum(policy.guard);
-  const template = readClaimRequest(policy.space, policy.guard, options, backend.defaults);
+  const client = guardClient(clientOf(locks), policy.space);
+  client.store.assertSingle(policy.guard);
+  const template = readClaimRequest(client, policy.guard, options);
 
   async function respond(key: string, fingerprint: string, handle: Work<Response>): Promise<Response> {
     // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
-    backend.onlyDatabase(policy.guard);
-    const request: ClaimRequest = { ...template, want: { ...template.want, name: key }, fingerprint };
-    const begun = await beginRun(backend, request, policy.keepMs).catch(problemFor);
+    client.store.database(policy.guard);
+    const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, fingerprint };
+    const begun = await beginRun(client, request, policy.keepMs).catch(problemFor);
     if (begun instanceof Response) return begun;
     if (begun.status === "stored") return policy.replay(JSON.parse(begun.payload));
     if (begun.status === "mismatch") return problem("mismatch", "This key was used for a different request.");

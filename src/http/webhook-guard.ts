@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "../errors.js";
 import { GUARD_OPTIONS, type GuardOptions } from "../guards/options.js";
-import type { Lease } from "../lock/types.js";
-import { backendOf, type Locks } from "../locks.js";
+import type { Lease } from "../lease/types.js";
+import { clientOf, type Locks } from "../locks.js";
 import { problem } from "../problem.js";
 import { fitsBytes, readFunction, readOptions, readPeriod, readText } from "../util/input.js";
 import { type Awaitable, isMissing, type PlatformArguments, responseGuard } from "./guarded-response.js";
@@ -64,7 +64,7 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
   /** A secret that is not set looks just like a forgery. Only the message goes on: the error may hold the body. */
   function reportThrow(thrown: Error): void {
     const error = new InvalidArgumentError("verify", `threw: ${String(thrown?.message).slice(0, 200)}`);
-    backendOf(locks).emit({ type: "error", name: endpoint, error });
+    clientOf(locks).emit({ type: "error", name: endpoint, error });
   }
 
   async function answer(request: R, rest: Rest): Promise<Response> {

@@ -1,7 +1,7 @@
 /** What an event adds to its group's counts, and what those counts mean. */
 import { RedisUnavailableError } from "../errors.js";
 import type { LockEvent } from "../events.js";
-import { namesOf } from "../lock/hold.js";
+import { namesOf } from "../store/spec.js";
 
 /** The upper bound of each bucket but the last, which has none. A stored count is named after its bound. */
 export const BUCKET_BOUNDS_MS = [

@@ -1,4 +1,4 @@
-import { CONNECTION_OPTIONS, type ConnectionOptions, createBackend } from "../client-options.js";
+import { CONNECTION_OPTIONS, type ConnectionOptions, createClient } from "../client-options.js";
 import type { LockEvent } from "../events.js";
 import type { Call, Database } from "../redis/database.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
@@ -20,7 +20,7 @@ export interface RedisMetrics {
 const MOST_GROUPS = 50;
 const OTHER_GROUP = "_other";
 
-const callOn = (db: Database, args: Call["args"]): Call => ({
+const callOn = <Args>(db: Database, args: Args): Call<Args> => ({
   name: "metrics",
   keys: [db.keys.of("metrics", "all")],
   args,
@@ -33,8 +33,8 @@ const callOn = (db: Database, args: Call["args"]): Call => ({
  * const locks = createLocks({ redis, onEvent: redisMetrics({ redis }).onEvent });
  */
 export function redisMetrics(options?: ConnectionOptions): RedisMetrics {
-  const backend = createBackend(readOptions(options, CONNECTION_OPTIONS));
-  backend.refuseQuorum("redisMetrics");
+  const client = createClient(readOptions(options, CONNECTION_OPTIONS));
+  client.store.assertSingle("redisMetrics");
   // Redis errors come when Redis cannot be told of them, so they go along with the next write that works.
   const unsentErrors = new Map<string, number>();
 
@@ -47,7 +47,7 @@ export function redisMetrics(options?: ConnectionOptions): RedisMetrics {
     const pairs = pairsFor(event);
     if (isRedisError(event)) for (const group of groupsOf(event)) noteErrors(group, 1);
     else if (!pairs) return;
-    const db = backend.onlyDatabase("redisMetrics");
+    const db = client.store.database("redisMetrics");
     const errors = [...unsentErrors];
     unsentErrors.clear();
     const additions = [
@@ -55,23 +55,23 @@ export function redisMetrics(options?: ConnectionOptions): RedisMetrics {
       ...errors.flatMap(([group, count]) => [escapeText(group), redisErrorPairs(count)]),
     ];
     // One try: a count is not worth a receipt, nor the subrequests that its invocation may still need.
-    const call = { ...callOn(db, [MOST_GROUPS, OTHER_GROUP, ...additions]), tries: 1 };
+    const call = { ...callOn(db, { mostGroups: MOST_GROUPS, otherGroup: OTHER_GROUP, additions }), tries: 1 };
     await db.run(scripts.metricsAdd, call, { added: ignore }).catch(() => {
       for (const [group, count] of errors) noteErrors(group, count);
     });
   }
 
   async function read(): Promise<GroupMetrics[]> {
-    const db = backend.onlyDatabase("redisMetrics");
-    const groups = await db.run(scripts.metricsRead, callOn(db, []), {
+    const db = client.store.database("redisMetrics");
+    const groups = await db.run(scripts.metricsRead, callOn(db, {}), {
       groups: (reply) => reply.rest(() => readGroup(unescapeText(reply.text()), reply.text())),
     });
     return groups.sort((a, b) => (a.group < b.group ? -1 : 1));
   }
 
   async function prometheus(): Promise<string> {
-    const info = backend
-      .onlyDatabase("redisMetrics")
+    const info = client.store
+      .database("redisMetrics")
       .send(["INFO"])
       .catch(() => "");
     return toPrometheus(await read(), String(await info));

@@ -1,7 +1,6 @@
 import { InvalidArgumentError } from "../errors.js";
 import type { Locks } from "../locks.js";
 import type { Reply } from "../redis/reply.js";
-import type { Script } from "../redis/script.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readText, refuse } from "../util/input.js";
 import { positionsOf, shapeFor } from "./bloom-bits.js";
@@ -73,13 +72,14 @@ export function bloomFilter(locks: Locks, name: string, given: BloomFilterOption
   /** Answers `ifPresent` for each item whose bits were all set, in the form that the items came in. */
   async function visit(
     run: SharedObject["read"],
-    script: Script,
+    script: typeof scripts.bloomAdd,
     asked: BloomItem | readonly BloomItem[],
     ifPresent: boolean,
   ): Promise<unknown> {
     const items = readItems(asked);
     const positions = await Promise.all(items.map((item) => positionsOf(item, shape)));
-    const bits = await run(script, [`v1 ${capacity} ${errorRate}`, positions.flat().join(" ")], {
+    const args = { settings: `v1 ${capacity} ${errorRate}`, positions: positions.flat().join(" ") };
+    const bits = await run(script, args, {
       bits: (reply) => reply.text(),
       "other-settings": otherSettings,
     });

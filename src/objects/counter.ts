@@ -36,14 +36,19 @@ function overflow(): never {
 export function counter(locks: Locks, name: string): Counter {
   const { read, change } = sharedObject(locks, name, { kind: "counter", space: "counter" });
   const setIf = (expected: number | "any", next: unknown): Promise<boolean> =>
-    change(scripts.counterSet, [readSafe("value", next), expected], {
-      set: () => true,
-      differs: () => false,
-    });
+    change(
+      scripts.counterSet,
+      { value: String(readSafe("value", next)), expected: String(expected) },
+      {
+        set: () => true,
+        differs: () => false,
+      },
+    );
   return {
-    get: async () => read(scripts.counterGet, [], { value }),
+    get: async () => read(scripts.counterGet, {}, { value }),
     set: async (next) => void (await setIf("any", next)),
-    add: async (delta = 1) => change(scripts.counterAdd, [readSafe("delta", delta)], { value, overflow }),
+    add: async (delta = 1) =>
+      change(scripts.counterAdd, { delta: readSafe("delta", delta) }, { value, overflow }),
     compareAndSet: async (expected, next) => setIf(readSafe("expected", expected), next),
   };
 }

@@ -43,20 +43,28 @@ export function mapCache<T = unknown>(locks: Locks, name: string): MapCache<T> {
   });
   return {
     get: async (key) =>
-      read<T | undefined>(scripts.mapGet, [fieldOf(key)], {
-        value: (reply) => decodeValue(reply.text()),
-        absent: () => undefined,
-      }),
+      read(
+        scripts.mapGet,
+        { field: fieldOf(key) },
+        {
+          value: (reply) => decodeValue<T | undefined>(reply.text()),
+          absent: () => undefined,
+        },
+      ),
     async set(key, value, options) {
       const ttlMs = readEntryTtl(readOptions(options, ["ttl"]).ttl);
-      await change(scripts.mapSet, [fieldOf(key), ttlMs, encodeValue(value)], { set: ignore });
+      await change(
+        scripts.mapSet,
+        { field: fieldOf(key), ttlMs, value: encodeValue(value) },
+        { set: ignore },
+      );
     },
     delete: async (key) =>
-      change(scripts.mapDelete, [fieldOf(key)], { deleted: () => true, absent: () => false }),
-    size: async () => read(scripts.mapSize, [], { size: (reply) => reply.integer() }),
+      change(scripts.mapDelete, { field: fieldOf(key) }, { deleted: () => true, absent: () => false }),
+    size: async () => read(scripts.mapSize, {}, { size: (reply) => reply.integer() }),
     async entries(options) {
       const cursor = readText("cursor", readOptions(options, ["cursor"]).cursor ?? "", 0, 8192);
-      const { mark, items } = await read(scripts.mapEntries, [cursor], { page: readPage<T> });
+      const { mark, items } = await read(scripts.mapEntries, { after: cursor }, { page: readPage<T> });
       return {
         entries: items.map(([field, value]) => ({ key: unescapeText(field), value })),
         ...(mark && { cursor: mark }),

@@ -1,11 +1,12 @@
+import { readWait } from "../acquire/options.js";
+import { Wait } from "../acquire/wait.js";
 import { LockBusyError } from "../errors.js";
-import { describeName } from "../lock/hold.js";
-import { readWait } from "../lock/options.js";
-import { backoffMs } from "../lock/waiting.js";
-import { backendOf, type Locks } from "../locks.js";
+import { clientOf, type Locks } from "../locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
+import { describeName } from "../store/spec.js";
 import { type Duration, readInteger, readOptions, readPeriod, readSignal } from "../util/input.js";
-import { now, sleep } from "../util/time.js";
+import { backoffMs } from "../util/poll.js";
+import { now } from "../util/time.js";
 import { sharedObject } from "./shared-object.js";
 
 export interface RateLimiterOptions {
@@ -47,11 +48,11 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   const log = sharedObject(locks, name, { kind: "rateLimiter", space: "rate", suffixes: [String(perMs)] });
 
   const take = (permits: unknown, signal?: AbortSignal): Promise<RateDecision> =>
-    log.change<RateDecision>(
+    log.change(
       scripts.rateAcquire,
-      [limit, perMs, readInteger("permits", permits, 1, limit)],
+      { limit, perMs, permits: readInteger("permits", permits, 1, limit) },
       {
-        allowed: (reply) => ({ allowed: true, remaining: reply.integer(), retryAfterMs: 0 }),
+        allowed: (reply): RateDecision => ({ allowed: true, remaining: reply.integer(), retryAfterMs: 0 }),
         refused: (reply) => ({ allowed: false, remaining: reply.integer(), retryAfterMs: reply.integer() }),
       },
       signal,
@@ -60,28 +61,22 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   return {
     tryAcquire: async (permits = 1) => take(permits),
     async acquire(permits = 1, waitOptions = {}) {
-      const { wait = backendOf(locks).defaults.waitMs, signal } = readOptions(waitOptions, [
-        "wait",
-        "signal",
-      ]);
-      const waitMs = readWait(wait);
-      const startedAt = now();
-      for (let sleptMs = 0; ; ) {
-        const decision = await take(permits, readSignal(signal));
+      const client = clientOf(locks);
+      const { wait: given = client.defaults.waitMs, signal } = readOptions(waitOptions, ["wait", "signal"]);
+      const wait = new Wait(client, { waitMs: readWait(given), signal: readSignal(signal) });
+      return wait.until<RateDecision>(async (poll) => {
+        const decision = await take(permits, signal);
         const { allowed, retryAfterMs } = decision;
-        const waitedMs = Math.max(sleptMs, now() - startedAt);
-        if (allowed) return decision;
-        if (waitedMs + retryAfterMs > waitMs) {
+        if (allowed) return { value: decision };
+        if (wait.waitedMs + retryAfterMs > poll.waitMs) {
           throw new LockBusyError(
             `Rate limiter ${describeName(name)} has no room within the wait.`,
             retryAfterMs,
           );
         }
         // Rivals are all told the same time, so each spreads out further the more often it has lost.
-        const spreadMs = Math.max(retryAfterMs + Math.random() * 20, backoffMs({ waitMs, waitedMs }));
-        sleptMs = Math.min(waitMs, waitedMs + spreadMs);
-        await sleep(sleptMs - waitedMs, signal);
-      }
+        return { delayMs: Math.max(retryAfterMs + Math.random() * 20, backoffMs(poll)), from: now() };
+      });
     },
   };
 }

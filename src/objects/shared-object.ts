@@ -1,14 +1,13 @@
 /** What the objects have in common: their keys, and running a script so that it counts once. */
-import { backendOf, type Locks } from "../locks.js";
+import { clientOf, type Locks } from "../locks.js";
 import type { Readers, Reply } from "../redis/reply.js";
-import type { Script } from "../redis/script.js";
-import { newId } from "../util/ids.js";
+import type { Script, ScriptArgs } from "../redis/script.js";
 import { readText } from "../util/input.js";
 import { decodeValue } from "../util/values.js";
 
-type Run = <T>(
-  script: Script,
-  args: (string | number)[],
+type Run = <T, Args extends ScriptArgs>(
+  script: Script<Args>,
+  args: NoInfer<Args>,
   readers: Readers<T>,
   signal?: AbortSignal,
 ) => Promise<T>;
@@ -27,30 +26,25 @@ interface Layout {
   suffixes?: string[];
 }
 
-const sharedIds = new WeakMap<Locks, string>();
-
-/** For a server with a client for each request: its caller's retries then count as one change. */
-export const shareChangeId = (locks: Locks, id: string): void => void sharedIds.set(locks, id);
-
 export function sharedObject(
   locks: Locks,
   name: string,
   { kind, space, suffixes = [""] }: Layout,
 ): SharedObject {
-  const backend = backendOf(locks);
-  backend.refuseQuorum(kind);
+  const client = clientOf(locks);
+  client.store.assertSingle(kind);
   readText("name", name);
 
   const runWith =
     (allSuffixes: () => string[]): Run =>
     (script, args, readers, signal) => {
-      const db = backend.onlyDatabase(kind);
+      const db = client.store.database(kind);
       const keys = allSuffixes().map((suffix) => db.keys.of(space, name, suffix));
       return db.run(script, { name, keys, args, signal }, readers);
     };
   return {
     read: runWith(() => suffixes),
-    change: runWith(() => [...suffixes, `receipt:${sharedIds.get(locks) ?? newId()}`]),
+    change: runWith(() => [...suffixes, `receipt:${client.nextId().id}`]),
   };
 }
 

@@ -1,8 +1,8 @@
 import { LockError } from "../errors.js";
-import { backoffMs } from "../lock/waiting.js";
 import type { Locks } from "../locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
+import { backoffMs } from "../util/poll.js";
 import { sleep } from "../util/time.js";
 import { encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
@@ -66,7 +66,7 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
   ): Promise<{ next: string; messages: Message<T>[] }> {
     const { mark, items } = await stream.read(
       scripts.topicRead,
-      [after, limit],
+      { after, most: limit },
       { page: readPage<T>, missed },
       signal,
     );
@@ -93,9 +93,13 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
 
   return {
     publish: async (value) =>
-      stream.change(scripts.topicPublish, [retain, encodeValue(value)], {
-        published: (reply) => reply.text(),
-      }),
+      stream.change(
+        scripts.topicPublish,
+        { retain: String(retain), value: encodeValue(value) },
+        {
+          published: (reply) => reply.text(),
+        },
+      ),
     async read(readFrom) {
       const { after, limit = MOST_READ } = readOptions(readFrom, ["after", "limit"]);
       return (await page(readAfter(after), readInteger("limit", limit, 1, MOST_READ))).messages;

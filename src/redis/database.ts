@@ -6,7 +6,7 @@ import type { RedisClient } from "./client.js";
 import { isFlagRefused, isScriptMissing, toUnavailable } from "./failures.js";
 import type { Keys } from "./keys.js";
 import { type Readers, Reply } from "./reply.js";
-import { KEY_LOCKING_FLAG, type Script } from "./script.js";
+import { encodeArgs, KEY_LOCKING_FLAG, type Script, type ScriptArgs } from "./script.js";
 
 export interface CallOptions {
   signal?: AbortSignal | undefined;
@@ -17,11 +17,11 @@ export interface CallOptions {
   onFailure?: () => void;
 }
 
-export interface Call extends CallOptions {
+export interface Call<Args> extends CallOptions {
   /** What an error event is about. */
   name: LockName;
   keys: string[];
-  args: (string | number)[];
+  args: Args;
 }
 
 export interface DatabaseSettings {
@@ -62,7 +62,11 @@ export class Database {
     return this.#learnt.roundTripMs ?? 0;
   }
 
-  async run<T>(script: Script, call: Call, readers: Readers<T>): Promise<T> {
+  async run<T, Args extends ScriptArgs>(
+    script: Script<Args>,
+    call: Call<NoInfer<Args>>,
+    readers: Readers<T>,
+  ): Promise<T> {
     const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
     let withSource = false;
     for (let failures = 0; ; ) {
@@ -72,7 +76,7 @@ export class Database {
         ? ["EVAL", (flaggedSha ? KEY_LOCKING_FLAG : "") + script.parts.join("")]
         : ["EVALSHA", flaggedSha ?? script.sha];
       // The nonce at the end keeps frameworks that cache `fetch` from answering in Redis's place.
-      const tail = [call.keys.length, ...call.keys, ...call.args, newId()].map(String);
+      const tail = [call.keys.length, ...call.keys, ...encodeArgs(script, call.args), newId()].map(String);
       const sentAt = now();
       try {
         return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
@@ -99,7 +103,12 @@ export class Database {
     return answer;
   }
 
-  async #pauseOrGiveUp(cause: unknown, failures: number, deadline: number, call: Call): Promise<void> {
+  async #pauseOrGiveUp(
+    cause: unknown,
+    failures: number,
+    deadline: number,
+    call: Call<unknown>,
+  ): Promise<void> {
     call.onFailure?.();
     const error = toUnavailable(cause);
     const pauseMs = 20 * 2 ** failures * (0.5 + Math.random());

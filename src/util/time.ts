@@ -1,7 +1,7 @@
 /** Milliseconds on a clock that nobody can set. Only differences mean anything. */
 export const now = (): number => performance.now();
 
-export const ignore = (): void => {};
+export const ignore = (): undefined => {};
 
 /** Settles with `work`, unless `ms` pass or `signal` aborts first. It leaves no timer or listener behind. */
 export async function within<T>(
@@ -11,7 +11,7 @@ export async function within<T>(
   signal?: AbortSignal,
 ): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let onAbort = ignore;
+  let onAbort: () => void = ignore;
   const timeUp = new Promise((resolve, reject) => {
     timer = setTimeout(resolve, ms);
     onAbort = () => reject(signal?.reason);

@@ -3,8 +3,8 @@ import { idempotencyGuard, webhookGuard } from "edgelock/http";
 import { redisMetrics } from "edgelock/metrics";
 import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { expect, test } from "vitest";
-import { checkpoint, release } from "../../src/lock/by-handle.js";
-import { backendOf } from "../../src/locks.js";
+import { clientOf } from "../../src/locks.js";
+import { checkpoint, release } from "../../src/server/locks.js";
 import { failure, holdersOf } from "../support/helpers.js";
 import { setUp, startSite } from "../support/site.js";
 import { stageOn } from "../support/stage.js";
@@ -37,8 +37,8 @@ test("holders, waiters, leases and tickets", async () => {
   expect(await holdersOf(locks, "pool")).toMatchObject([{ limit: 3, permits: 2 }]);
   expect((await locks.resume(fixture.ticket)).name).toEqual(["a", "b"]);
 
-  await checkpoint(backendOf(locks), fixture.lease);
-  await release(backendOf(locks), fixture.lease);
+  await checkpoint(clientOf(locks), fixture.lease);
+  await release(clientOf(locks), fixture.lease);
   expect(await holdersOf(locks, "stock:42 中")).toMatchObject([{ holds: 1 }]);
   await locks.forceRelease("stock:42 中", { token: 1798700000020000 });
   expect(await locks.tryAcquire("stock:42 中"), "the waiter comes first").toBeNull();

@@ -146,6 +146,6 @@ test.each([
 
 test("a Worker that imports only edgelock carries none of them", async () => {
   const bundle = await bundleWorker(new URL("../../bench/fixtures/with-lock.ts", import.meta.url));
-  expect(bundle).toContain("dist/lock/");
+  expect(bundle).toContain("dist/lease/");
   expect(bundle).not.toMatch(/dist\/(objects|metrics)\/|bloom\.visit|replay\.once|map\.sweep/);
 });

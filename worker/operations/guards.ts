@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import * as byHandle from "../../src/guards/by-handle.js";
+import * as byHandle from "../../src/server/guards.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, readCappedWait, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
 
@@ -29,10 +29,10 @@ export const guardOperations: Operation[] = [
     ]),
     problems: ["busy", "gone"],
     takesIdempotencyKey: true,
-    run({ kind, ...body }, { backend, attempt }) {
+    run({ kind, ...body }, { client, signal }) {
       const isCached = kind === "singleFlight";
       const wait = readCappedWait(body.wait ?? (isCached ? "10s" : 0));
-      return byHandle.claim(backend, { ...body, wait, space: isCached ? "flight" : "once" }, attempt);
+      return byHandle.claim(client, { ...body, wait, signal, space: isCached ? "flight" : "once" });
     },
   }),
   operation({
@@ -55,8 +55,8 @@ export const guardOperations: Operation[] = [
     }),
     problems: ["gone"],
     mostBodyKib: VALUE_BODY_KIB,
-    run: async (body, { backend }) => ({
-      status: (await byHandle.complete(backend, body)) ? ("stored" as const) : ("done" as const),
+    run: async (body, { client }) => ({
+      status: (await byHandle.complete(client, body)) ? ("stored" as const) : ("done" as const),
     }),
   }),
   operation({
@@ -65,7 +65,7 @@ export const guardOperations: Operation[] = [
     body: z.strictObject({ claim }),
     reply: z.object({ released: z.literal(true) }),
     problems: ["gone"],
-    run: (body, { backend }) => byHandle.fail(backend, body.claim).then(() => ({ released: true as const })),
+    run: (body, { client }) => byHandle.fail(client, body.claim).then(() => ({ released: true as const })),
   }),
   operation({
     path: "/v1/guards/invalidate",

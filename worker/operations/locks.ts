@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { openRenewalStream } from "../../src/cloudflare/durable-heartbeat.js";
 import { RedisUnavailableError } from "../../src/errors.js";
-import * as byHandle from "../../src/lock/by-handle.js";
-import type { LockMode } from "../../src/lock/hold.js";
+import * as byHandle from "../../src/server/locks.js";
+import type { LockMode } from "../../src/store/spec.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
 
@@ -30,12 +30,13 @@ export const lockOperations: Operation[] = [
     reply: Lease,
     problems: ["busy", "gone"],
     takesIdempotencyKey: true,
-    run: (body, { backend, attempt }) =>
-      byHandle.acquire(
-        backend,
-        { ...body, mode: body.mode as LockMode, wait: readCappedWait(body.wait) },
-        attempt,
-      ),
+    run: (body, { client, signal }) =>
+      byHandle.acquire(client, {
+        ...body,
+        mode: body.mode as LockMode,
+        wait: readCappedWait(body.wait),
+        signal,
+      }),
   }),
   operation({
     path: "/v1/locks/checkpoint",
@@ -46,7 +47,7 @@ export const lockOperations: Operation[] = [
     }),
     reply: Standing,
     problems: ["gone"],
-    run: (body, { backend }) => byHandle.checkpoint(backend, body.lease, body.ttl),
+    run: (body, { client }) => byHandle.checkpoint(client, body.lease, body.ttl),
   }),
   operation({
     path: "/v1/locks/release",
@@ -54,8 +55,7 @@ export const lockOperations: Operation[] = [
     body: z.strictObject({ lease }),
     reply: z.object({ released: z.literal(true) }),
     problems: ["gone"],
-    run: (body, { backend }) =>
-      byHandle.release(backend, body.lease).then(() => ({ released: true as const })),
+    run: (body, { client }) => byHandle.release(client, body.lease).then(() => ({ released: true as const })),
   }),
   operation({
     path: "/v1/locks/downgrade",
@@ -63,7 +63,7 @@ export const lockOperations: Operation[] = [
     body: z.strictObject({ lease }),
     reply: Lease,
     problems: ["gone"],
-    run: (body, { backend }) => byHandle.downgrade(backend, body.lease),
+    run: (body, { client }) => byHandle.downgrade(client, body.lease),
   }),
   operation({
     path: "/v1/locks/hand-off",
@@ -74,7 +74,7 @@ export const lockOperations: Operation[] = [
     }),
     reply: z.object({ ticket: z.string() }),
     problems: ["gone"],
-    run: async (body, { backend }) => ({ ticket: await byHandle.handOff(backend, body.lease, body.ttl) }),
+    run: async (body, { client }) => ({ ticket: await byHandle.handOff(client, body.lease, body.ttl) }),
   }),
   operation({
     path: "/v1/locks/resume",
@@ -83,7 +83,7 @@ export const lockOperations: Operation[] = [
     reply: Lease,
     problems: ["gone"],
     takesIdempotencyKey: true,
-    run: (body, { backend, attempt }) => byHandle.resume(backend, body.ticket, attempt),
+    run: (body, { client, signal }) => byHandle.resume(client, body.ticket, signal),
   }),
   operation({
     path: "/v1/locks/heartbeat",

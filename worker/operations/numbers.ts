@@ -30,7 +30,7 @@ export const numberOperations: Operation[] = [
     reply: Decision,
     problems: ["busy"],
     takesIdempotencyKey: true,
-    run: ({ name, permits, wait, ...options }, { locks, attempt: { signal } }) =>
+    run: ({ name, permits, wait, ...options }, { locks, signal }) =>
       rateLimiter(locks, name, options).acquire(permits, { wait: readCappedWait(wait), signal }),
   }),
   operation({

@@ -1,15 +1,23 @@
 /** `once` and `singleFlight` in separate steps, for a caller that runs its work elsewhere and carries the claim. */
+import type { Client } from "../client.js";
 import { InvalidArgumentError, LockBusyError } from "../errors.js";
-import type { Backend } from "../lock/backend.js";
-import { type Attempt, endHold, type Standing, standingOf } from "../lock/by-handle.js";
-import { fromHandle, toHandle } from "../lock/handle.js";
+import { CLAIM, guardClient } from "../guards/client.js";
+import * as commands from "../guards/commands.js";
+import {
+  type OnceOptions,
+  payloadToRemember,
+  type Remembered,
+  readRemember,
+  rememberedFrom,
+} from "../guards/once.js";
+import { readClaimRequest } from "../guards/options.js";
+import { assertReleased } from "../lease/ending.js";
+import { toHandle } from "../lease/handle.js";
 import { readPeriod } from "../util/input.js";
 import { encodeValue } from "../util/values.js";
-import * as commands from "./commands.js";
-import { payloadToRemember, type Remembered, readRemember, rememberedFrom } from "./once.js";
-import { type GuardOptions, readClaimRequest } from "./options.js";
+import { lifecycleOf, release, type Standing, standingOf } from "./locks.js";
 
-interface ClaimOrder extends Pick<GuardOptions, "ttl" | "wait"> {
+interface ClaimOrder extends Pick<OnceOptions, "ttl" | "wait" | "signal"> {
   key: string;
   space: "once" | "flight";
 }
@@ -22,16 +30,13 @@ interface CompleteOrder {
 }
 
 export async function claim(
-  backend: Backend,
+  client: Client,
   { space, key, ...options }: ClaimOrder,
-  attempt: Attempt,
 ): Promise<({ status: "claimed"; claim: string } & Standing) | Remembered<unknown>> {
-  const answer = await commands.claim(backend, {
-    ...readClaimRequest(space, key, options, backend.defaults),
-    ...attempt,
-  });
+  const guard = guardClient(client, space);
+  const answer = await commands.claim(guard, readClaimRequest(guard, key, options));
   if ("hold" in answer)
-    return { status: "claimed", claim: toHandle("claim", answer.hold), ...standingOf(answer) };
+    return { status: "claimed", claim: toHandle(CLAIM, answer.hold), ...standingOf(answer) };
   if (answer.status === "stored") return rememberedFrom(answer.payload);
   throw new LockBusyError(
     "Another run has the key.",
@@ -50,14 +55,11 @@ function resultOf(isCached: boolean, { value, remember, cacheFor }: CompleteOrde
 }
 
 /** Resolves to whether the value was stored along with the record of the run. */
-export async function complete(backend: Backend, order: CompleteOrder): Promise<boolean> {
-  const hold = fromHandle("claim", order.claim);
-  const result = resultOf(hold.space === "flight", order);
-  await endHold(backend, hold, commands.complete(backend, hold, result));
+export async function complete(client: Client, order: CompleteOrder): Promise<boolean> {
+  const lifecycle = lifecycleOf(client, CLAIM, order.claim);
+  const result = resultOf(lifecycle.hold.space === "flight", order);
+  assertReleased(await lifecycle.end(commands.completionOf(client, lifecycle.hold, result)));
   return result.payload !== "";
 }
 
-export async function fail(backend: Backend, handle: string): Promise<void> {
-  const hold = fromHandle("claim", handle);
-  await endHold(backend, hold, backend.release(hold));
-}
+export const fail = (client: Client, claim: string): Promise<void> => release(client, claim, CLAIM);

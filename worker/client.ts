@@ -1,7 +1,7 @@
-import { backendFromBindings, connectionIn } from "../src/cloudflare/bindings.js";
+import type { Client } from "../src/client.js";
 import type { LockEvent } from "../src/events.js";
-import type { Backend } from "../src/lock/backend.js";
 import { type RedisMetrics, redisMetrics } from "../src/metrics/index.js";
+import { connectionIn, serverClient } from "../src/server/client.js";
 import type { Env } from "./env.js";
 
 const FREE_PLAN_SUBREQUESTS = 50;
@@ -15,8 +15,8 @@ export function metricsFor(env: Env): RedisMetrics {
   return metrics;
 }
 
-export function backendFor(env: Env): Backend {
+export function clientFor(env: Env, sharedId?: string): Client {
   const isCounting = /^\s*(true|1|on|yes)\s*$/i.test(String(env.METRICS));
   const onEvent = isCounting ? (event: LockEvent) => metricsFor(env).onEvent(event) : undefined;
-  return backendFromBindings(env, FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, onEvent);
+  return serverClient(env, { requestBudget: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });
 }

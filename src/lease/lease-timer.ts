@@ -1,6 +1,6 @@
 import { LeaseLostError, type LossReason } from "../errors.js";
+import { msUntil, type Reading, validUntil } from "../store/hold.js";
 import { backgroundTimer, ignore, now } from "../util/time.js";
-import { type Reading, validUntil } from "./hold.js";
 
 /** A way to ask Redis about a lease that another process renews, and how long before the deadline to use it. */
 interface Verifier {
@@ -9,17 +9,17 @@ interface Verifier {
 }
 
 /** How long one grant stays good, as this process sees it. Holds added with `reenter` share it. */
-export class Tenure {
-  holds = 1;
+export class LeaseTimer {
   /** Set if the lease ended against its holder's will. */
-  loss: LeaseLostError | undefined;
+  loss: LossReason | undefined;
   deadline = Number.NEGATIVE_INFINITY;
   readonly #controller = new AbortController();
   readonly #onLoss: (reason: LossReason) => void;
   /** A known pair of local and Redis times. */
   #anchor: Reading;
   #verifier: Verifier | undefined;
-  #cancelTimer = ignore;
+  #holds = 1;
+  #cancelTimer: () => void = ignore;
 
   constructor(reading: Reading, onLoss: (reason: LossReason) => void) {
     this.#onLoss = onLoss;
@@ -32,7 +32,21 @@ export class Tenure {
   }
 
   remainingMs(): number {
-    return this.signal.aborted ? 0 : Math.max(0, Math.floor(this.deadline - now()));
+    return this.signal.aborted ? 0 : msUntil(this.deadline);
+  }
+
+  get isShared(): boolean {
+    return this.#holds > 1;
+  }
+
+  join(reading: Reading): this {
+    this.#holds++;
+    this.renewed(reading);
+    return this;
+  }
+
+  leave(reason: LossReason): void {
+    if (--this.#holds === 0) this.#end(reason);
   }
 
   /** Takes the answer to one of this process's own requests. */
@@ -56,14 +70,14 @@ export class Tenure {
 
   lose(reason: LossReason): void {
     if (this.signal.aborted) return;
-    this.loss = this.end(reason);
+    this.loss = reason;
+    this.#end(reason);
     this.#onLoss(reason);
   }
 
-  end(reason: LossReason): LeaseLostError {
+  #end(reason: LossReason): void {
     this.#cancelTimer();
     this.#controller.abort(new LeaseLostError(reason));
-    return this.signal.reason;
   }
 
   #lastUntil(deadline: number): void {

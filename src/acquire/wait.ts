@@ -1,0 +1,40 @@
+import type { Client } from "../client.js";
+import type { Pause, Poll } from "../util/poll.js";
+import { now, sleep } from "../util/time.js";
+import type { LockRequest } from "./options.js";
+
+/** The one loop through which everything in edgelock waits for its turn. */
+export class Wait {
+  readonly #client: Client;
+  readonly #waitMs: number;
+  readonly #signal: AbortSignal | undefined;
+  readonly #startedAt = now();
+  #sleptUntilMs = 0;
+
+  constructor(client: Client, { waitMs, signal }: Pick<LockRequest, "waitMs" | "signal">) {
+    this.#client = client;
+    this.#waitMs = waitMs;
+    this.#signal = signal;
+  }
+
+  /** It counts the sleeps too, which ends the wait on time where the clock stands still. */
+  get waitedMs(): number {
+    return Math.max(this.#sleptUntilMs, now() - this.#startedAt);
+  }
+
+  /** Polls until `ask` gives a value or throws. It must do one or the other when the poll `isLast`. */
+  async until<T>(ask: (poll: Poll) => Promise<{ value: T } | Pause>): Promise<T> {
+    const [waitMs, signal] = [this.#waitMs, this.#signal];
+    for (;;) {
+      const { waitedMs } = this;
+      const answer = await ask({ waitMs, waitedMs, isLast: waitedMs >= waitMs, signal });
+      if ("value" in answer) return answer.value;
+
+      const sleepsFrom = this.waitedMs;
+      const leftMs = waitMs - sleepsFrom;
+      const sleepMs = Math.max(answer.from + answer.delayMs - now(), this.#client.leastSleepMs(leftMs));
+      this.#sleptUntilMs = Math.min(waitMs, sleepsFrom + sleepMs);
+      if (this.#sleptUntilMs > sleepsFrom) await sleep(this.#sleptUntilMs - sleepsFrom, signal);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+/** A hold as one string, for carrying it to another process: an HTTP lease, a ticket or a heartbeat's secret. */
+import { base64ToString, stringToBase64 } from "uint8array-extras";
+import { InvalidArgumentError } from "../errors.js";
+import type { Hold } from "../store/hold.js";
+import { readSpec } from "../store/spec.js";
+import { readInteger } from "../util/input.js";
+
+export interface HandleKind {
+  name: string;
+  /** The only spaces that such a handle may act in. */
+  spaces: readonly string[];
+}
+
+export const LEASE: HandleKind = { name: "lease", spaces: ["lock"] };
+export const TICKET: HandleKind = { ...LEASE, name: "ticket" };
+
+export function toHandle(kind: HandleKind, hold: Hold): string {
+  const { id, token, space, name, ttlMs, mode, limit, permits } = hold;
+  const fields = JSON.stringify([id, token, space, name, ttlMs, mode, limit, permits]);
+  return `${kind.name}1.${stringToBase64(fields, { urlSafe: true })}`;
+}
+
+function decode(kind: HandleKind, handle: string): Hold | undefined {
+  const [, encoded = ""] = new RegExp(`^${kind.name}1\\.([\\w-]+)$`).exec(handle.trim()) ?? [];
+  const [id, token, space, name, ttl, mode, limit, permits] = JSON.parse(base64ToString(encoded));
+  if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !kind.spaces.includes(space)) return undefined;
+  const spec = readSpec(space, name, limit ? { ttl, limit, permits } : { ttl, mode });
+  return { ...spec, id, token: readInteger("token", token, 1) };
+}
+
+/** A handle comes from outside, so each field is checked like any other input. */
+export function fromHandle(kind: HandleKind, handle: string, argument = kind.name): Hold {
+  try {
+    const hold = decode(kind, handle);
+    if (hold) return hold;
+  } catch {
+    // The details would quote the handle, which is a secret.
+  }
+  throw new InvalidArgumentError(
+    argument,
+    `is not a ${kind.name} that edgelock issued. Pass the whole string, unchanged.`,
+  );
+}

@@ -1,0 +1,49 @@
+import type { LossReason } from "../errors.js";
+import type { LockName } from "../events.js";
+import type { Reading } from "../store/hold.js";
+import type { Duration } from "../util/input.js";
+
+/** The right to a lock for a limited time. */
+export interface Lease extends AsyncDisposable {
+  readonly name: LockName;
+  /** Rises with every new holder of the name. Stamp it on the resource to fence off paused holders. */
+  readonly token: number;
+  /** Aborts when the lease is over, before a rival can enter. Its reason is a `LeaseLostError`. */
+  readonly signal: AbortSignal;
+  /** The time left by the local clock, which on Workers stands still during CPU work. */
+  remainingMs(): number;
+  /** Asks Redis to leave at least `ttl` (by default the lease's own), or throws `LeaseLostError`. */
+  checkpoint(ttl?: Duration): Promise<void>;
+  /** Frees the hold, and throws `LeaseLostError` if it was already lost. Safe to call again. */
+  release(): Promise<void>;
+  /** Turns a write lease into a read lease, letting no writer in between. */
+  downgrade(): Promise<void>;
+  /** Ends this holder's part, and returns a ticket that `locks.resume` accepts once within `ttl`. */
+  handOff(options?: { ttl?: Duration }): Promise<string>;
+}
+
+/** Keeps a lease alive for as long as its holder is. */
+export interface Heartbeat {
+  /** Resolves once renewals are under way. They must stop when `lease.stopped` aborts. */
+  start(lease: HeartbeatLease): void | Promise<void>;
+}
+
+/** A lease as its heartbeat sees it. */
+export interface HeartbeatLease {
+  readonly ttlMs: number;
+  readonly maxHoldMs: number;
+  readonly timeoutMs: number;
+  readonly stopped: AbortSignal;
+  remainingMs(): number;
+  /** Extends the lease from this process. Resolves to `false` once no renewal can add more time. */
+  renew(): Promise<boolean>;
+  /** Returns the secret with which another process can renew the lease. */
+  delegate(): string;
+  /** Passes on another process's renewal. `sentAt` is any local time before it began. */
+  confirm(reading: Reading): void;
+  lose(reason: LossReason): void;
+  /** Sends a failure that the heartbeat will try to get over to `onEvent`. */
+  report(problem: string): void;
+}
+
+export type Work<T> = (lease: Lease) => T | PromiseLike<T>;

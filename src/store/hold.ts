@@ -1,0 +1,33 @@
+import { now } from "../util/time.js";
+import type { LockSpec } from "./spec.js";
+
+/** What Redis has granted, and all that it takes to act on it. The id is a secret. */
+export interface Hold extends LockSpec {
+  id: string;
+  token: number;
+}
+
+/** Enough to find an id in Redis, whether or not it was ever granted. */
+export type HoldKey = Pick<Hold, "space" | "name" | "id">;
+
+/** What Redis said about a live hold. Only `sentAt` is on the local clock. */
+export interface Reading {
+  sentAt: number;
+  now: number;
+  expiry: number;
+  since: number;
+}
+
+export interface Grant {
+  hold: Hold;
+  reading: Reading;
+}
+
+/**
+ * The local time until which a reading vouches for the lease. It counts from before the request was sent, less
+ * a margin for clock drift and late timers, so it always comes before the expiry in Redis.
+ */
+export const validUntil = ({ sentAt, now, expiry }: Omit<Reading, "since">): number =>
+  sentAt + (expiry - now) * 0.99 - 10;
+
+export const msUntil = (deadline: number): number => Math.max(0, Math.floor(deadline - now()));

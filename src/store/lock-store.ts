@@ -1,0 +1,77 @@
+import { LockError, RedisUnavailableError } from "../errors.js";
+import type { CallOptions, Database } from "../redis/database.js";
+import type { Pause, Poll } from "../util/poll.js";
+import type { Grant, Hold, HoldKey } from "./hold.js";
+import type { LockMode, LockSpec } from "./spec.js";
+
+/** One id's polls for a request. */
+export interface Attempt {
+  id: string;
+  /** False if calls elsewhere use the same id. This one must then never withdraw it. */
+  ownsId: boolean;
+  /** Its place in the queue, as Redis last told it, or 0. */
+  arrival: number;
+  polls: number;
+}
+
+/** The ways to come by a hold. */
+export type Way =
+  | { by: "queue"; spec: LockSpec; label: string; fair: boolean }
+  | { by: "reentry"; spec: LockSpec; outer: Hold }
+  | { by: "ticket"; spec: Hold };
+
+/** Not yet: when to poll again, and as which attempt. */
+export type Refusal = Pause & { next: Attempt };
+
+export interface Extension {
+  ttlMs: number;
+  /** Extends no further than this long after the grant. */
+  maxHoldMs?: number;
+}
+
+export interface HolderInfo {
+  token: number;
+  mode: LockMode;
+  /** 1, plus 1 for each `reenter`. */
+  holds: number;
+  label: string;
+  heldMs: number;
+  remainingMs: number;
+  /** On a semaphore: this holder's permits, and the total. */
+  permits?: number;
+  limit?: number;
+}
+
+export interface LockInfo {
+  holders: HolderInfo[];
+  waiters: number;
+}
+
+export interface NamePage {
+  names: string[];
+  /** Absent on the last page. */
+  cursor?: string | undefined;
+}
+
+/** The steps of a hold's life, on one database or a quorum. A store remembers nothing from one to the next. */
+export interface LockStore {
+  try(way: Way, attempt: Attempt, poll: Poll): Promise<Grant | Refusal>;
+  extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant>;
+  /** Resolves to the time held, unless the hold had been released before. */
+  release(hold: Hold, options?: CallOptions): Promise<number | undefined>;
+  downgrade(hold: Hold): Promise<Grant>;
+  handOff(hold: Hold, ttlMs: number): Promise<void>;
+  /** Withdraws an id, whatever became of its requests. */
+  abandon(hold: HoldKey): Promise<void>;
+  inspect(space: string, names: string[]): Promise<LockInfo[]>;
+  scan(space: string, prefix: string, cursor?: string): Promise<NamePage>;
+  forceRelease(request: HoldKey, token: number): Promise<boolean>;
+  /** Refuses, by name, a feature that a majority cannot make safe. */
+  assertSingle(feature: string): void;
+  /** The same, and connects, for a feature that has scripts of its own. */
+  database(feature: string): Database;
+}
+
+/** Whether, after this failure, Redis may still hold or grant something for the id, and could be asked not to. */
+export const isInDoubt = (error: unknown): boolean =>
+  error instanceof RedisUnavailableError ? error.reason === "unreachable" : !(error instanceof LockError);

@@ -1,0 +1,96 @@
+import { InvalidArgumentError } from "../errors.js";
+import { keepAlive } from "../platform.js";
+import type { CallOptions } from "../redis/database.js";
+import { refuse } from "../util/input.js";
+import type { Poll } from "../util/poll.js";
+import { elect, shortest } from "./election.js";
+import type { Grant, Hold, HoldKey } from "./hold.js";
+import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
+import { majority } from "./majority.js";
+import type { SingleStore } from "./single-store.js";
+
+const SCAN_DONE = "x";
+
+/** Any live holder is known to some node of any majority, so this shows every holder that any of them knows. */
+function merged(views: LockInfo[]): LockInfo {
+  // A slow node may have missed a re-entry, so the view with the most holds comes last and wins.
+  const seen = views.flatMap(({ holders }) => holders).sort((a, b) => a.token - b.token || a.holds - b.holds);
+  const byToken = new Map(seen.map((holder) => [holder.token, holder]));
+  return { holders: [...byToken.values()], waiters: Math.max(...views.map(({ waiters }) => waiters)) };
+}
+
+/** Redlock: the same steps on independent databases, with a majority deciding. */
+export class QuorumStore implements LockStore {
+  readonly #nodes: SingleStore[];
+
+  constructor(nodes: SingleStore[]) {
+    this.#nodes = nodes;
+  }
+
+  assertSingle(feature: string): never {
+    throw new InvalidArgumentError(feature, "needs a single database: a quorum cannot make it safe.");
+  }
+
+  database(feature: string): never {
+    this.assertSingle(feature);
+  }
+
+  try(way: Way, attempt: Attempt, poll: Poll): Promise<Grant | Refusal> {
+    if (way.by === "queue" && way.fair) this.assertSingle("fair");
+    if (way.spec.limit) this.assertSingle("limit");
+    return elect(this.#nodes, way, attempt, poll);
+  }
+
+  async extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant> {
+    return shortest(await this.#ask((node) => node.extend(hold, by, options)));
+  }
+
+  async release(hold: Hold, options?: CallOptions): Promise<number | undefined> {
+    const [heldMs] = await this.#ask((node) => node.release(hold, options, true));
+    return heldMs;
+  }
+
+  async downgrade(hold: Hold): Promise<Grant> {
+    return shortest(await this.#ask((node) => node.downgrade(hold)));
+  }
+
+  async handOff(hold: Hold, ttlMs: number): Promise<void> {
+    await this.#ask((node) => node.handOff(hold, ttlMs));
+  }
+
+  async abandon(hold: HoldKey): Promise<void> {
+    await this.#ask((node) => node.abandon(hold));
+  }
+
+  async inspect(space: string, names: string[]): Promise<LockInfo[]> {
+    const views = await this.#ask((node) => node.inspect(space, names));
+    return names.map((_, index) => merged(views.map((view) => view[index] as LockInfo)));
+  }
+
+  /** The cursor holds one cursor a database. The listing is complete once a majority's is. */
+  async scan(space: string, prefix: string, cursor?: string): Promise<NamePage> {
+    const cursors = cursor?.split("-") ?? this.#nodes.map(() => "0");
+    if (cursors.length !== this.#nodes.length) refuse("cursor", "the cursor of an earlier page", cursor);
+    const pages = await this.#ask(async (node, index) => {
+      const page: NamePage =
+        cursors[index] === SCAN_DONE ? { names: [] } : await node.scan(space, prefix, cursors[index]);
+      return { ...page, index };
+    });
+    for (const page of pages) cursors[page.index] = page.cursor ?? SCAN_DONE;
+    return {
+      names: pages.flatMap(({ names }) => names),
+      cursor: pages.some((page) => page.cursor) ? cursors.join("-") : undefined,
+    };
+  }
+
+  async forceRelease(request: HoldKey, token: number): Promise<boolean> {
+    return (await this.#ask((node) => node.forceRelease(request, token))).includes(true);
+  }
+
+  /** Resolves with the answers of the first majority. The slower nodes are still told. */
+  #ask<T>(step: (node: SingleStore, index: number) => Promise<T>): Promise<T[]> {
+    const answers = this.#nodes.map(step);
+    keepAlive(Promise.allSettled(answers));
+    return majority(answers);
+  }
+}

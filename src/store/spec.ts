@@ -1,0 +1,66 @@
+/** What a caller asks for: which names, in which mode, for how long. */
+import { InvalidArgumentError } from "../errors.js";
+import type { LockName } from "../events.js";
+import { readDuration, readInteger, readText, refuse } from "../util/input.js";
+
+export type LockMode = "write" | "read";
+
+export interface LockSpec {
+  /** Names in different spaces never meet. */
+  space: string;
+  name: LockName;
+  ttlMs: number;
+  mode: LockMode;
+  /** Both are 0 outside a semaphore. */
+  limit: number;
+  permits: number;
+}
+
+const MOST_NAMES = 100;
+const MOST_PERMITS = 1_000_000;
+
+/** Sorted, so that the order in which a caller lists them makes no difference. */
+export const namesOf = (name: LockName): string[] => [...new Set([name].flat())].sort();
+
+export const describeName = (name: LockName): string => JSON.stringify(name).slice(0, 200);
+
+export const readTtl = (ttl: unknown): number => readDuration("ttl", ttl, ["100ms", "24h"]);
+
+function readName(name: unknown): LockName {
+  if (!Array.isArray(name)) return readText("name", name);
+  const count = new Set(name).size;
+  if (count < 1 || count > MOST_NAMES) refuse("name", `a list of 1 to ${MOST_NAMES} names`, count);
+  return Array.from(new Set(name), (each) => readText("name", each));
+}
+
+export function readSpec(
+  space: string,
+  name: unknown,
+  given: { ttl: unknown; mode?: unknown; limit?: unknown; permits?: unknown },
+): LockSpec {
+  const spec = { space, name: readName(name), ttlMs: readTtl(given.ttl) };
+  const { mode: typed = "write", limit, permits } = given;
+  const mode = String(typed).trim().toLowerCase();
+  if (mode !== "write" && mode !== "read") refuse("mode", '"write" or "read"', typed);
+  if (limit === undefined) {
+    if (permits !== undefined) throw new InvalidArgumentError("permits", "needs a `limit` to count against.");
+    return { ...spec, mode, limit: 0, permits: 0 };
+  }
+  if (mode === "read") throw new InvalidArgumentError("limit", "makes a semaphore, which has no read mode.");
+  const total = readInteger("limit", limit, 1, MOST_PERMITS);
+  return { ...spec, mode, limit: total, permits: readInteger("permits", permits ?? 1, 1, total) };
+}
+
+export function refuseUpgrade(): never {
+  throw new InvalidArgumentError(
+    "mode",
+    "cannot upgrade a read lease to write. Release it, then take the write lock.",
+  );
+}
+
+export function refuseShared(): never {
+  throw new InvalidArgumentError(
+    "lease",
+    "has been re-entered, and its other holds rely on it. End them first.",
+  );
+}

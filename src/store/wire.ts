@@ -1,0 +1,53 @@
+/** How a hold goes to a script that uses `lua/include/hold.lua`, and how that script's answers come back. */
+import { isLossReason, LeaseLostError } from "../errors.js";
+import type { Call, CallOptions, Database } from "../redis/database.js";
+import { unescapeText } from "../redis/keys.js";
+import type { Readers, Reply } from "../redis/reply.js";
+import type { Grant, Hold, HoldKey } from "./hold.js";
+import type { HolderInfo, LockInfo } from "./lock-store.js";
+import { namesOf } from "./spec.js";
+
+export function callFor<Args>(
+  db: Database,
+  hold: HoldKey,
+  args: Args,
+  options?: CallOptions,
+): Call<Args & { id: string }> {
+  const records = namesOf(hold.name).map((name) => db.keys.of(hold.space, name));
+  const keys = [...records, `${records[0]}:receipt:${hold.id}`];
+  return { ...options, name: hold.name, keys, args: { id: hold.id, ...args } };
+}
+
+export function lost(reply: Reply): never {
+  const reason = reply.text();
+  // An abandoned or completed hold is, to whoever asks again, one that was released.
+  throw new LeaseLostError(isLossReason(reason) ? reason : "released");
+}
+
+export const grantReaders = (hold: Omit<Hold, "token">): Readers<Grant> => ({
+  held: (reply) => ({
+    hold: { ...hold, token: reply.integer() },
+    reading: { sentAt: reply.sentAt, now: reply.integer(), expiry: reply.integer(), since: reply.integer() },
+  }),
+  lost,
+});
+
+/** They give the time held by Redis's clock, unless the hold had been released before. */
+export const releaseReaders: Readers<number | undefined> = {
+  released: (reply) => reply.integer(),
+  "already-released": () => undefined,
+  lost,
+};
+
+function readHolder(reply: Reply): HolderInfo {
+  const token = reply.integer();
+  const mode = reply.text() === "r" ? "read" : "write";
+  const semaphore = { permits: reply.integer(), limit: reply.integer() };
+  const counts = { holds: reply.integer(), heldMs: reply.integer(), remainingMs: reply.integer() };
+  return { token, mode, ...counts, label: unescapeText(reply.text()), ...(semaphore.limit > 0 && semaphore) };
+}
+
+export const readLockInfo = (reply: Reply): LockInfo => ({
+  waiters: reply.integer(),
+  holders: Array.from({ length: reply.integer() }, () => readHolder(reply)),
+});
