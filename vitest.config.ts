@@ -25,6 +25,14 @@ export default defineConfig({
       suiteOn("embedded"),
       suiteOn("redis"),
       { extends: true, test: { name: "browser", include: ["test/**/*.browser.ts"] } },
+      {
+        extends: true,
+        test: {
+          name: "releases",
+          include: ["test/releases/*.releases.ts"],
+          globalSetup: "test/releases/global-setup.ts",
+        },
+      },
     ],
   },
 });

@@ -18,6 +18,8 @@ jobs:
         node: [20, 24]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # test:releases builds release 0.1.0 from its commit
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}

@@ -1,0 +1,6 @@
+import { buildFirstRelease } from "../harness/first-release.js";
+
+/** Fills the cache before the test files start, or each of them would run its own build. */
+export function setup() {
+  buildFirstRelease();
+}

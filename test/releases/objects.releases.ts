@@ -1,0 +1,118 @@
+import { describe, expect, test } from "vitest";
+import { range } from "../support/helpers.js";
+import { AWKWARD_TEXT, DIRECTIONS, sideBySide, VALUES } from "./side-by-side.js";
+
+async function allEntries(map) {
+  const entries = [];
+  let cursor;
+  do {
+    const page = await map.entries({ cursor });
+    entries.push(...page.entries);
+    cursor = page.cursor;
+  } while (cursor);
+  return entries;
+}
+
+describe.each(DIRECTIONS)("$direction", (direction) => {
+  /** One object, as the writer and as the reader open it. */
+  async function openBoth(kind, options) {
+    const { writer, reader } = await sideBySide(direction);
+    return [writer, reader].map((side) => side[kind](side.locks, AWKWARD_TEXT, options));
+  }
+
+  test("a rate limiter has one window", async () => {
+    const [writer, reader] = await openBoth("rateLimiter", { limit: 5, per: "1h" });
+    await writer.tryAcquire(2);
+    await writer.tryAcquire();
+    const refusal = await reader.tryAcquire(3);
+    expect(refusal).toMatchObject({ allowed: false, remaining: 2 });
+    expect(refusal.retryAfterMs / 3_600_000).toBeCloseTo(1, 1);
+    expect(await reader.tryAcquire(2)).toMatchObject({ allowed: true, remaining: 0 });
+    expect(await writer.tryAcquire()).toMatchObject({ allowed: false });
+  });
+
+  test("a counter goes on exactly", async () => {
+    const [writer, reader] = await openBoth("counter");
+    await writer.set(Number.MAX_SAFE_INTEGER - 1);
+    expect(await reader.add()).toBe(Number.MAX_SAFE_INTEGER);
+    expect(await writer.compareAndSet(Number.MAX_SAFE_INTEGER, -7)).toBe(true);
+    expect(await reader.get()).toBe(-7);
+  });
+
+  test("a Bloom filter knows the same members, and errs on the same strangers", async () => {
+    const [writer, reader] = await openBoth("bloomFilter", { capacity: 500, errorRate: 0.03 });
+    const members = range(500).map((index) => (index % 2 ? index : AWKWARD_TEXT + index));
+    await writer.add(members);
+    expect(await reader.has(members)).toEqual(members.map(() => true));
+    expect(await reader.add(members)).toEqual(members.map(() => false));
+
+    const strangers = range(500).map((index) => `stranger ${index}`);
+    const answers = await reader.has(strangers);
+    expect(answers).toContain(false);
+    expect(answers).toEqual(await writer.has(strangers));
+  });
+
+  test("a map has every entry, over several pages", async () => {
+    const [writer, reader] = await openBoth("mapCache");
+    const entries = range(56).map((index) => ({
+      key: AWKWARD_TEXT + String(index).padStart(2, "0"),
+      value: VALUES[index % VALUES.length],
+    }));
+    await Promise.all(
+      entries.map(({ key, value }, index) => writer.set(key, value, index % 3 ? { ttl: "1h" } : {})),
+    );
+    expect(await reader.size()).toBe(56);
+    expect(await allEntries(reader)).toEqual(entries);
+    const { cursor } = await writer.entries();
+    expect((await reader.entries({ cursor })).entries).toEqual(entries.slice(50));
+
+    await reader.delete(entries[0].key);
+    expect(await allEntries(writer)).toEqual(entries.slice(1));
+  });
+
+  test("a map's entry expires when its writer said", async () => {
+    const [writer, reader] = await openBoth("mapCache");
+    await writer.set("kept", 1);
+    await writer.set("brief", 2, { ttl: 100 });
+    await expect.poll(() => reader.get("brief")).toBeUndefined();
+    expect(await reader.get("kept")).toBe(1);
+    expect(await reader.size()).toBe(1);
+  });
+
+  test("a topic keeps its messages, ids and retention", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const written = writer.topic(writer.locks, AWKWARD_TEXT, { retain: VALUES.length });
+    const opened = reader.topic(reader.locks, AWKWARD_TEXT);
+    const messages = [];
+    for (const value of VALUES) messages.push({ id: await written.publish(value), value });
+    expect(await opened.read()).toEqual(messages);
+    expect(await opened.read({ after: messages[2].id })).toEqual(messages.slice(3));
+
+    for (const value of ["one", "two"]) messages.push({ id: await opened.publish(value), value });
+    expect(await written.read()).toEqual(messages.slice(2));
+    await expect(opened.read({ after: messages[0].id })).rejects.toBeInstanceOf(reader.MessagesMissedError);
+  });
+
+  test("metrics add up", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const both = [writer, reader].map(({ redisMetrics, redis }) => redisMetrics({ redis }));
+    for (const [index, side] of [writer, reader].entries()) {
+      const writes = [];
+      const onEvent = (event) => writes.push(both[index].onEvent(event));
+      const locks = side.createLocks({ redis: side.redis, onEvent });
+      const name = `${AWKWARD_TEXT}:${index}`;
+      await locks.withLock(name, () => {});
+      const lease = await locks.acquire(name);
+      await locks.tryAcquire(name);
+      await locks.forceRelease(name, { token: lease.token });
+      await expect(lease.checkpoint()).rejects.toBeInstanceOf(side.LeaseLostError);
+      await Promise.all(writes);
+    }
+
+    const groups = await both[1].read();
+    expect(groups).toMatchObject([{ group: AWKWARD_TEXT, acquired: 4, busy: 2, lost: 2 }]);
+    const observed = ({ counts }) => counts.reduce((sum, count) => sum + count);
+    expect([groups[0].wait, groups[0].hold].map(observed)).toEqual([4, 2]);
+    expect(await both[0].read()).toMatchObject([{ acquired: 4, wait: groups[0].wait, hold: groups[0].hold }]);
+  });
+});

@@ -1,0 +1,67 @@
+import { Redis } from "@upstash/redis";
+import { onTestFinished } from "vitest";
+import { startBridge } from "../../src/testing/bridge.js";
+import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
+import { buildFirstRelease } from "../harness/first-release.js";
+import { startRedisServer } from "../harness/redis-server.js";
+
+/** A release's public exports, from all of these import paths, as one object. */
+async function loadRelease(directory, extension) {
+  const entries = ["index", "http/index", "objects/index", "metrics/index"];
+  const modules = await Promise.all(entries.map((entry) => import(`${directory}/${entry}.${extension}`)));
+  return Object.assign({}, ...modules);
+}
+
+const first = await loadRelease(`${buildFirstRelease()}/dist`, "js");
+const current = await loadRelease("/src", "ts");
+
+/** The writer acts first, and the reader meets what it left in Redis. */
+export const DIRECTIONS = [
+  { direction: "0.1.0, then the working tree", writer: first, reader: current },
+  { direction: "the working tree, then 0.1.0", writer: current, reader: first },
+];
+
+async function startDatabase() {
+  const server = await startRedisServer();
+  const bridge = await startBridge(acceptingKeyLockingFlag(server.engine));
+  onTestFinished(async () => {
+    await bridge.close();
+    await server.close();
+  });
+  return new Redis({ url: bridge.url, token: bridge.token, retry: { retries: 0 } });
+}
+
+/**
+ * Puts both releases on one empty Redis, or on a quorum of `nodes`, for the current test. Each side has its
+ * release's exports, a `redis` to make more clients with, and a ready client, `locks`.
+ *
+ * @example
+ * describe.each(DIRECTIONS)("$direction", (direction) => {
+ *   test("a counter opens", async () => {
+ *     const { writer, reader } = await sideBySide(direction);
+ *     await writer.counter(writer.locks, "orders").add();
+ *     expect(await reader.counter(reader.locks, "orders").get()).toBe(1);
+ *   });
+ * });
+ */
+export async function sideBySide({ writer, reader }, { nodes = 1, ...clientOptions } = {}) {
+  const databases = await Promise.all(Array.from({ length: nodes }, startDatabase));
+  const redis = nodes === 1 ? databases[0] : databases;
+  const side = (release) => ({ ...release, redis, locks: release.createLocks({ redis, ...clientOptions }) });
+  return { writer: side(writer), reader: side(reader) };
+}
+
+/** Text that each release must escape the same way in a key or a record. */
+export const AWKWARD_TEXT = 'a b;{c}#%\n"é😀';
+
+/** Values that a careless encoding would change. */
+export const VALUES = [
+  { nested: [1, { text: AWKWARD_TEXT }], empty: {} },
+  Number.MAX_SAFE_INTEGER,
+  0.1,
+  "42",
+  "undefined",
+  "",
+  null,
+  false,
+];
