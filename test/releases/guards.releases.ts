@@ -14,7 +14,7 @@ async function startRun(guarded) {
     started.open();
     return finished.opened;
   });
-  await started.opened;
+  await Promise.race([started.opened, outcome]);
   return (value) => {
     finished.open(value);
     return outcome;
