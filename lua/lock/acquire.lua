@@ -14,7 +14,7 @@
 --          jitter: number         from 0 to 1
 --          polls: number          so far, with this one
 --          is_last: flag          a refusal takes the caller out of the queue
---          spends_id: flag        and bars its id from winning later
+--          owns_id: flag          that refusal also bars its id from winning later
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <arrival>
 --          full
@@ -72,7 +72,7 @@ local function yields_from(own_lock, blocked_locks)
 end
 
 local function refuse(reply)
-  if ARGS.spends_id then
+  if ARGS.owns_id then
     hold.finish("abandoned")
   end
   hold.save()

@@ -3,11 +3,11 @@ import { waitForGrant } from "../acquire/attempt.js";
 import type { Client } from "../client.js";
 import { LockBusyError } from "../errors.js";
 import type { Completion } from "../lease/lifecycle.js";
-import type { Call } from "../redis/database.js";
+import type { Call, CallOptions, Database } from "../redis/database.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
-import type { Grant, Hold } from "../store/hold.js";
+import type { Grant, Hold, HoldKey } from "../store/hold.js";
 import type { Attempt, Refusal } from "../store/lock-store.js";
-import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
+import { grantReaders, keysOf, releaseReaders } from "../store/wire.js";
 import { readText } from "../util/input.js";
 import { backoffMs, type Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
@@ -31,10 +31,10 @@ type Answer = Grant | Refusal | { outcome: Unclaimed };
 /** About five seconds' worth, since work that goes unrecorded is run again. */
 const TRIES_TO_RECORD = 8;
 
-const withResultKey = <Args>(call: Call<Args>): Call<Args> => ({
-  ...call,
-  keys: [...call.keys, `${call.keys[0]}:result`],
-});
+function callFor<Args>(db: Database, hold: HoldKey, args: Args, options: CallOptions): Call<Args & HoldKey> {
+  const keys = keysOf(db, hold);
+  return { ...options, name: hold.name, keys: [...keys, `${keys[0]}:result`], args: { ...hold, ...args } };
+}
 
 export async function claim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
   const db = client.store.database("guard");
@@ -48,20 +48,16 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
     const onFailure = (): void => {
       mayLandLate = attempt.ownsId;
     };
-    const answer = await db.run(
-      scripts.claim,
-      withResultKey(callFor(db, hold, args, { ...poll, onFailure })),
-      {
-        ...grantReaders(hold),
-        stored: (reply): Answer => ({ outcome: { status: "stored", payload: reply.text() } }),
-        mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
-        running(reply): Answer {
-          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
-          awaitedToken ||= reply.integer();
-          return { delayMs, from: reply.sentAt, next: attempt };
-        },
+    const answer = await db.run(scripts.claim, callFor(db, hold, args, { ...poll, onFailure }), {
+      ...grantReaders(hold),
+      stored: (reply): Answer => ({ outcome: { status: "stored", payload: reply.text() } }),
+      mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
+      running(reply): Answer {
+        const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
+        awaitedToken ||= reply.integer();
+        return { delayMs, from: reply.sentAt, next: attempt };
       },
-    );
+    });
     // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
     if (mayLandLate && "outcome" in answer) await client.store.abandon(hold).catch(ignore);
     return answer;
@@ -82,16 +78,13 @@ export function completionOf(
 ): Completion {
   const db = store.database("guard");
   const args = { ...result, fingerprint, token: hold.token, canBeInvalidated: hold.space === "flight" };
-  return (options) => {
-    const call = withResultKey(callFor(db, hold, args, { ...options, tries: TRIES_TO_RECORD }));
-    return db.run(scripts.complete, call, releaseReaders);
-  };
+  return (options) =>
+    db.run(scripts.complete, callFor(db, hold, args, { ...options, tries: TRIES_TO_RECORD }), releaseReaders);
 }
 
 export async function invalidate({ store }: Client, key: string): Promise<void> {
   const db = store.database("invalidate");
   const record = db.keys.of("flight", readText("key", key));
-  await db.run(scripts.invalidate, withResultKey({ name: key, keys: [record], args: {} }), {
-    invalidated: ignore,
-  });
+  const call = { name: key, keys: [record, `${record}:result`], args: {} };
+  await db.run(scripts.invalidate, call, { invalidated: ignore });
 }

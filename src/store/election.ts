@@ -8,17 +8,14 @@ import { type Grant, type Hold, validUntil } from "./hold.js";
 import { type Attempt, isInDoubt, type Refusal, type Way } from "./lock-store.js";
 import { majority } from "./majority.js";
 import type { SingleStore } from "./single-store.js";
-import { callFor, grantReaders } from "./wire.js";
+import { grantReaders } from "./wire.js";
 
 /** A lease is good only for as long as it is good on the whole majority. */
 export const shortest = (grants: Grant[]): Grant =>
   grants.reduce((a, b) => (validUntil(a.reading) <= validUntil(b.reading) ? a : b));
 
-function adoptToken(node: SingleStore, hold: Hold, chosen: number): Promise<Grant> {
-  const db = node.database();
-  const call = callFor(db, hold, { granted: hold.token, chosen }, { timeouts: 1 });
-  return db.run(scripts.adoptToken, call, grantReaders(hold));
-}
+const adoptToken = (node: SingleStore, hold: Hold, chosen: number): Promise<Grant> =>
+  node.run(scripts.adoptToken, { ...hold, granted: hold.token, chosen }, grantReaders(hold), { timeouts: 1 });
 
 export async function elect(
   nodes: SingleStore[],

@@ -1,6 +1,8 @@
 import { InvalidArgumentError, LockBusyError } from "../errors.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import { escapeText } from "../redis/keys.js";
+import type { Readers, Reply } from "../redis/reply.js";
+import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
@@ -8,7 +10,7 @@ import { ignore } from "../util/time.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
-import { callFor, grantReaders, lost, readLockInfo, releaseReaders } from "./wire.js";
+import { grantReaders, keysOf, lost, readLockInfo, releaseReaders } from "./wire.js";
 
 const modeLetter = (spec: LockSpec): string => (spec.limit ? "p" : spec.mode.charAt(0));
 
@@ -17,6 +19,11 @@ function refuseFull({ name }: LockSpec): never {
     `Lock ${describeName(name)} has 2,000 holders and waiters, the most it takes.`,
     1000,
   );
+}
+
+function refuseOtherLimit(reply: Reply): never {
+  const limit = reply.integer() || "none";
+  throw new InvalidArgumentError("limit", `must agree with the lock's holders, whose limit is ${limit}.`);
 }
 
 /** Locks on one database. Each step is one script. */
@@ -38,18 +45,21 @@ export class SingleStore implements LockStore {
 
   try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal> {
     if (way.by === "queue") return this.#queue(way, attempt, poll);
-    const db = this.database();
     const { ttlMs } = way.spec;
     // A re-entry spans all that the outer hold has, however little was asked for.
     const from = way.by === "ticket" ? way.spec : way.outer;
     const hold = { ...from, ttlMs, id: attempt.id };
     if (way.by === "ticket") {
-      const args = { ticketId: from.id, ticketToken: from.token, ttlMs };
-      return db.run(scripts.resume, callFor(db, hold, args, poll), grantReaders(hold));
+      const args = { ...hold, ticketId: from.id, ticketToken: from.token };
+      return this.run(scripts.resume, args, grantReaders(hold), poll);
     }
-    const args = { outerId: from.id, token: from.token, ttlMs, mode: modeLetter(way.spec) };
     const readers = { ...grantReaders(hold), upgrade: refuseUpgrade, full: () => refuseFull(hold) };
-    return db.run(scripts.reenter, callFor(db, hold, args, poll), readers);
+    return this.run(
+      scripts.reenter,
+      { ...hold, outerId: from.id, mode: modeLetter(way.spec) },
+      readers,
+      poll,
+    );
   }
 
   #queue(
@@ -57,60 +67,47 @@ export class SingleStore implements LockStore {
     attempt: Attempt,
     poll: Poll,
   ): Promise<Grant | Refusal> {
-    const db = this.database();
-    const hold = { ...spec, id: attempt.id };
     const polls = attempt.polls + 1;
-    const args = {
-      ...{ mode: modeLetter(spec), permits: spec.permits, limit: spec.limit, ttlMs: spec.ttlMs },
-      ...{ label: escapeText(label), fair, arrival: attempt.arrival, polls, spendsId: attempt.ownsId },
-      ...{ waitMs: poll.waitMs, waitedMs: Math.round(poll.waitedMs), isLast: poll.isLast },
-      ...{ roundTripMs: db.roundTripMs, jitter: Number(Math.random().toFixed(3)) },
-    };
-    return db.run(scripts.acquire, callFor(db, hold, args, poll), {
-      ...grantReaders(hold),
-      refused: (reply): Grant | Refusal => ({
+    const asked = { ...spec, mode: modeLetter(spec), label: escapeText(label), fair };
+    const timing = { ...poll, polls, roundTripMs: this.database().roundTripMs, jitter: Math.random() };
+    const readers: Readers<Grant | Refusal> = {
+      ...grantReaders({ ...spec, id: attempt.id }),
+      refused: (reply) => ({
         delayMs: reply.integer(),
         from: reply.sentAt,
         next: { ...attempt, arrival: reply.integer(), polls },
       }),
       full: () => refuseFull(spec),
-      "other-limit"(reply) {
-        const limit = reply.integer() || "none";
-        throw new InvalidArgumentError(
-          "limit",
-          `must agree with the lock's holders, whose limit is ${limit}.`,
-        );
-      },
-    });
+      "other-limit": refuseOtherLimit,
+    };
+    return this.run(scripts.acquire, { ...asked, ...attempt, ...timing }, readers, poll);
   }
 
   extend(hold: Hold, { ttlMs, maxHoldMs = 0 }: Extension, options?: CallOptions): Promise<Grant> {
-    const db = this.database();
-    const call = callFor(db, hold, { token: hold.token, ttlMs, maxHoldMs }, options);
-    return db.run(scripts.extend, call, grantReaders(hold));
+    return this.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, grantReaders(hold), options);
   }
 
   release(hold: Hold, options?: CallOptions, underAnyToken = false): Promise<number | undefined> {
-    const db = this.database();
-    const call = callFor(db, hold, { token: hold.token, underAnyToken }, options);
-    return db.run(scripts.release, call, releaseReaders);
+    return this.run(scripts.release, { ...hold, underAnyToken }, releaseReaders, options);
   }
 
   downgrade(hold: Hold): Promise<Grant> {
-    const db = this.database();
-    const readers = { ...grantReaders({ ...hold, mode: "read" }), shared: refuseShared };
-    return db.run(scripts.downgrade, callFor(db, hold, { token: hold.token }), readers);
+    return this.run(scripts.downgrade, hold, {
+      ...grantReaders({ ...hold, mode: "read" }),
+      shared: refuseShared,
+    });
   }
 
   handOff(hold: Hold, ttlMs: number): Promise<void> {
-    const db = this.database();
-    const readers = { "handed-off": ignore, shared: refuseShared, lost };
-    return db.run(scripts.handOff, callFor(db, hold, { token: hold.token, ttlMs }), readers);
+    return this.run(
+      scripts.handOff,
+      { ...hold, ttlMs },
+      { "handed-off": ignore, shared: refuseShared, lost },
+    );
   }
 
   abandon(hold: HoldKey): Promise<void> {
-    const db = this.database();
-    return db.run(scripts.abandon, callFor(db, hold, {}, { timeouts: 1 }), { abandoned: ignore });
+    return this.run(scripts.abandon, hold, { abandoned: ignore }, { timeouts: 1 });
   }
 
   inspect(space: string, names: string[]): Promise<LockInfo[]> {
@@ -132,8 +129,21 @@ export class SingleStore implements LockStore {
   }
 
   forceRelease(request: HoldKey, token: number): Promise<boolean> {
+    return this.run(
+      scripts.forceRelease,
+      { ...request, token },
+      { forced: () => true, "not-held": () => false },
+    );
+  }
+
+  /** Runs a script on a hold. Of `args`, only those that the script declares are sent. */
+  run<T, Args extends ScriptArgs>(
+    script: Script<Args>,
+    args: HoldKey & NoInfer<Args>,
+    readers: Readers<T>,
+    options?: CallOptions,
+  ): Promise<T> {
     const db = this.database();
-    const readers = { forced: () => true, "not-held": () => false };
-    return db.run(scripts.forceRelease, callFor(db, request, { token }), readers);
+    return db.run(script, { ...options, name: args.name, keys: keysOf(db, args), args }, readers);
   }
 }

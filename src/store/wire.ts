@@ -1,21 +1,15 @@
 /** How a hold goes to a script that uses `lua/include/hold.lua`, and how that script's answers come back. */
 import { isLossReason, LeaseLostError } from "../errors.js";
-import type { Call, CallOptions, Database } from "../redis/database.js";
+import type { Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { HolderInfo, LockInfo } from "./lock-store.js";
 import { namesOf } from "./spec.js";
 
-export function callFor<Args>(
-  db: Database,
-  hold: HoldKey,
-  args: Args,
-  options?: CallOptions,
-): Call<Args & { id: string }> {
-  const records = namesOf(hold.name).map((name) => db.keys.of(hold.space, name));
-  const keys = [...records, `${records[0]}:receipt:${hold.id}`];
-  return { ...options, name: hold.name, keys, args: { id: hold.id, ...args } };
+export function keysOf(db: Database, { space, name, id }: HoldKey): string[] {
+  const records = namesOf(name).map((each) => db.keys.of(space, each));
+  return [...records, `${records[0]}:receipt:${id}`];
 }
 
 export function lost(reply: Reply): never {
