@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
@@ -8,6 +9,16 @@ const suiteOn = (engine: string) => ({
   extends: true as const,
   test: { name: engine, env: { REDIS_ENGINE: engine }, include: ["test/**/*.test.ts"] },
 });
+
+const WAITS_IN_REAL_TIME = /test\/(heartbeat\/|worker\/locks)/;
+
+/** Starts the files that mostly wait first, so that the others run meanwhile. */
+class WaitersFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const waits = ({ moduleId }: TestSpecification): number => Number(WAITS_IN_REAL_TIME.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => waits(b) - waits(a));
+  }
+}
 
 export default defineConfig({
   resolve: {
@@ -19,7 +30,9 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // More than the cores, since the files that need workerd mostly wait, in real time.
+    maxWorkers: 5,
+    sequence: { sequencer: WaitersFirst },
     expect: { poll: { timeout: 15_000, interval: 10 }, requireAssertions: true },
     projects: [
       suiteOn("embedded"),

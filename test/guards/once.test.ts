@@ -1,5 +1,6 @@
 import { createLocks, timerHeartbeat } from "edgelock";
 import { expect, test, vi } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { deliverTwice, hang, holdBack, loseReply, loseRequest, unavailable } from "../support/faults.js";
 import {
   aborted,
@@ -10,6 +11,7 @@ import {
   range,
   sleep,
   UNAVAILABLE,
+  until,
 } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 
@@ -54,16 +56,16 @@ test.each([
 });
 
 test("duplicates see `running`, or wait for the result together", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const work = gate();
   const first = locks.once("k", () => work.opened, { remember: "1ms" });
-  await expect.poll(() => site.events).toHaveLength(1);
+  await until(() => expect(site.events).toHaveLength(1));
   expect(await locks.once("k", never)).toStrictEqual({ status: "running" });
   expect(await locks.once("k", never, { wait: 100 })).toStrictEqual({ status: "running" });
 
   const polls = site.count("claim");
   const waiters = Promise.all(range(20).map(() => locks.once("k", never, { wait: "30s" })));
-  await expect.poll(() => site.count("claim")).toBeGreaterThan(polls + 60);
+  await until(() => expect(site.count("claim")).toBeGreaterThan(polls + 60));
   work.open("paid");
   expect(await first).toEqual({ status: "ran", value: "paid" });
   expect(await waiters).toEqual(Array(20).fill({ status: "replayed", value: "paid" }));
@@ -78,10 +80,10 @@ test("a throw frees the key", async () => {
 });
 
 test("a killed run is in flight until its ttl, and then exactly one duplicate runs", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("extend", hang, Infinity);
   locks.once("k", hang, { ttl: "1500ms" });
-  await expect.poll(() => site.events).toHaveLength(1);
+  await until(() => expect(site.events).toHaveLength(1));
   expect(await locks.once("k", never)).toEqual({ status: "running" });
   const retries = await Promise.all(range(10).map(() => locks.once("k", () => 1, { wait: "30s" })));
   expect(retries.map(({ status }) => status).sort()).toEqual(["ran", ...Array(9).fill("replayed")]);
@@ -89,7 +91,7 @@ test("a killed run is in flight until its ttl, and then exactly one duplicate ru
 
 test("a long run keeps its claim, under the client's heartbeat if it has one", async () => {
   const start = vi.fn(timerHeartbeat().start);
-  const { site } = await setUp();
+  const { site } = await setUpSimulated();
   for (const locks of [site.locks(), site.locks({ prefix: "own", heartbeat: { start } })]) {
     const outer = await locks.once("k", () => locks.once("k", never, { wait: "2s" }), { ttl: "900ms" });
     expect(outer).toEqual({ status: "ran", value: { status: "running" } });
@@ -98,7 +100,7 @@ test("a long run keeps its claim, under the client's heartbeat if it has one", a
 });
 
 test("work that succeeds after its claim lapsed is recorded, even once the record has gone", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const outlive = (then) => async (lease) =>
     aborted(lease.signal)
       .then(() => sleep(50))
@@ -119,12 +121,12 @@ test("work that succeeds after its claim lapsed is recorded, even once the recor
 test.each(["succeeds", "throws"])(
   "a displaced run that %s neither overwrites nor frees its successor",
   async (ending) => {
-    const { site, locks } = await setUp();
+    const { site, locks } = await setUpSimulated();
     const [slow, next] = [gate(), gate()];
     const displaced = failure(locks.once("k", () => slow.opened.then(JSON.parse), UNGUARDED));
-    await expect.poll(() => site.events).toHaveLength(1);
+    await until(() => expect(site.events).toHaveLength(1));
     const successor = locks.once("k", () => next.opened, { wait: "30s" });
-    await expect.poll(() => site.events.filter(({ type }) => type === "acquired")).toHaveLength(2);
+    await until(() => expect(site.events.filter(({ type }) => type === "acquired")).toHaveLength(2));
 
     slow.open(ending === "succeeds" ? '"stale"' : "{");
     expect(await displaced).toMatchObject(
@@ -159,7 +161,7 @@ test("a duplicate's claim that lands after the first run failed takes nothing", 
 });
 
 test("with Redis down the work does not start, but finished work still returns its value", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("complete", unavailable, Infinity);
   expect(await locks.once("a", () => 1)).toEqual({ status: "ran", value: 1 });
   expect(await locks.once("a", never)).toEqual({ status: "running" });
@@ -168,7 +170,7 @@ test("with Redis down the work does not start, but finished work still returns i
 });
 
 test("a result outlasts a short outage", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("complete", unavailable, 5);
   await locks.once("k", () => 1);
   expect(await locks.once("k", never)).toEqual({ status: "replayed", value: 1 });

@@ -1,12 +1,12 @@
 import { expect, test, vi } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { hang, holdBack, loseReply, loseRequest } from "../support/faults.js";
-import { BUSY, failure, gate, invalid, range, sleep } from "../support/helpers.js";
-import { setUp } from "../support/site.js";
+import { BUSY, failure, gate, invalid, range, sleep, until } from "../support/helpers.js";
 
 async function setUpCache() {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const get = (load, options) => locks.singleFlight("k", load, { cacheFor: "1min", ...options });
-  const untilLoading = () => expect.poll(() => site.events).toHaveLength(1);
+  const untilLoading = () => until(() => expect(site.events).toHaveLength(1));
   return { site, locks, get, untilLoading };
 }
 

@@ -1,16 +1,21 @@
 import { remoteHeartbeat, timerHeartbeat } from "edgelock";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { API_KEY, useApi } from "../support/api.js";
+import { startSimulatedSite } from "../support/clock.js";
 import { hang, holdBack, unavailable } from "../support/faults.js";
-import { aborted, failure, holdersOf, lostBecause, sleep } from "../support/helpers.js";
+import { aborted, failure, holdersOf, lostBecause, sleep, until } from "../support/helpers.js";
 import { KINDS, SINGLE_DATABASE_KINDS, setUpKind } from "../support/kinds.js";
 
-const { api, site } = useApi();
+const { api, site: workersSite } = useApi();
 
 describe.each([
-  ["timer", timerHeartbeat],
-  ["Durable Object", () => remoteHeartbeat({ url: api.url, apiKey: API_KEY })],
-])("%s", (_, heartbeat) => {
+  ["timer", timerHeartbeat, startSimulatedSite],
+  ["Durable Object", () => remoteHeartbeat({ url: api.url, apiKey: API_KEY }), () => workersSite],
+])("%s", (_, heartbeat, startSite) => {
+  let site;
+  beforeEach(async () => {
+    site = await startSite();
+  });
   const locks = () => site.locks({ heartbeat: heartbeat(), ttl: "1s" });
   const complaints = () => site.events.filter(({ type }) => type === "lost" || type === "error");
 
@@ -37,7 +42,7 @@ describe.each([
   test("gets over renewals that fail or hang", async () => {
     const work = async () => {
       site.harm("extend", unavailable, 3);
-      await expect.poll(() => site.count("extend")).toBeGreaterThan(5);
+      await until(() => expect(site.count("extend")).toBeGreaterThan(5));
       site.harm("extend", hang);
       return sleep(3000, "finished");
     };
@@ -62,7 +67,7 @@ describe.each([
     const hung = failure(locks().withLock("a", ({ signal }) => aborted(signal), { maxHold: "2s" }));
     const endsAfter = async () =>
       (await holdersOf(locks(), "a")).map((each) => each.heldMs + each.remainingMs);
-    await expect.poll(endsAfter).toEqual([2000]);
+    await until(async () => expect(await endsAfter()).toEqual([2000]));
     expect(await hung).toMatchObject(lostBecause("lapsed"));
   });
 
@@ -89,7 +94,10 @@ describe.each([
 });
 
 test("the timer keeps a quorum's lease", async () => {
-  const { within, rivalTries } = await setUpKind(KINDS.find(({ nodes }) => nodes));
+  const { within, rivalTries } = await setUpKind(
+    KINDS.find(({ nodes }) => nodes),
+    { simulated: true },
+  );
   expect(
     await within(() => sleep(2500).then(rivalTries), { ttl: "1s", heartbeat: timerHeartbeat() }),
   ).toBeNull();

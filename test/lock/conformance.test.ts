@@ -61,7 +61,7 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("the signal aborts before a rival enters", async () => {
-    const { take, rivalTakes } = await setUpKind(kind);
+    const { take, rivalTakes } = await setUpKind(kind, { simulated: true });
     const lease = await take({ ttl: 300 });
     await rivalTakes();
     expect(lease.signal.reason).toMatchObject(lostBecause("lapsed"));
@@ -77,7 +77,7 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("a lapsed lease is not revived, even after a rival has come and gone", async () => {
-    const { take, rivalTakes, locks } = await setUpKind(kind);
+    const { take, rivalTakes, locks } = await setUpKind(kind, { simulated: true });
     const lease = await take({ ttl: 300 });
     await (await rivalTakes()).release();
     expect(await failure(lease.checkpoint())).toMatchObject({ name: "LeaseLostError" });
@@ -85,7 +85,7 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("releasing a lapsed lease says so, and leaves its successor alone", async () => {
-    const { take, rivalTakes, rivalTries } = await setUpKind(kind);
+    const { take, rivalTakes, rivalTries } = await setUpKind(kind, { simulated: true });
     const lease = await take({ ttl: 300 });
     const rival = await rivalTakes();
     expect(await failure(lease.release())).toMatchObject({ name: "LeaseLostError" });
@@ -95,7 +95,7 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("a callback that outlives its lease gives LeaseLostError with its result, or its own error", async () => {
-    const { within } = await setUpKind(kind);
+    const { within } = await setUpKind(kind, { simulated: true });
     const lost = await failure(within(({ signal }) => aborted(signal).then(() => "receipt"), { ttl: 300 }));
     expect(lost).toMatchObject(lostBecause("lapsed"));
     expect(lost.result).toBe("receipt");
@@ -106,7 +106,7 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("an aborted wait rejects with the signal's reason and leaves the queue", async () => {
-    const { take, rivalTakes, locks } = await setUpKind(kind);
+    const { take, rivalTakes, locks } = await setUpKind(kind, { simulated: true });
     const rival = await rivalTakes();
     const signal = AbortSignal.timeout(150);
     expect(await failure(take({ signal }))).toBe(signal.reason);

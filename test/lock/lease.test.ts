@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { createLocks } from "edgelock";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { answer, delayReply, hang, unavailable } from "../support/faults.js";
 import {
   aborted,
@@ -16,7 +17,7 @@ import {
 import { setUp } from "../support/site.js";
 
 test("a grant that arrives expired is given back, and the wait goes on", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("acquire", delayReply(1500));
   const lease = await locks.acquire("a", { ttl: "1s" });
   expect(site.requests).toEqual(["acquire", "abandon", "acquire"]);
@@ -24,7 +25,7 @@ test("a grant that arrives expired is given back, and the wait goes on", async (
 });
 
 test("with no wait left, a grant that arrives expired is neither a lease nor busy", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("acquire", delayReply(300));
   expect(await failure(locks.tryAcquire("a", { ttl: 200 }))).toMatchObject({
     ...UNAVAILABLE,
@@ -33,7 +34,7 @@ test("with no wait left, a grant that arrives expired is neither a lease nor bus
 });
 
 test("the time spent waiting does not come off the lease", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   await locks.acquire("a", { ttl: "2s" });
   const lease = await locks.acquire("a", { ttl: "1s" });
   expect(lease.remainingMs()).toBeGreaterThan(500);
@@ -41,7 +42,7 @@ test("the time spent waiting does not come off the lease", async () => {
 });
 
 test("a slow reply comes off the lease", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("acquire", delayReply(500));
   expect((await locks.acquire("a", { ttl: "5s" })).remainingMs()).toBeLessThan(4500);
 });
@@ -55,7 +56,7 @@ test("a checkpoint asks Redis even when the local clock sees nothing wrong", asy
 });
 
 test("a checkpoint that cannot reach Redis leaves the lease as it was", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const lease = await locks.acquire("a");
   site.harm("extend", unavailable, 3);
   expect(await failure(lease.checkpoint())).toMatchObject(UNAVAILABLE);
@@ -64,21 +65,21 @@ test("a checkpoint that cannot reach Redis leaves the lease as it was", async ()
 });
 
 test("withLock returns the value when only the release failed", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("release", unavailable, Infinity);
   expect(await locks.withLock("a", () => "paid")).toBe("paid");
   expect(site.events.at(-1)).toMatchObject({ type: "error", name: "a", error: UNAVAILABLE });
 });
 
 test("withLock returns the value when the lease ran out only while the release was being retried", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   site.harm("release", unavailable);
   site.harm("release", (forward) => sleep(1100).then(forward));
   expect(await locks.withLock("a", () => "paid", { ttl: "1s" })).toBe("paid");
 });
 
 test("withLock cannot vouch for a lease that was over before the failed release ended", async () => {
-  const { site, locks } = await setUp({ timeout: 500 });
+  const { site, locks } = await setUpSimulated({ timeout: 500 });
   site.harm("release", hang, Infinity);
   const error = await failure(locks.withLock("a", () => "paid", { ttl: 400 }));
   expect(error).toMatchObject(lostBecause("lapsed"));
@@ -106,7 +107,7 @@ test("a client whose clock is a minute ahead evicts nobody", async () => {
 });
 
 test("a wait ends and a signal aborts on a clock that stands still", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   const frozen = vi.spyOn(performance, "now").mockReturnValue(performance.now());
   onTestFinished(() => frozen.mockRestore());
   const lease = await locks.acquire("a", { ttl: "2s" });
@@ -115,29 +116,17 @@ test("a wait ends and a signal aborts on a clock that stands still", async () =>
 });
 
 test("no timer is left after a release, a refusal or an abort", async () => {
-  const { site, locks: observer } = await setUp();
-  // Straight to the engine, so that the only timers are edgelock's.
-  const locks = createLocks({ redis: { exec: (command) => site.command(...command) } });
-  const live = new Set();
-  const { setTimeout: set, clearTimeout: clear } = globalThis;
-  onTestFinished(() => vi.unstubAllGlobals());
-  vi.stubGlobal("setTimeout", (callback, ms) => {
-    const timer = set(callback, ms);
-    if (new Error().stack.includes("/src/util/")) live.add(timer);
-    return timer;
-  });
-  vi.stubGlobal("clearTimeout", (timer) => clear(live.delete(timer) && timer));
-
+  const { locks, clock } = await setUpSimulated();
   const lease = await locks.acquire("a");
-  expect(live.size).toBe(1);
+  expect(clock.timers()).toBe(1);
   await failure(locks.acquire("a", { wait: 50 }));
   const caller = new AbortController();
   const waiting = failure(locks.acquire("a", { signal: caller.signal }));
-  await untilWaiting(observer, "a", 1);
+  await untilWaiting(locks, "a", 1);
   caller.abort();
   await waiting;
   await lease.release();
-  expect(live.size).toBe(0);
+  expect(clock.timers()).toBe(0);
 });
 
 test("10,000 names leave only keys that expire, and tokens still rise once they have", async () => {
@@ -160,7 +149,7 @@ test("10,000 names leave only keys that expire, and tokens still rise once they 
 });
 
 test("onEvent tells a lock's story, and a failing listener harms nothing", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const token = await locks.withLock("a", async (lease) => {
     await site.locks().tryAcquire("a");
     await lease.checkpoint();

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, holdersOf, range, sleep, untilWaiting } from "../support/helpers.js";
-import { setUp } from "../support/site.js";
 import { frozenWaiter, lineUp } from "../support/waiters.js";
 
 test("fair waiters enter in the order they came, however long the hold", async () => {
-  const { locks } = await setUp({ fair: true });
+  const { locks } = await setUpSimulated({ fair: true });
   const holder = await locks.acquire("a");
   const { order, done } = await lineUp(
     locks,
@@ -18,7 +18,7 @@ test("fair waiters enter in the order they came, however long the hold", async (
 });
 
 test("a try does not pass a sleeping waiter, and does not join the queue", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const holder = await locks.acquire("a");
   // Behind an old holder, a waiter sleeps long.
   await sleep(2000);
@@ -29,7 +29,7 @@ test("a try does not pass a sleeping waiter, and does not join the queue", async
 });
 
 test("a late waiter is passed, and keeps its place", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const holder = await locks.acquire("a");
   const late = await frozenWaiter(site, "a");
   await holder.release();
@@ -45,7 +45,7 @@ test("a late waiter is passed, and keeps its place", async () => {
 });
 
 test("a fair waiter is not passed until it counts as dead", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const holder = await locks.acquire("a");
   await frozenWaiter(site, "a", { fair: true });
   await holder.release();
@@ -54,7 +54,7 @@ test("a fair waiter is not passed until it counts as dead", async () => {
 });
 
 test("a waiter that was dropped for slowness rejoins at its old place", async () => {
-  const { site, locks } = await setUp({ fair: true });
+  const { site, locks } = await setUpSimulated({ fair: true });
   const holder = await locks.acquire("a");
   const slow = await frozenWaiter(site, "a", { fair: true });
   await untilWaiting(locks, "a", 0);
@@ -69,7 +69,7 @@ test("a waiter that was dropped for slowness rejoins at its old place", async ()
 });
 
 test("twenty dead waiters cost one liveness window, not twenty", async () => {
-  const { site, locks } = await setUp({ fair: true });
+  const { site, locks } = await setUpSimulated({ fair: true });
   const holder = await locks.acquire("a");
   await Promise.all(range(20).map(() => frozenWaiter(site, "a", { fair: true })));
   await holder.release();
@@ -78,7 +78,7 @@ test("twenty dead waiters cost one liveness window, not twenty", async () => {
 });
 
 test("a waiter that times out leaves with its last poll", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   await locks.acquire("a");
   expect(await failure(locks.acquire("a", { wait: 200 }))).toMatchObject(BUSY);
   expect((await locks.inspect("a")).waiters).toBe(0);
@@ -86,14 +86,14 @@ test("a waiter that times out leaves with its last poll", async () => {
 });
 
 test("waiting out the default 10 s takes at most 30 requests", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   await locks.acquire("a");
   expect(await failure(locks.acquire("a"))).toMatchObject(BUSY);
   expect(site.requests.length - 1).toBeLessThanOrEqual(30);
 });
 
 test("past 2,000 holders and waiters, a caller is refused at once", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   const { token } = await locks.acquire("a", { mode: "read" });
   const key = "edgelock:lock:{a}";
   const [header, reader, ...rest] = (await site.command("GET", key)).split("\n");

@@ -1,16 +1,29 @@
 import { expect, test } from "vitest";
-import { aborted, failure, gate, holdersOf, invalid, lostBecause, range, sleep } from "../support/helpers.js";
+import { setUpSimulated } from "../support/clock.js";
+import {
+  aborted,
+  failure,
+  gate,
+  holdersOf,
+  invalid,
+  lostBecause,
+  range,
+  sleep,
+  until,
+} from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 import { lineUp } from "../support/waiters.js";
 
 const READ = { mode: "read" };
 
 test("readers share, each with its own expiry", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   const brief = await locks.acquire("a", { ...READ, ttl: 300 });
   const long = await locks.acquire("a", READ);
   await aborted(brief.signal);
-  await expect.poll(() => holdersOf(locks, "a")).toMatchObject([{ token: long.token, mode: "read" }]);
+  await until(async () =>
+    expect(await holdersOf(locks, "a")).toMatchObject([{ token: long.token, mode: "read" }]),
+  );
   expect(await locks.tryAcquire("a")).toBeNull();
   await long.release();
   expect(await locks.tryAcquire("a")).not.toBeNull();
@@ -41,7 +54,7 @@ test("readers next to each other in the queue enter together", async () => {
 });
 
 test("a downgraded lease can be kept for three leases, open to readers and closed to writers", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   const lease = await locks.acquire("a", { ttl: "1s" });
   await lease.downgrade();
   for (const _ of range(15)) {
@@ -54,7 +67,7 @@ test("a downgraded lease can be kept for three leases, open to readers and close
 });
 
 test("a downgrade lets no waiting writer in", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   const lease = await locks.acquire("a");
   const { order, done } = await lineUp(locks, "a", [{}]);
   await lease.downgrade();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import {
   deliverTwice,
   hang,
@@ -50,7 +51,7 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("a failed release can be made again, whatever became of the caller's signal", async () => {
-    const { take, harm, heal, rivalTries, rivalTakes } = await setUpKind(kind);
+    const { take, harm, heal, rivalTries, rivalTakes } = await setUpKind(kind, { simulated: true });
     const caller = new AbortController();
     const lease = await take({ signal: caller.signal });
     harm("release", unavailable, Infinity);
@@ -78,7 +79,7 @@ describe.each(SINGLE_DATABASE_KINDS)("$kind: an acquire that lands late takes no
   });
 
   test("after its caller timed out", async () => {
-    const { take, harm, others } = await setUpKind(kind, { timeout: 300 });
+    const { take, harm, others } = await setUpKind(kind, { simulated: true, timeout: 300 });
     const late = holdBack();
     harm("acquire", late);
     harm("acquire", hang, Infinity);
@@ -99,7 +100,7 @@ describe.each(SINGLE_DATABASE_KINDS)("$kind: an acquire that lands late takes no
   });
 
   test("after its retry won and lapsed, and a rival came and went", async () => {
-    const { take, harm, locks, rivalTakes } = await setUpKind(kind);
+    const { take, harm, locks, rivalTakes } = await setUpKind(kind, { simulated: true });
     const late = holdBack(loseRequest);
     harm("acquire", late);
     const lease = await take({ ttl: 300 });
@@ -111,7 +112,7 @@ describe.each(SINGLE_DATABASE_KINDS)("$kind: an acquire that lands late takes no
 });
 
 test("receipts still work once a busy lock has more than its record keeps", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   for (const _ of range(262)) await locks.withLock("a", () => {});
   const late = holdBack(loseRequest);
   site.harm("acquire", late);

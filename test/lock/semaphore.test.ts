@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { failure, holdersOf, invalid, range, sleep } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 import { lineUp } from "../support/waiters.js";
 
 test("a crowd fills the limit and never passes it", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   let inUse = 0;
   let most = 0;
   const use = (permits) => async () => {
@@ -21,14 +22,14 @@ test("a crowd fills the limit and never passes it", async () => {
 });
 
 test("permits that are never released come back after their ttl", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   await locks.acquire("a", { limit: 2, permits: 2, ttl: 300 });
   await locks.acquire("a", { limit: 2, permits: 2 });
   expect(await holdersOf(locks, "a")).toMatchObject([{ permits: 2, limit: 2 }]);
 });
 
 test("releasing a permit that had expired says so, and frees no other", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   const expired = await locks.acquire("a", { limit: 2, ttl: 300 });
   await locks.acquire("a", { limit: 2 });
   await locks.acquire("a", { limit: 2 });

@@ -1,6 +1,7 @@
 import { rateLimiter } from "edgelock/objects";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, range } from "../support/helpers.js";
 import { setUp, startSite } from "../support/site.js";
 import { stageOn } from "../support/stage.js";
@@ -55,7 +56,7 @@ test("a short window on a name does not reset a long one", async () => {
 });
 
 test("acquire serves a crowd no faster than the limit", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUpSimulated();
   const limiter = rateLimiter(locks, "r", { limit: 3, per: "300ms" });
   const startedAt = Date.now();
   await Promise.all(range(12).map(() => limiter.acquire(1, { wait: "30s" })));

@@ -1,5 +1,6 @@
 import { topic } from "edgelock/objects";
 import { expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { failure, range, sleep } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 
@@ -62,7 +63,8 @@ test.each([
 });
 
 test("an idle subscriber backs off", async () => {
-  const { site, log } = await setUpTopic();
+  const { site, locks } = await setUpSimulated();
+  const log = topic(locks, "t");
   expect(await log.subscribe({ signal: AbortSignal.timeout(3000) }).next()).toMatchObject({ done: true });
   expect(site.count("topicRead")).toBeLessThan(16);
 });

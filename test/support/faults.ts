@@ -1,5 +1,5 @@
 /** What a network can do to one request. Each fault gets `forward`, which delivers it to Redis. */
-import { setTimeout as sleep } from "node:timers/promises";
+import { sleep } from "./helpers.js";
 
 export const loseRequest = () => Promise.reject(new Error("request lost"));
 

@@ -1,6 +1,19 @@
 import { expect } from "vitest";
 
-export { setTimeout as sleep } from "node:timers/promises";
+/** On the simulated clock, if the test has one. */
+export const sleep = (ms, value) => new Promise((resolve) => setTimeout(resolve, ms, value));
+
+/** Repeats an assertion until it passes. Unlike `expect.poll`, it also works on the simulated clock. */
+export async function until(assertion, limitMs = 15_000) {
+  for (const deadline = Date.now() + limitMs; Date.now() < deadline; await sleep(10)) {
+    try {
+      return await assertion();
+    } catch {
+      // The last try, below, reports the failure.
+    }
+  }
+  return assertion();
+}
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
@@ -25,10 +38,10 @@ export function gate() {
 
 export const holdersOf = async (locks, name) => (await locks.inspect(name)).holders;
 
-export const untilFree = (locks, name) => expect.poll(() => holdersOf(locks, name)).toEqual([]);
+export const untilFree = (locks, name) => until(async () => expect(await holdersOf(locks, name)).toEqual([]));
 
 export const untilWaiting = (locks, name, count) =>
-  expect.poll(async () => (await locks.inspect(name)).waiters).toBe(count);
+  until(async () => expect((await locks.inspect(name)).waiters).toBe(count));
 
 export const lostBecause = (reason) => ({ name: "LeaseLostError", reason });
 export const invalid = (argument) => ({ name: "InvalidArgumentError", argument });

@@ -1,4 +1,5 @@
 import { createLocks } from "edgelock";
+import { startSimulatedSite, useClock } from "./clock.js";
 import { range } from "./helpers.js";
 import { startSite } from "./site.js";
 
@@ -17,13 +18,16 @@ export const KINDS = [
 
 export const SINGLE_DATABASE_KINDS = KINDS.filter(({ nodes }) => !nodes);
 
-export async function setUpKind({ name, options, rival, nodes = 1 }, clientOptions = {}) {
-  const sites = await Promise.all(range(nodes).map(() => startSite()));
+/** `simulated` is `true`, the options of a simulated site, or a list with those of each node. */
+export async function setUpKind({ name, options, rival, nodes = 1 }, { simulated, ...clientOptions } = {}) {
+  const start = (node) => (simulated ? startSimulatedSite(simulated[node] ?? simulated) : startSite());
+  const sites = await Promise.all(range(nodes).map(start));
   const events = [];
   const newLocks = (more) => createLocks({ redis: sites.map((site) => site.client()), ...more });
   const locks = newLocks({ onEvent: (event) => events.push(event), ...clientOptions });
   const others = newLocks();
   return {
+    clock: simulated && useClock(),
     sites,
     locks,
     others,

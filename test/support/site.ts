@@ -7,21 +7,28 @@ import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
 import { startRedisServer } from "../harness/redis-server.js";
 import { loadScripts, scriptNameOf } from "../harness/scripts.js";
 
-const isRealRedis = process.env.REDIS_ENGINE === "redis";
+export const isRealRedis = process.env.REDIS_ENGINE === "redis";
 
 /** `npm test` needs only Node.js, so tests that use curl, ps or promtool run with those on real Redis. */
 export const hasSystemPrograms = isRealRedis;
 
-/** An empty database behind the REST bridge, with a log of its requests and a way to harm them. */
-export async function openSite({ acceptsFlag = true } = {}) {
-  const running = await (isRealRedis ? startRedisServer() : embeddedEngine());
-  const engine = acceptsFlag ? acceptingKeyLockingFlag(running.engine) : running.engine;
-  if (acceptsFlag) await loadScripts(engine);
+export const startEngine = () => (isRealRedis ? startRedisServer() : embeddedEngine());
 
+/** An engine that takes Upstash's flag, and already knows every script. */
+export async function warmed(plain) {
+  const engine = acceptingKeyLockingFlag(plain);
+  await loadScripts(engine);
+  return engine;
+}
+
+/** What every site has, however requests reach it. Each of them must go through `intercept`. */
+export function siteOn(engine, client) {
   const requests = [];
   const commands = [];
+  const events = [];
   let rules = [];
-  const bridge = await startBridge(engine, (request, forward) => {
+
+  async function intercept(request, forward) {
     const command = JSON.parse(request.body);
     const script = scriptNameOf(command);
     requests.push(script);
@@ -30,15 +37,9 @@ export async function openSite({ acceptsFlag = true } = {}) {
     if (!rule) return forward();
     rule.times--;
     return rule.fault(forward, request);
-  });
+  }
 
-  const { url, token } = bridge;
-  const events = [];
-  const client = (options = {}) => new Redis({ url, token, retry: { retries: 0 }, ...options });
-  return {
-    url,
-    token,
-    env: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token },
+  const site = {
     /** The script name of each request so far, and the whole command. */
     requests,
     commands,
@@ -59,6 +60,23 @@ export async function openSite({ acceptsFlag = true } = {}) {
       await engine(["FLUSHALL"]);
     },
     count: (script) => requests.filter((each) => each === script).length,
+  };
+  return { site, intercept };
+}
+
+/** An empty database behind the REST bridge, with a log of its requests and a way to harm them. */
+export async function openSite({ acceptsFlag = true } = {}) {
+  const running = await startEngine();
+  const engine = acceptsFlag ? await warmed(running.engine) : running.engine;
+  const client = (options = {}) => new Redis({ url, token, retry: { retries: 0 }, ...options });
+  const { site, intercept } = siteOn(engine, client);
+  const bridge = await startBridge(engine, intercept);
+  const { url, token } = bridge;
+  return {
+    ...site,
+    url,
+    token,
+    env: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token },
     async close() {
       await bridge.close();
       await running.close();

@@ -1,5 +1,6 @@
 import { createLocks } from "edgelock";
 import { scriptFor } from "../harness/scripts.js";
+import { tellingTime } from "./script-time.js";
 
 /** Runs the real scripts on a clock that the test moves, and remembers each request so it can come again. */
 export function stageOn(sites, { now = Date.now(), prefix = crypto.randomUUID() } = {}) {
@@ -7,8 +8,11 @@ export function stageOn(sites, { now = Date.now(), prefix = crypto.randomUUID() 
   const pending = new Set();
 
   function deliver(site, [, sha, ...rest]) {
-    const source = scriptFor(sha).parts.join("").replace('redis.call("TIME")', "{ 0, ARGV[#ARGV] }");
-    return site.command("EVAL", source, ...rest, stage.now * 1000);
+    const engine = tellingTime(
+      (command) => site.command(...command),
+      () => stage.now,
+    );
+    return engine(["EVAL", scriptFor(sha).parts.join(""), ...rest]);
   }
 
   const clientOf = (site) => ({
