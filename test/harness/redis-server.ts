@@ -39,7 +39,12 @@ export async function startRedisServer(extraArguments: string[] = []): Promise<R
   process.once("exit", kill);
 
   await untilListening(server.stdout);
-  const client = createClient({ RESP: 2, socket: { path, tls: false, reconnectStrategy: false } });
+  const client = createClient({
+    RESP: 2,
+    socket: { path, tls: false, reconnectStrategy: false },
+    // No timeout, whose timer would be counted among a test's own.
+    commandOptions: { timeout: 0 },
+  });
   // A broken connection also fails its commands, which is where it is reported.
   client.on("error", () => {});
   await client.connect();
