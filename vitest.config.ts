@@ -10,7 +10,7 @@ const suiteOn = (engine: string) => ({
   test: { name: engine, env: { REDIS_ENGINE: engine }, include: ["test/**/*.test.ts"] },
 });
 
-const WAITS_IN_REAL_TIME = /test\/(heartbeat\/|worker\/locks)/;
+const WAITS_IN_REAL_TIME = /test\/(heartbeat\/|worker\/locks|workerd\/long-work)/;
 
 /** Starts the files that mostly wait first, so that the others run meanwhile. */
 class WaitersFirst extends BaseSequencer {

@@ -41,15 +41,15 @@ function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClien
 
 /** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
 export function createClient(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Client {
-  if (given && "exec" in given)
-    throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
+  if ("exec" in Object(given)) throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
   const options = readOptions(given, [...CONNECTION_OPTIONS, "onEvent", ...DEFAULT_OPTIONS]);
-  const { redis, env, prefix = "edgelock", timeout = 2000, onEvent } = options;
+  const { redis, env, prefix: typedPrefix = "edgelock", timeout = 2000, onEvent } = options;
   const clients = redis === undefined ? [] : readClients(redis);
   const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
   const emit = emitterFor(onEvent && readFunction("onEvent", onEvent));
   // Keys put their own colon after the prefix, so "app:" is "app".
-  const keys = new Keys(readText("prefix", readText("prefix", prefix).trim().replace(/:+$/, "")));
+  const prefix = readText("prefix", readText("prefix", typedPrefix).trim().replace(/:+$/, ""));
+  const keys = new Keys(prefix);
 
   const storeOn = (client?: RedisClient): SingleStore =>
     new SingleStore(
@@ -61,6 +61,7 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
   return {
     store,
     defaults,
+    prefix,
     timeoutMs,
     emit,
     space: "lock",

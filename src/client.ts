@@ -6,9 +6,11 @@ import type { Attempt, LockStore } from "./store/lock-store.js";
 /** The settings that a client can give defaults for, checked. */
 export interface Settings {
   ttlMs: number;
+  hasDefaultTtl: boolean;
   waitMs: number;
   fair: boolean;
   label: string;
+  reenter: boolean;
   /** `false` was chosen, and `undefined` was not. */
   heartbeat: Heartbeat | false | undefined;
   maxHoldMs: number;
@@ -18,6 +20,7 @@ export interface Settings {
 export interface Client {
   store: LockStore;
   defaults: Settings;
+  prefix: string;
   timeoutMs: number;
   emit: Emit;
   /** Where its names live, and what its holds are called when they travel. */

@@ -61,8 +61,8 @@ export class InvalidArgumentError extends LockError {
   /** The argument or option at fault. */
   readonly argument: string;
 
-  constructor(argument: string, problem: string) {
-    super(`\`${argument}\` ${problem}`);
+  constructor(argument: string, problem: string, options?: ErrorOptions) {
+    super(`\`${argument}\` ${problem}`, options);
     this.argument = argument;
   }
 }

@@ -10,7 +10,7 @@ export type LockEvent = { name: LockName } & (
   | { type: "extended"; token: number; remainingMs: number }
   | { type: "released"; token: number; heldMs: number }
   | { type: "lost"; token: number; reason: LossReason }
-  /** Redis or a heartbeat failed, or a webhook's `verify` threw. */
+  /** Something failed that no caller may hear of: Redis, a heartbeat, `holdUntil` work or a webhook's `verify`. */
   | { type: "error"; error: LockError }
 );
 

@@ -11,6 +11,7 @@ export {
   type UnavailableReason,
 } from "./errors.js";
 export type { LockEvent, LockEventListener, LockName } from "./events.js";
+export { type Fenced, fenced } from "./fenced.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";
 export type { GuardOptions } from "./guards/options.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";

@@ -19,13 +19,13 @@ export type ResumeOptions = Pick<LockOptions, "heartbeat" | "maxHold" | "signal"
 
 export interface Locks {
   /**
-   * Runs `fn` under the lock, always releases, and returns `fn`'s value. A nested call on the same name
-   * re-enters.
+   * Runs `fn` under the lock, always releases, and returns `fn`'s value. If that is a streamed `Response`, a
+   * stream or an async generator, the lock is held until it ends.
    *
    * @example
    * await locks.withLock("stock:42", async (lease) => {
    *   await save(order, { signal: lease.signal });
-   * }, { ttl: "30s", wait: "10s" });
+   * }, { wait: "10s" });
    */
   withLock<T>(name: LockName, fn: Work<T>, options?: LockOptions): Promise<T>;
   /** Waits for the lock, or throws `LockBusyError`. Release the lease, or declare it with `await using`. */

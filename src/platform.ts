@@ -18,6 +18,12 @@ export function useWorkersWaitUntil(waitUntil: WaitUntilFunction): void {
   workersWaitUntil = waitUntil;
 }
 
+export const isOnWorkers = (): boolean =>
+  workersWaitUntil !== undefined || globalThis.navigator?.userAgent === "Cloudflare-Workers";
+
+/** Workers move the clock only on I/O. Vercel's Edge runtime does not promise otherwise. */
+export const canClockStandStill = (): boolean => isOnWorkers() || "EdgeRuntime" in globalThis;
+
 /** Vercel publishes each invocation's context under this symbol, where `@vercel/functions` reads it too. */
 function vercelContext(): VercelContext | undefined {
   return Reflect.get(globalThis, Symbol.for("@vercel/request-context"))?.get?.();

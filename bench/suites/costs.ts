@@ -1,5 +1,5 @@
 /** Requests and billed commands for one call of each operation, on keys that already exist. */
-import { createLocks } from "../../src/index.js";
+import { createLocks, fenced } from "../../src/index.js";
 import { redisMetrics } from "../../src/metrics/index.js";
 import { bloomFilter, counter, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
 import type { DistantRedis } from "../../test/harness/distant-redis.js";
@@ -15,6 +15,8 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`withLock`, uncontended": () => locks.withLock("a", () => {}),
     "A poll, or a refused `tryAcquire`": () => locks.tryAcquire("held"),
     "`checkpoint`, or a heartbeat's renewal": () => lease.checkpoint(),
+    "`fenced().get`": () => fenced(lease).get("a"),
+    "`fenced().set`": () => fenced(lease).set("a", 1),
     "`inspect`": () => locks.inspect("held"),
     "`list`, a page": () => locks.list(),
     "A guard's first run": () => locks.once(crypto.randomUUID(), () => 1),

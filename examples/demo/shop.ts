@@ -1,6 +1,6 @@
 /** The Worker that the demo runs: a shop whose stock is read, checked and written in separate steps. */
 import { Redis } from "@upstash/redis/cloudflare";
-import { createLocks, LockBusyError } from "edgelock";
+import { createLocks, fenced, LockBusyError } from "edgelock";
 import { webhookGuard } from "edgelock/hono";
 import { type Context, Hono } from "hono";
 
@@ -18,17 +18,21 @@ export interface Purchase {
   waitedMs: number;
 }
 
-async function sellOne(env: Env): Promise<Purchase["outcome"]> {
-  const redis = Redis.fromEnv(env);
-  const stock = Number(await redis.get(`${env.PREFIX}:stock`));
+interface Data {
+  get(key: string): Promise<unknown>;
+  set(key: string, value: number): Promise<unknown>;
+}
+
+async function sellOne(data: Data, env: Env): Promise<Purchase["outcome"]> {
+  const stock = Number(await data.get(`${env.PREFIX}:stock`));
   if (stock <= 0) return "sold out";
-  await redis.set(`${env.PREFIX}:stock`, stock - 1, { keepTtl: true });
+  await data.set(`${env.PREFIX}:stock`, stock - 1);
   return "sold";
 }
 
 const app = new Hono<{ Bindings: Env }>();
 
-app.post("/buy/unlocked", async (c) => c.json({ outcome: await sellOne(c.env) }));
+app.post("/buy/unlocked", async (c) => c.json({ outcome: await sellOne(Redis.fromEnv(c.env), c.env) }));
 
 app.post("/buy/locked", async (c) => {
   const redis = Redis.fromEnv(c.env);
@@ -36,7 +40,7 @@ app.post("/buy/locked", async (c) => {
   const locks = createLocks({
     redis: {
       exec(command) {
-        cost.lockRequests++;
+        if (!command.includes(`${c.env.PREFIX}:stock`)) cost.lockRequests++;
         return redis.exec(command);
       },
     },
@@ -47,7 +51,7 @@ app.post("/buy/locked", async (c) => {
     },
   });
   try {
-    const outcome = await locks.withLock("stock:42", () => sellOne(c.env));
+    const outcome = await locks.withLock("stock:42", (lease) => sellOne(fenced(lease), c.env));
     return c.json({ outcome, ...cost } satisfies Purchase);
   } catch (error) {
     if (error instanceof LockBusyError) return c.json({ outcome: "busy", ...cost } satisfies Purchase);

@@ -10,16 +10,18 @@ local text = require("include.text")
 
 local hold = { id = ARGS.id, locks = {} }
 
--- Reads everything in one command, and returns the values of the script's own keys.
-function hold.load(own_key_count)
-  local stored = redis.call("MGET", unpack(KEYS))
-  local name_count = #KEYS - 1 - (own_key_count or 0)
+-- Reads everything in one command, and returns the values of the script's own keys. The last
+-- `unread_count` keys, which follow those, are left for the script to read if it needs them.
+function hold.load(own_key_count, unread_count)
+  local key_count = #KEYS - (unread_count or 0)
+  local stored = redis.call("MGET", unpack(KEYS, 1, key_count))
+  local name_count = key_count - 1 - (own_key_count or 0)
   hold.receipt_key, hold.outcome = KEYS[name_count + 1], stored[name_count + 1]
   for index = 1, name_count do
     hold.locks[index] = record.parse(KEYS[index], stored[index])
     hold.outcome = hold.outcome or receipts.find(hold.locks[index], hold.id)
   end
-  return unpack(stored, name_count + 2, #KEYS)
+  return unpack(stored, name_count + 2, key_count)
 end
 
 function hold.save()

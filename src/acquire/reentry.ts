@@ -1,15 +1,21 @@
-/** Re-entry without threads: the `withLock` calls that the running code is inside of. */
+/** The calls that the running code was started inside of, and re-entry into them. */
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Client } from "../client.js";
-import { InvalidArgumentError, LeaseLostError, LockBusyError } from "../errors.js";
-import type { ActiveLease } from "../lease/active-lease.js";
-import { lentLeaseOf } from "../lease/lease.js";
-import type { Work } from "../lease/types.js";
+import { InvalidArgumentError, LockBusyError } from "../errors.js";
+import { CoveredWork } from "../lease/covered-work.js";
+import type { Ending } from "../lease/ending.js";
+import type { Enter } from "../lease/output.js";
 import { describeName, type LockSpec, namesOf, refuseUpgrade } from "../store/spec.js";
-import { ignore, within } from "../util/time.js";
+import { deferred, ignore, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 
-const current = new AsyncLocalStorage<ReentryScope>();
+/** Every promise keeps the context that it was made in, so a scope that has closed must be let go of. */
+interface Link {
+  scope?: ReentryScope | undefined;
+}
+
+/** Innermost first. */
+const enclosing = new AsyncLocalStorage<Link[]>();
 
 function namesHeld(held: LockSpec, wanted: LockSpec): boolean[] {
   const heldNames = namesOf(held.name);
@@ -34,61 +40,80 @@ export function assertCovers(held: LockSpec, wanted: LockSpec): void {
 }
 
 export class ReentryScope {
-  readonly #active: ActiveLease;
-  readonly #parent = current.getStore();
-  #isOpen = true;
-  #children = 0;
-  /** Settles once every child that has asked so far has ended. */
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #covered: CoveredWork;
+  readonly #link: Link = { scope: this };
+  /** Settles once every nested call that has asked so far has had its turn. */
+  #lastTurn: Promise<void> | undefined;
+  readonly #callbacks = new Set<Promise<unknown>>();
 
-  constructor(active: ActiveLease) {
-    this.#active = active;
+  constructor(covered: CoveredWork) {
+    this.#covered = covered;
+    covered.onClose = () => {
+      this.#link.scope = undefined;
+    };
   }
 
-  /** The innermost scope of this client that still holds any of the wanted names. */
-  static around({ store }: Client, wanted: LockSpec): ReentryScope | undefined {
-    for (let scope = current.getStore(); scope; scope = scope.#parent) {
-      const { client, hold } = scope.#active.lifecycle;
-      const isLive = scope.#isOpen && !scope.#active.stopped.aborted;
-      if (isLive && client.store === store && namesHeld(hold, wanted).includes(true)) return scope;
-    }
-    return undefined;
+  static #open(): ReentryScope[] {
+    return (enclosing.getStore() ?? []).flatMap(({ scope }) =>
+      scope && scope.#covered.isOpen ? [scope] : [],
+    );
   }
 
-  get hasChildren(): boolean {
-    return this.#children > 0;
+  /** The innermost scope that still holds any of the wanted names, through a client that `isSame`. */
+  static around(wanted: LockSpec, isSame: (client: Client) => boolean): ReentryScope | undefined {
+    return ReentryScope.#open().find((scope) => {
+      const { client, hold } = scope.#covered.active.lifecycle;
+      return isSame(client) && namesHeld(hold, wanted).includes(true);
+    });
   }
 
-  /** Runs `work` inside this scope, and ends only after the children that it started. */
-  async run<T>(work: () => T | PromiseLike<T>): Promise<T> {
-    try {
-      return await current.run(this, work);
-    } finally {
-      while (this.hasChildren) await this.#lastTurn;
-      this.#isOpen = false;
-    }
+  readonly enter: Enter = (step) =>
+    enclosing.run(
+      [this, ...ReentryScope.#open()].map((scope) => scope.#link),
+      step,
+    );
+
+  /** Notes a nested `withLock`, for `callbacksEnded`. */
+  track<T>(call: Promise<T>): Promise<T> {
+    const tracked = call.finally(() => this.#callbacks.delete(tracked));
+    this.#callbacks.add(tracked);
+    return tracked;
   }
 
-  /** Children share their parent's lease, so only taking turns keeps them from each other. */
-  async takeTurn<T>({ spec, waitMs, signal }: LockRequest, work: Work<T>): Promise<T> {
-    const active = this.#active;
+  async callbacksEnded(): Promise<void> {
+    while (this.#callbacks.size > 0) await Promise.allSettled(this.#callbacks);
+  }
+
+  /** Nested calls share their parent's lease, so only taking turns keeps them from each other. */
+  async takeTurn({ spec, waitMs, signal, waitUntil }: LockRequest): Promise<CoveredWork> {
+    const parent = this.#covered;
+    const { active } = parent;
     assertCovers(active.lifecycle.hold, spec);
     signal?.throwIfAborted();
+    const before = parent.has("nested") ? this.#lastTurn : undefined;
+    const part = parent.open("nested");
+    const turn = deferred<void>();
+    this.#lastTurn = Promise.all([before, turn.promise]).then(ignore);
+
+    async function close(): Promise<Ending> {
+      const lostBefore = active.signal.reason?.reason;
+      turn.resolve();
+      return { ...(await part.close()), lostBefore };
+    }
     const busy = (): never => {
       throw new LockBusyError(`Lock ${describeName(spec.name)} is busy with another nested call.`, 1);
     };
-    async function runChild(): Promise<T> {
-      active.assertHeld();
-      const result = await work(lentLeaseOf(active, spec.name));
-      const { signal } = active.timer;
-      if (signal.aborted) throw new LeaseLostError(signal.reason.reason, { result });
-      return result;
+    try {
+      if (before) await within(before, waitMs, busy, signal);
+      active.signal.throwIfAborted();
+    } catch (error) {
+      await close();
+      throw error;
     }
-    const before = this.#lastTurn;
-    const turn = (this.#children++ > 0 ? within(before, waitMs, busy, signal) : before)
-      .then(() => new ReentryScope(active).run(runChild))
-      .finally(() => this.#children--);
-    this.#lastTurn = Promise.all([before, turn.then(ignore, ignore)]);
-    return turn;
+    return new CoveredWork(active, { ...part, close }, waitUntil ?? parent.waitUntil, parent.signal);
   }
 }
+
+/** Whether a caller that was told "busy" may have been waiting for a call that it is itself inside of. */
+export const isHeldByEnclosingCall = ({ prefix }: Client, spec: LockSpec): boolean =>
+  ReentryScope.around(spec, (other) => other.prefix === prefix) !== undefined;

@@ -1,18 +1,20 @@
 /** The calls that take a lock: `acquire`, `withLock` and `resume`. */
 import type { Client } from "../client.js";
 import { LockBusyError } from "../errors.js";
-import { ActiveLease } from "../lease/active-lease.js";
-import { outcomeOf } from "../lease/ending.js";
-import { activeBehind, leaseOf } from "../lease/lease.js";
-import { startRenewal } from "../lease/renewal.js";
+import type { LockName } from "../events.js";
+import type { ActiveLease } from "../lease/active-lease.js";
+import type { CoveredWork } from "../lease/covered-work.js";
+import { assertReleased, outcomeOf } from "../lease/ending.js";
+import { keep } from "../lease/keep.js";
+import { leaseOf, lentLeaseOf, workBehind } from "../lease/lease.js";
+import { coverOutput } from "../lease/streams.js";
 import type { Lease, Work } from "../lease/types.js";
 import type { Grant, Hold } from "../store/hold.js";
 import type { Way } from "../store/lock-store.js";
-import { describeName } from "../store/spec.js";
 import { refuse } from "../util/input.js";
 import { waitForGrant } from "./attempt.js";
 import type { LockRequest } from "./options.js";
-import { assertCovers, ReentryScope } from "./reentry.js";
+import { assertCovers, isHeldByEnclosingCall, ReentryScope } from "./reentry.js";
 
 export function grantFor(client: Client, request: LockRequest, outer?: Hold): Promise<Grant> {
   const { spec, label, fair } = request;
@@ -37,40 +39,64 @@ export function grantForTicket(client: Client, spec: Hold, signal?: AbortSignal)
 }
 
 function outerLease({ store }: Client, reenter: Lease): ActiveLease {
-  const outer = activeBehind(reenter);
-  if (outer?.lifecycle.client.store !== store) refuse("reenter", "a lease from this client", reenter);
+  const outer = workBehind(reenter);
+  if (outer?.active.lifecycle.client.store !== store)
+    refuse("reenter", "true, false or a lease from this client", reenter);
   outer.assertHeld();
-  return outer;
+  return outer.active;
 }
 
-async function take(client: Client, request: LockRequest): Promise<ActiveLease> {
-  const outer = request.reenter === undefined ? undefined : outerLease(client, request.reenter);
-  const grant = await grantFor(client, request, outer?.lifecycle.hold);
-  // If the outer lease ended meanwhile, the new hold lives on in Redis under a timer of its own.
-  const outerTimer = outer?.timer.signal.aborted ? undefined : outer?.timer;
-  return startRenewal(new ActiveLease(client, grant, outerTimer), request);
+async function take(client: Client, request: LockRequest): Promise<CoveredWork> {
+  const outer = typeof request.reenter === "boolean" ? undefined : outerLease(client, request.reenter);
+  try {
+    return await keep(client, await grantFor(client, request, outer?.lifecycle.hold), request, { outer });
+  } catch (error) {
+    if (
+      error instanceof LockBusyError &&
+      error !== request.signal?.reason &&
+      isHeldByEnclosingCall(client, request.spec)
+    ) {
+      error.message +=
+        " An enclosing call holds it. To share that hold, pass `reenter: true` on the same client.";
+    }
+    throw error;
+  }
 }
 
-async function runUnder<T>(active: ActiveLease, { spec, waitUntil }: LockRequest, work: Work<T>): Promise<T> {
-  const scope = new ReentryScope(active);
-  const lease = leaseOf(active, spec.name, waitUntil, () => scope.hasChildren);
-  const [result] = await Promise.allSettled([scope.run(() => work(lease))]);
-  return outcomeOf(result, await active.end());
+const scopeToReenter = (client: Client, { reenter, spec }: LockRequest): ReentryScope | undefined =>
+  reenter === true ? ReentryScope.around(spec, ({ store }) => store === client.store) : undefined;
+
+async function runUnder<T>(covered: CoveredWork, lease: Lease, work: Work<T>): Promise<T> {
+  const scope = new ReentryScope(covered);
+  const caller = covered.open("caller");
+  const run = async (): Promise<T> => (await coverOutput(await work(lease), covered, scope.enter)) as T;
+  const [result] = await Promise.allSettled([scope.enter(run)]);
+  // Work that goes on after the answer may be waiting for that answer to be read.
+  if (!covered.has("output") && !covered.has("promise")) await scope.callbacksEnded();
+  return outcomeOf(result, await caller.close());
+}
+
+function handOver(covered: CoveredWork, name: LockName): Lease {
+  covered.open("caller");
+  return leaseOf(covered, name);
 }
 
 export async function acquire(client: Client, request: LockRequest): Promise<Lease> {
   const { name } = request.spec;
-  if (request.reenter === undefined && ReentryScope.around(client, request.spec)) {
-    client.emit({ type: "busy", name, waitedMs: 0 });
-    const advice = "Pass its lease as `reenter`, or use withLock.";
-    throw new LockBusyError(`Lock ${describeName(name)} is held by the enclosing withLock. ${advice}`, 1);
-  }
-  return leaseOf(await take(client, request), name, request.waitUntil);
+  const scope = scopeToReenter(client, request);
+  if (!scope) return handOver(await take(client, request), name);
+  const turn = await scope.takeTurn(request);
+  const caller = turn.open("caller");
+  return lentLeaseOf(turn, name, async () => assertReleased(await caller.close()));
 }
 
 export async function withLock<T>(client: Client, request: LockRequest, work: Work<T>): Promise<T> {
-  const scope = request.reenter === undefined && ReentryScope.around(client, request.spec);
-  return scope ? scope.takeTurn(request, work) : runUnder(await take(client, request), request, work);
+  const { name } = request.spec;
+  const scope = scopeToReenter(client, request);
+  if (scope)
+    return scope.track(scope.takeTurn(request).then((turn) => runUnder(turn, lentLeaseOf(turn, name), work)));
+  const covered = await take(client, request);
+  return runUnder(covered, leaseOf(covered, name), work);
 }
 
 export async function resume<T>(
@@ -79,7 +105,6 @@ export async function resume<T>(
   request: LockRequest,
   work?: Work<T>,
 ): Promise<T | Lease> {
-  const grant = await grantForTicket(client, ticket, request.signal);
-  const active = await startRenewal(new ActiveLease(client, grant), request);
-  return work ? runUnder(active, request, work) : leaseOf(active, ticket.name, request.waitUntil);
+  const covered = await keep(client, await grantForTicket(client, ticket, request.signal), request);
+  return work ? runUnder(covered, leaseOf(covered, ticket.name), work) : handOver(covered, ticket.name);
 }

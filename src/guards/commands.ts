@@ -1,5 +1,6 @@
 /** One function for each of the guards' scripts. */
 import { waitForGrant } from "../acquire/attempt.js";
+import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client.js";
 import { LockBusyError } from "../errors.js";
 import type { Completion } from "../lease/lifecycle.js";
@@ -7,6 +8,7 @@ import type { Call, CallOptions, Database } from "../redis/database.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Grant, Hold, HoldKey } from "../store/hold.js";
 import type { Attempt, Refusal } from "../store/lock-store.js";
+import { describeName } from "../store/spec.js";
 import { grantReaders, keysOf, releaseReaders } from "../store/wire.js";
 import { readText } from "../util/input.js";
 import { backoffMs, type Poll } from "../util/poll.js";
@@ -15,9 +17,7 @@ import type { ClaimRequest } from "./options.js";
 
 /** Why a caller need not, or may not, run the work. */
 export type Unclaimed =
-  | { status: "stored"; payload: string }
-  | { status: "running"; retryAfterMs: number }
-  | { status: "mismatch" };
+  { status: "stored"; payload: string } | { status: "running"; busy: LockBusyError } | { status: "mismatch" };
 
 export interface Result {
   /** One line of text. Empty for work that left nothing that could be stored. */
@@ -66,8 +66,18 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
   try {
     return await waitForGrant(client, request, { canStartOver: true, ask });
   } catch (error) {
-    if (error instanceof LockBusyError) return { status: "running", retryAfterMs: error.retryAfterMs };
-    throw error;
+    if (!(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
+    const isOwnRun = request.waitMs > 0 && isHeldByEnclosingCall(client, spec);
+    const advice = isOwnRun
+      ? " That is the enclosing run, which this call has waited for. A guard cannot `reenter`."
+      : "";
+    const busy = new LockBusyError(
+      `Another run has the key ${describeName(spec.name)}.${advice}`,
+      error.retryAfterMs,
+    );
+    // Most guards answer "running" with no error that could say so.
+    if (isOwnRun) client.emit({ type: "error", name: spec.name, error: busy });
+    return { status: "running", busy };
   }
 }
 

@@ -1,10 +1,11 @@
 /** What every guard does: claim, run, then store the result and release in one script. */
+import { ReentryScope } from "../acquire/reentry.js";
 import type { Client } from "../client.js";
 import type { LeaseLostError } from "../errors.js";
-import { ActiveLease } from "../lease/active-lease.js";
 import { outcomeOf } from "../lease/ending.js";
+import { keep } from "../lease/keep.js";
 import { lentLeaseOf } from "../lease/lease.js";
-import { startRenewal } from "../lease/renewal.js";
+import type { Completion } from "../lease/lifecycle.js";
 import type { Work } from "../lease/types.js";
 import { claim, completionOf, type Unclaimed } from "./commands.js";
 import type { ClaimRequest } from "./options.js";
@@ -29,23 +30,23 @@ export async function beginRun(
 ): Promise<Claimed | Unclaimed> {
   const grant = await claim(client, request);
   if ("status" in grant) return grant;
-  const active = await startRenewal(new ActiveLease(client, grant), request);
   const { spec, fingerprint } = request;
   const { hold } = grant;
+  let completion: Completion | undefined;
+  const covered = await keep(client, grant, request, { completion: () => completion });
 
   async function run<T>(work: Work<T>, payloadOf: (value: T) => string | undefined): Promise<Finished<T>> {
+    const caller = covered.open("caller");
     let value: T;
-    let payload: string | undefined;
     try {
-      value = await work(lentLeaseOf(active, spec.name));
-      payload = payloadOf(value);
+      value = await new ReentryScope(covered).enter(() => work(lentLeaseOf(covered, spec.name)));
+      const payload = payloadOf(value);
+      if (payload !== undefined) completion = completionOf(client, hold, { payload, keepMs, fingerprint });
     } catch (error) {
-      await active.end();
+      await caller.close();
       throw error;
     }
-    const ending = await active.end(
-      payload === undefined ? undefined : completionOf(client, hold, { payload, keepMs, fingerprint }),
-    );
+    const ending = await caller.close();
     try {
       return { value: outcomeOf({ status: "fulfilled", value }, ending) };
     } catch (loss) {

@@ -2,7 +2,6 @@ import type { Client } from "../client.js";
 import { LockBusyError } from "../errors.js";
 import type { Work } from "../lease/types.js";
 import { keepAlive } from "../platform.js";
-import { describeName } from "../store/spec.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import { decodeValue, encodeValue } from "../util/values.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
@@ -34,7 +33,7 @@ export async function singleFlight<T>(
     if (begun.status === "stored") return decodeValue(begun.payload);
     // A displaced load is not stored, but it began after its own caller asked, so it is a right answer.
     if (begun.status === "claimed") return (await begun.run(load, encodeValue)).value;
-    throw new LockBusyError(`Key ${describeName(key)} is still being loaded.`, 1000);
+    throw new LockBusyError(begun.status === "running" ? begun.busy.message : "The key is in use.", 1000);
   }
   return keepAlive(loadUnlessCached(), request.waitUntil);
 }

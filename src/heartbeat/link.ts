@@ -2,7 +2,7 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { isLossReason } from "../errors.js";
 import type { HeartbeatLease } from "../lease/types.js";
-import { backgroundTimer, ignore, now, within } from "../util/time.js";
+import { backgroundTimer, deferred, ignore, now, within } from "../util/time.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
 
 /** Sends a `StreamRequest`, as JSON, to whatever renews. */
@@ -44,14 +44,6 @@ async function readMessages(response: Response, onMessage: (message: StreamMessa
   for (let event = await reader.read(); !event.done; event = await reader.read()) {
     onMessage(JSON.parse(event.value.data));
   }
-}
-
-function deferred<T>(): { promise: Promise<T>; resolve: (value: T) => void } {
-  let resolve: (value: T) => void = ignore;
-  const promise = new Promise<T>((settle) => {
-    resolve = settle;
-  });
-  return { promise, resolve };
 }
 
 /** Resolves once the stream has confirmed a renewal, and passes on the later ones until it is closed. */

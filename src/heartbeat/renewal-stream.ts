@@ -2,8 +2,7 @@
 import { stringToUint8Array } from "uint8array-extras";
 import { LeaseLostError } from "../errors.js";
 import type { Lifecycle } from "../lease/lifecycle.js";
-import { hasReachedMaxHold } from "../lease/renewal.js";
-import type { Reading } from "../store/hold.js";
+import { hasReachedMaxHold, type Reading } from "../store/hold.js";
 import { ignore, now, sleep } from "../util/time.js";
 import { keepBeating } from "./beating.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";

@@ -50,7 +50,7 @@ export function responseGuard(locks: Locks, options: GuardOptions, policy: Polic
     if (begun.status === "stored") return policy.replay(JSON.parse(begun.payload));
     if (begun.status === "mismatch") return problem("mismatch", "This key was used for a different request.");
     if (begun.status === "running") {
-      const retryAfterMs = policy.retryAfterMs(begun.retryAfterMs);
+      const retryAfterMs = policy.retryAfterMs(begun.busy.retryAfterMs);
       return problem("busy", "The first request with this key is still being handled.", { retryAfterMs });
     }
 

@@ -1,5 +1,5 @@
 import type { Client } from "../client.js";
-import { LeaseLostError, type LossReason } from "../errors.js";
+import type { LossReason } from "../errors.js";
 import type { Grant, Reading } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";
@@ -22,33 +22,37 @@ type State =
 export class ActiveLease {
   readonly lifecycle: Lifecycle;
   readonly timer: LeaseTimer;
-  readonly #stopped = new AbortController();
+  /** Numbers the fenced writes under this token, so that Redis can tell a late one. */
+  readonly writes: { count: number };
+  readonly #over = new AbortController();
   readonly #grantedAt = now();
   #state: State = { is: "held" };
 
-  /** A re-entry shares the timer of its outer lease. */
-  constructor(client: Client, { hold, reading }: Grant, outerTimer?: LeaseTimer) {
+  constructor(client: Client, { hold, reading }: Grant, outer?: ActiveLease) {
     this.lifecycle = new Lifecycle(client, hold, (reason) => this.#onLoss(reason));
-    this.timer =
-      outerTimer?.join(reading) ?? new LeaseTimer(reading, (reason) => reportLoss(client, hold, reason));
+    // If the outer lease ended meanwhile, the new hold lives on in Redis under a timer of its own.
+    this.timer = outer?.timer.isRunning
+      ? outer.timer
+      : new LeaseTimer((reason) => reportLoss(client, hold, reason));
+    this.timer.join(this.#over, reading);
+    this.writes = outer?.writes ?? { count: 0 };
   }
 
-  /** Aborts when the holder itself ends this hold. */
-  get stopped(): AbortSignal {
-    return this.#stopped.signal;
+  /** Aborts when the lease is lost, or its holder ends it. */
+  get signal(): AbortSignal {
+    return this.#over.signal;
   }
 
-  assertHeld(): void {
-    this.timer.signal.throwIfAborted();
-    this.stopped.throwIfAborted();
+  get isEndedByHolder(): boolean {
+    return this.#state.is !== "held";
   }
 
-  async extend(by: Extension): Promise<Reading> {
-    this.assertHeld();
-    const { reading } = await this.lifecycle.extend(by, { signal: this.timer.signal });
+  async extend(by: Extension, tries?: number): Promise<Reading> {
+    this.signal.throwIfAborted();
+    const { reading } = await this.lifecycle.extend(by, { signal: this.signal, tries });
     this.timer.renewed(reading);
     if (this.timer.remainingMs() === 0) this.timer.lose("lapsed");
-    this.assertHeld();
+    this.signal.throwIfAborted();
     return reading;
   }
 
@@ -61,7 +65,7 @@ export class ActiveLease {
     if (this.#state.is !== "handing-off") {
       this.#assertSoleHold();
       this.#state = { is: "handing-off" };
-      this.#stop("handed-off");
+      this.timer.leave(this.#over, "handed-off");
     }
     const ticket = await this.lifecycle.handOff(ttlMs);
     this.#state = { is: "ended", ending: { answer: { is: "ended" } } };
@@ -78,7 +82,9 @@ export class ActiveLease {
     if (state.is === "ended" || state.is === "releasing") return state.ending;
     const { loss: lostBefore, deadline } = this.timer;
     const stop =
-      state.is === "unreleased" ? state.stop : { lostBefore, deadline, heldMs: now() - this.#grantedAt };
+      state.is === "unreleased"
+        ? state.stop
+        : { lostBefore, deadline, at: now(), grantedAt: this.#grantedAt };
     const step =
       state.is === "handing-off"
         ? this.#undoHandOff(stop, state.lostFor)
@@ -89,36 +95,30 @@ export class ActiveLease {
     });
     this.#state = { is: "releasing", ending };
     // Last, since the signal's listeners run at once and may call `release` again.
-    this.#stop("released");
+    this.timer.leave(this.#over, "released");
     return ending;
   }
 
   /** Nobody received the ticket, so nobody could resume what may have been parked. */
-  #undoHandOff(stop: Stop, lostFor: LossReason | undefined): Promise<Ending> {
+  async #undoHandOff(stop: Stop, lostFor: LossReason | undefined): Promise<Ending> {
     const { client, hold } = this.lifecycle;
     const withdraw = (): Promise<undefined> => client.store.abandon(hold).then(ignore, ignore);
-    return lostFor
-      ? withdraw().then(() => ({ lostBefore: lostFor, answer: { is: "ended" } }))
-      : this.lifecycle.end(withdraw, stop);
-  }
-
-  #stop(reason: LossReason): void {
-    if (this.stopped.aborted) return;
-    this.#stopped.abort(new LeaseLostError(reason));
-    this.timer.leave(reason);
+    if (!lostFor) return this.lifecycle.end(withdraw, stop);
+    await withdraw();
+    return { lostBefore: lostFor, answer: { is: "ended" } };
   }
 
   #onLoss(reason: LossReason): void {
     const state = this.#state;
-    // A renewal that raced the holder's own release is told that the hold is over, which is no loss.
+    // A step that raced the holder's own release is told that the hold is over, which is no loss.
     if (state.is !== "held" && (reason === "released" || reason === "handed-off")) return;
     if (state.is === "handing-off") state.lostFor = reason;
-    if (state.is === "held" || !this.timer.signal.aborted) this.timer.lose(reason);
+    if (state.is === "held" || this.timer.isRunning) this.timer.lose(reason);
     else reportLoss(this.lifecycle.client, this.lifecycle.hold, reason);
   }
 
   #assertSoleHold(): void {
-    this.assertHeld();
+    this.signal.throwIfAborted();
     if (this.timer.isShared) refuseShared();
   }
 }

@@ -6,8 +6,8 @@ export interface Ending {
   lostBefore?: LossReason | undefined;
   /** Whether the step also stores the work's result. Redis then judges the work, and the local clock does not. */
   isCompletion?: boolean;
-  /** Whether the lease was good by the local clock when the first try failed, if one did. */
-  wasGoodAtFailure?: boolean | undefined;
+  /** Whether the lease was good when the work ended, if the local clock can vouch for that. */
+  wasGood?: boolean | undefined;
   answer:
     | { is: "ended" }
     /** `isOverdue` if the lease had run out by the local clock when this answer came. */
@@ -16,16 +16,11 @@ export interface Ending {
 }
 
 /** Why the lease is known not to have covered the work, if it is. */
-export function lossIn({
-  lostBefore,
-  isCompletion,
-  wasGoodAtFailure,
-  answer,
-}: Ending): LossReason | undefined {
+export function lossIn({ lostBefore, isCompletion, wasGood, answer }: Ending): LossReason | undefined {
   if (answer.is === "missing") return lostBefore;
   if (answer.is === "ended") return isCompletion ? undefined : lostBefore;
-  const lapsedWhileRetrying = wasGoodAtFailure && answer.isOverdue && answer.reason !== "forced";
-  return lapsedWhileRetrying && !isCompletion ? undefined : answer.reason;
+  const lapsedAfterWork = wasGood && answer.isOverdue && answer.reason !== "forced";
+  return lapsedAfterWork && !isCompletion ? undefined : answer.reason;
 }
 
 /** What `release()` does: it also throws if Redis did not answer, so that its caller can try again. */
@@ -38,7 +33,7 @@ export function assertReleased(ending: Ending): void {
 /** What `withLock` does. The work's own error wins; its value is returned only if the lease covered it. */
 export function outcomeOf<T>(work: PromiseSettledResult<T>, ending: Ending): T {
   if (work.status === "rejected") throw work.reason;
-  const isUnconfirmed = ending.answer.is === "missing" && ending.wasGoodAtFailure === false;
+  const isUnconfirmed = ending.answer.is === "missing" && ending.wasGood === false;
   const reason = lossIn(ending) ?? (isUnconfirmed ? "lapsed" : undefined);
   if (reason) throw new LeaseLostError(reason, { result: work.value });
   return work.value;

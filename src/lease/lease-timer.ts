@@ -13,46 +13,47 @@ export class LeaseTimer {
   /** Set if the lease ended against its holder's will. */
   loss: LossReason | undefined;
   deadline = Number.NEGATIVE_INFINITY;
-  readonly #controller = new AbortController();
+  /** The latest expiry that Redis has named, on its own clock. */
+  expiry = 0;
+  /** The signal of each hold that is still relying on it. */
+  readonly #holds = new Set<AbortController>();
   readonly #onLoss: (reason: LossReason) => void;
   /** A known pair of local and Redis times. */
-  #anchor: Reading;
+  #anchor = { sentAt: 0, now: 0 };
   #verifier: Verifier | undefined;
-  #holds = 1;
   #cancelTimer: () => void = ignore;
 
-  constructor(reading: Reading, onLoss: (reason: LossReason) => void) {
+  constructor(onLoss: (reason: LossReason) => void) {
     this.#onLoss = onLoss;
-    this.#anchor = reading;
-    this.renewed(reading);
   }
 
-  get signal(): AbortSignal {
-    return this.#controller.signal;
-  }
-
-  remainingMs(): number {
-    return this.signal.aborted ? 0 : msUntil(this.deadline);
+  get isRunning(): boolean {
+    return this.#holds.size > 0;
   }
 
   get isShared(): boolean {
-    return this.#holds > 1;
+    return this.#holds.size > 1;
   }
 
-  join(reading: Reading): this {
-    this.#holds++;
+  remainingMs(): number {
+    return this.isRunning ? msUntil(this.deadline) : 0;
+  }
+
+  join(hold: AbortController, reading: Reading): void {
+    this.#holds.add(hold);
     this.renewed(reading);
-    return this;
   }
 
-  leave(reason: LossReason): void {
-    if (--this.#holds === 0) this.#end(reason);
+  leave(hold: AbortController, reason: LossReason): void {
+    this.#holds.delete(hold);
+    if (!this.isRunning) this.#cancelTimer();
+    hold.abort(new LeaseLostError(reason));
   }
 
   /** Takes the answer to one of this process's own requests. */
   renewed(reading: Reading): void {
     this.#anchor = reading;
-    this.#lastUntil(validUntil(reading));
+    this.#lastUntil(validUntil(reading), reading);
   }
 
   /** Takes another process's renewal. It may have sat in a buffer, so it is dated by Redis's clock. */
@@ -60,7 +61,7 @@ export class LeaseTimer {
     const anchored = validUntil({ ...this.#anchor, expiry: reading.expiry });
     if (validUntil(reading) > anchored) this.renewed(reading);
     // The second bound holds even if Redis's clock has jumped since the anchor.
-    else this.#lastUntil(Math.min(anchored, validUntil({ ...reading, sentAt: now() })));
+    else this.#lastUntil(Math.min(anchored, validUntil({ ...reading, sentAt: now() })), reading);
   }
 
   verifyBeforeLapse(verifier: Verifier): void {
@@ -69,19 +70,15 @@ export class LeaseTimer {
   }
 
   lose(reason: LossReason): void {
-    if (this.signal.aborted) return;
+    if (!this.isRunning || this.loss) return;
     this.loss = reason;
-    this.#end(reason);
+    for (const hold of this.#holds) this.leave(hold, reason);
     this.#onLoss(reason);
   }
 
-  #end(reason: LossReason): void {
-    this.#cancelTimer();
-    this.#controller.abort(new LeaseLostError(reason));
-  }
-
-  #lastUntil(deadline: number): void {
-    if (this.signal.aborted || deadline <= this.deadline) return;
+  #lastUntil(deadline: number, { expiry }: Reading): void {
+    this.expiry = Math.max(this.expiry, expiry);
+    if (!this.isRunning || deadline <= this.deadline) return;
     this.deadline = deadline;
     this.#arm();
   }
@@ -106,6 +103,6 @@ export class LeaseTimer {
 
   #after(ms: number, callback: () => void): void {
     this.#cancelTimer();
-    if (!this.signal.aborted) this.#cancelTimer = backgroundTimer(Math.max(0, ms), callback);
+    if (this.isRunning) this.#cancelTimer = backgroundTimer(Math.max(0, ms), callback);
   }
 }

@@ -1,59 +1,61 @@
 /** The `Lease` that users see. */
 import { InvalidArgumentError } from "../errors.js";
 import type { LockName } from "../events.js";
-import { keepAlive, type WaitUntilFunction } from "../platform.js";
 import { readTtl, refuseShared } from "../store/spec.js";
 import { readOptions } from "../util/input.js";
-import type { ActiveLease } from "./active-lease.js";
+import type { CoveredWork } from "./covered-work.js";
 import type { Lease } from "./types.js";
 
 // Kept beside the lease and not on it, so that logging a lease cannot show its hold id.
-const activeLeases = new WeakMap<Lease, ActiveLease>();
+const coveredWork = new WeakMap<Lease, CoveredWork>();
 
-export const activeBehind = (lease: Lease): ActiveLease | undefined => activeLeases.get(lease);
+export const workBehind = (lease: Lease): CoveredWork | undefined => coveredWork.get(lease);
 
 function publish(
-  active: ActiveLease,
+  covered: CoveredWork,
   name: LockName,
   own: Pick<Lease, "release" | "downgrade" | "handOff">,
 ): Lease {
+  const { active } = covered;
   const { token, ttlMs } = active.lifecycle.hold;
   const lease: Lease = {
     name,
     token,
-    signal: active.timer.signal,
-    remainingMs: () => (active.stopped.aborted ? 0 : active.timer.remainingMs()),
+    signal: covered.signal,
+    remainingMs: () => (covered.isOpen ? active.timer.remainingMs() : 0),
     async checkpoint(ttl = ttlMs) {
-      await active.extend({ ttlMs: readTtl(ttl) });
+      const by = { ttlMs: readTtl(ttl) };
+      covered.assertHeld();
+      await active.extend(by);
     },
+    holdUntil: (work) => covered.holdUntil(work),
     ...own,
     [Symbol.asyncDispose]: own.release,
   };
-  activeLeases.set(lease, active);
+  coveredWork.set(lease, covered);
   return lease;
 }
 
-/** While `isLent()`, nested calls rely on the hold as it is. */
-export function leaseOf(
-  active: ActiveLease,
-  name: LockName,
-  waitUntil?: WaitUntilFunction,
-  isLent = () => false,
-): Lease {
-  return publish(active, name, {
-    release: () => keepAlive(active.release(), waitUntil),
-    downgrade: async () => (isLent() ? refuseShared() : active.downgrade()),
+export function leaseOf(covered: CoveredWork, name: LockName): Lease {
+  const { active } = covered;
+  return publish(covered, name, {
+    release: () => covered.releaseBy(() => active.release()),
+    downgrade: async () => (covered.has("nested") ? refuseShared() : active.downgrade()),
     async handOff(options) {
       const { ttl = active.lifecycle.hold.ttlMs } = readOptions(options, ["ttl"]);
-      return isLent() ? refuseShared() : active.handOff(readTtl(ttl));
+      return covered.has("nested") ? refuseShared() : active.handOff(readTtl(ttl));
     },
   });
 }
 
-/** A lease that may extend the hold, but not end or weaken it. */
-export function lentLeaseOf(active: ActiveLease, name: LockName): Lease {
+/** A lease that may extend the hold, but not end or weaken it. Its `release` can only give the loan back. */
+export function lentLeaseOf(covered: CoveredWork, name: LockName, giveBack = async () => {}): Lease {
   const refused = async (): Promise<never> => {
     throw new InvalidArgumentError("lease", "is a nested call's or a guard's, so it can only be extended.");
   };
-  return publish(active, name, { release: async () => {}, downgrade: refused, handOff: refused });
+  return publish(covered, name, {
+    release: () => covered.releaseBy(giveBack),
+    downgrade: refused,
+    handOff: refused,
+  });
 }

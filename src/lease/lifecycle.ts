@@ -1,5 +1,6 @@
 import type { Client } from "../client.js";
 import { InvalidArgumentError, LeaseLostError, type LossReason } from "../errors.js";
+import { canClockStandStill } from "../platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { type Grant, type Hold, msUntil, validUntil } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
@@ -13,7 +14,9 @@ export type Completion = (options: CallOptions) => Promise<number | undefined>;
 /** What a process that kept the lease knew when its work ended. */
 export interface Stop {
   lostBefore: LossReason | undefined;
-  heldMs: number;
+  /** These three are local times. */
+  grantedAt: number;
+  at: number;
   deadline: number;
 }
 
@@ -39,7 +42,7 @@ export class Lifecycle {
   }
 
   async extend(by: Extension, options?: CallOptions): Promise<Grant> {
-    const grant = await this.#watched(this.client.store.extend(this.hold, by, options));
+    const grant = await this.watch(this.client.store.extend(this.hold, by, options));
     if (by.ttlMs) this.reportExtended(validUntil(grant.reading));
     return grant;
   }
@@ -53,11 +56,11 @@ export class Lifecycle {
     if (this.hold.limit) throw new InvalidArgumentError("lease", "is a semaphore's, which has no read mode.");
     // Set first: if the answer is lost, the lease may already be a reader's.
     this.hold = { ...this.hold, mode: "read" };
-    return this.#watched(this.client.store.downgrade(this.hold));
+    return this.watch(this.client.store.downgrade(this.hold));
   }
 
   async handOff(ttlMs: number): Promise<string> {
-    await this.#watched(this.client.store.handOff(this.hold, ttlMs));
+    await this.watch(this.client.store.handOff(this.hold, ttlMs));
     return toHandle(TICKET, this.hold);
   }
 
@@ -66,14 +69,16 @@ export class Lifecycle {
     const { client, hold } = this;
     const { lostBefore, deadline = Infinity } = stop ?? {};
     const ending: Ending = { lostBefore, isCompletion: Boolean(completion), answer: { is: "ended" } };
+    // A clock that can stand still is right again only after some I/O, such as a failed try.
+    if (stop && !canClockStandStill()) ending.wasGood = !lostBefore && stop.at < deadline;
     const options: CallOptions = {
       // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
       ...(lostBefore && !completion && { timeouts: 1 }),
       onFailure() {
-        ending.wasGoodAtFailure ??= !lostBefore && now() < deadline;
+        ending.wasGood ??= !lostBefore && now() < deadline;
       },
     };
-    let heldMs = stop?.heldMs;
+    let heldMs = stop && stop.at - stop.grantedAt;
     try {
       const heldByRedis = await (completion ? completion(options) : client.store.release(hold, options));
       heldMs ??= heldByRedis;
@@ -89,7 +94,8 @@ export class Lifecycle {
     return ending;
   }
 
-  async #watched<T>(step: Promise<T>): Promise<T> {
+  /** Reports the loss, if that is what a step on this hold finds. */
+  async watch<T>(step: Promise<T>): Promise<T> {
     try {
       return await step;
     } catch (error) {

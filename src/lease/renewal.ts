@@ -1,20 +1,24 @@
+/** Keeps a lease in the background, by the heartbeat that was chosen or else by the safety net. */
 import type { Settings } from "../client.js";
 import { HeartbeatError } from "../errors.js";
 import { invocationLeftMs } from "../platform.js";
-import type { Reading } from "../store/hold.js";
-import { eitherAborted } from "../util/time.js";
+import { hasReachedMaxHold, type Reading } from "../store/hold.js";
+import { abortedWith, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
 import { toHandle } from "./handle.js";
+import { safetyNet } from "./safety-net.js";
 import type { HeartbeatLease } from "./types.js";
 
-export const hasReachedMaxHold = ({ expiry, since }: Reading, maxHoldMs: number): boolean =>
-  expiry >= since + maxHoldMs;
+export type RenewalSettings = Pick<Settings, "heartbeat" | "maxHoldMs">;
 
-function heartbeatLeaseOf(active: ActiveLease, maxHoldMs: number): HeartbeatLease {
+function report({ lifecycle: { client, hold } }: ActiveLease, problem: string): void {
+  client.emit({ type: "error", name: hold.name, error: new HeartbeatError(problem) });
+}
+
+function heartbeatLeaseOf(active: ActiveLease, maxHoldMs: number, stopped: AbortSignal): HeartbeatLease {
   const { lifecycle, timer } = active;
   const { client, hold } = lifecycle;
   const { ttlMs } = hold;
-  const stopped = eitherAborted(timer.signal, active.stopped);
   return {
     ttlMs,
     maxHoldMs,
@@ -34,23 +38,44 @@ function heartbeatLeaseOf(active: ActiveLease, maxHoldMs: number): HeartbeatLeas
       lifecycle.reportExtended(timer.deadline);
     },
     lose: (reason) => void (stopped.aborted || timer.lose(reason)),
-    report: (problem) => client.emit({ type: "error", name: hold.name, error: new HeartbeatError(problem) }),
+    report: (problem) => report(active, problem),
   };
 }
 
-/** Work must not begin on the promise of renewals that will not come, so a failure gives the lock back. */
+/** Resolves, once renewals are under way, to the function that pauses and resumes them. */
 export async function startRenewal(
   active: ActiveLease,
-  { heartbeat, maxHoldMs }: Pick<Settings, "heartbeat" | "maxHoldMs">,
-): Promise<ActiveLease> {
-  if (!heartbeat) return active;
-  try {
-    const boundMs = Math.max(active.lifecycle.hold.ttlMs, Math.min(maxHoldMs, invocationLeftMs()));
-    await heartbeat.start(heartbeatLeaseOf(active, Math.round(boundMs)));
-    active.assertHeld();
-    return active;
-  } catch (cause) {
-    await active.end();
-    throw new HeartbeatError(`The heartbeat could not start: ${(cause as Error)?.message}`, { cause });
+  granted: Reading,
+  { heartbeat, maxHoldMs }: RenewalSettings,
+): Promise<(isPaused: boolean) => void> {
+  const { ttlMs, hasDefaultTtl } = active.lifecycle.hold;
+  if (heartbeat === false || (!heartbeat && !hasDefaultTtl)) return ignore;
+  // Redis counts the bound from the first grant, which for a re-entry lies in the past.
+  const invocationEndsMs = granted.now - granted.since + invocationLeftMs();
+  const boundMs = Math.round(Math.max(ttlMs, Math.min(maxHoldMs, invocationEndsMs)));
+  const renewUntil = heartbeat
+    ? (stopped: AbortSignal) => heartbeat.start(heartbeatLeaseOf(active, boundMs, stopped))
+    : safetyNet(active, boundMs);
+  let running: AbortController;
+
+  async function start(): Promise<void> {
+    running = abortedWith(active.signal);
+    await renewUntil(running.signal);
+    active.signal.throwIfAborted();
   }
+
+  // Work must not begin on the promise of renewals that will not come, so a failure gives the lock back.
+  await start().catch(async (cause) => {
+    await active.end();
+    throw new HeartbeatError(`The heartbeat could not start: ${cause?.message}`, { cause });
+  });
+  return (isPaused) => {
+    if (isPaused) running.abort();
+    else if (running.signal.aborted && !active.signal.aborted) {
+      start().catch(
+        (cause) =>
+          running.signal.aborted || report(active, `The heartbeat could not resume: ${cause?.message}`),
+      );
+    }
+  };
 }

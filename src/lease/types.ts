@@ -8,12 +8,14 @@ export interface Lease extends AsyncDisposable {
   readonly name: LockName;
   /** Rises with every new holder of the name. Stamp it on the resource to fence off paused holders. */
   readonly token: number;
-  /** Aborts when the lease is over, before a rival can enter. Its reason is a `LeaseLostError`. */
+  /** Aborts with a `LeaseLostError` when the lease is over, before a rival can enter, or its stream is cancelled. */
   readonly signal: AbortSignal;
   /** The time left by the local clock, which on Workers stands still during CPU work. */
   remainingMs(): number;
   /** Asks Redis to leave at least `ttl` (by default the lease's own), or throws `LeaseLostError`. */
   checkpoint(ttl?: Duration): Promise<void>;
+  /** Keeps the lock until `work` settles, without making the caller wait for it. */
+  holdUntil(work: PromiseLike<unknown>): void;
   /** Frees the hold, and throws `LeaseLostError` if it was already lost. Safe to call again. */
   release(): Promise<void>;
   /** Turns a write lease into a read lease, letting no writer in between. */

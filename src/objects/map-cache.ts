@@ -1,7 +1,7 @@
 import type { Locks } from "../locks.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
-import { type Duration, hasUnit, readDuration, readOptions, readText } from "../util/input.js";
+import { type Duration, readEntryTtl, readOptions, readText } from "../util/input.js";
 import { ignore } from "../util/time.js";
 import { decodeValue, encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
@@ -24,10 +24,6 @@ export interface MapCache<T> {
 }
 
 const fieldOf = (key: string): string => escapeText(readText("key", key));
-
-/** A small bare number was most likely meant as seconds, and gets the advice to say so. */
-const readEntryTtl = (ttl: unknown): number =>
-  ttl === undefined ? 0 : readDuration("ttl", ttl, [hasUnit(ttl) ? "1ms" : "100ms", "366d"]);
 
 /**
  * A map of JSON values whose entries expire one by one.

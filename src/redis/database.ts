@@ -12,7 +12,7 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
   /** How many request timeouts the call may take in all. */
   timeouts?: number;
-  tries?: number;
+  tries?: number | undefined;
   /** Called as each try fails. */
   onFailure?: () => void;
 }

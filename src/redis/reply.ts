@@ -35,6 +35,11 @@ export class Reply {
     return Number(field);
   }
 
+  /** All that is left, for a last field that may itself have line breaks. */
+  remainder(): string {
+    return this.rest(() => this.text()).join("\n");
+  }
+
   /** Reads one item after another until no field is left. */
   rest<T>(readItem: () => T): T[] {
     const items: T[] = [];

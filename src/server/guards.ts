@@ -40,7 +40,7 @@ export async function claim(
   if (answer.status === "stored") return rememberedFrom(answer.payload);
   throw new LockBusyError(
     "Another run has the key.",
-    answer.status === "running" ? answer.retryAfterMs : 1000,
+    answer.status === "running" ? answer.busy.retryAfterMs : 1000,
   );
 }
 

@@ -31,3 +31,6 @@ export const validUntil = ({ sentAt, now, expiry }: Omit<Reading, "since">): num
   sentAt + (expiry - now) * 0.99 - 10;
 
 export const msUntil = (deadline: number): number => Math.max(0, Math.floor(deadline - now()));
+
+export const hasReachedMaxHold = ({ expiry, since }: Reading, maxHoldMs: number): boolean =>
+  expiry >= since + maxHoldMs;

@@ -1,6 +1,14 @@
 import { LockBusyError, RedisUnavailableError } from "../errors.js";
 import { now } from "../util/time.js";
 
+/** The failure is a lasting one, such as a wrong token, only if such failures alone rule a majority out. */
+function noMajority(size: number, silences: RedisUnavailableError[], spare: number): Error {
+  const lasting = silences.filter(({ reason }) => reason !== "unreachable");
+  const cause = lasting.length > spare ? lasting[0] : undefined;
+  const message = `No majority of the ${size} databases ${cause ? `answers. ${cause.message}` : "could be reached."}`;
+  return new RedisUnavailableError(message, cause?.reason, { cause: cause ?? silences[0] });
+}
+
 /**
  * Resolves with the first majority of yeses. Rejects with a node's refusal once refusals alone rule a majority
  * out, and with `RedisUnavailableError` if it is silence that does.
@@ -26,8 +34,7 @@ export function majority<T>(votes: readonly Promise<T>[]): Promise<T[]> {
       else if (refusals.length > spare || (isSplit && allAreIn)) reject(refusals[0]);
       else if (isSplit) splitTimer ??= setTimeout(() => reject(refusals[0]), 100 + now() - startedAt);
       else if (allAreIn || silences.length > spare) {
-        const message = `No majority of the ${votes.length} databases could be reached.`;
-        reject(new RedisUnavailableError(message, "unreachable", { cause: silences[0] }));
+        reject(noMajority(votes.length, silences, spare));
       }
     }
     const countFailure = (error: unknown): number =>

@@ -10,6 +10,8 @@ export interface LockSpec {
   space: string;
   name: LockName;
   ttlMs: number;
+  /** Nobody chose `ttlMs`, so it is not meant as a bound on the work. */
+  hasDefaultTtl: boolean;
   mode: LockMode;
   /** Both are 0 outside a semaphore. */
   limit: number;
@@ -36,9 +38,9 @@ function readName(name: unknown): LockName {
 export function readSpec(
   space: string,
   name: unknown,
-  given: { ttl: unknown; mode?: unknown; limit?: unknown; permits?: unknown },
+  given: { ttl: unknown; hasDefaultTtl: boolean; mode?: unknown; limit?: unknown; permits?: unknown },
 ): LockSpec {
-  const spec = { space, name: readName(name), ttlMs: readTtl(given.ttl) };
+  const spec = { space, name: readName(name), ttlMs: readTtl(given.ttl), hasDefaultTtl: given.hasDefaultTtl };
   const { mode: typed = "write", limit, permits } = given;
   const mode = String(typed).trim().toLowerCase();
   if (mode !== "write" && mode !== "read") refuse("mode", '"write" or "read"', typed);

@@ -26,7 +26,7 @@ export function readDuration(argument: string, value: unknown, [least, most]: Ra
   return refuse(argument, `a duration from ${least} to ${most}, such as "30s"`, value, advice);
 }
 
-export const hasUnit = (value: unknown): boolean => typeof value === "string" && /[a-z]\s*$/i.test(value);
+const hasUnit = (value: unknown): boolean => typeof value === "string" && /[a-z]\s*$/i.test(value);
 
 /** A retention period must carry a unit: Workers KV takes seconds in the same place. */
 export function readPeriod(argument: string, value: unknown): number {
@@ -35,6 +35,10 @@ export function readPeriod(argument: string, value: unknown): number {
   }
   return readDuration(argument, value, ["1ms", "366d"]);
 }
+
+/** The life of a stored value, or 0 for no end. A small bare number was most likely meant as seconds. */
+export const readEntryTtl = (ttl: unknown): number =>
+  ttl === undefined ? 0 : readDuration("ttl", ttl, [hasUnit(ttl) ? "1ms" : "100ms", "366d"]);
 
 export function readInteger(
   argument: string,
@@ -61,9 +65,8 @@ export function readFunction<F>(argument: string, value: F): F {
 }
 
 export function readSignal(signal: AbortSignal | undefined): AbortSignal | undefined {
-  return !signal || typeof signal.throwIfAborted === "function"
-    ? signal
-    : refuse("signal", "an AbortSignal", signal);
+  if (signal === undefined || signal === null) return undefined;
+  return typeof signal.throwIfAborted === "function" ? signal : refuse("signal", "an AbortSignal", signal);
 }
 
 /** A misspelt option would otherwise fall back to its default without a word. */

@@ -3,26 +3,42 @@ export const now = (): number => performance.now();
 
 export const ignore = (): undefined => {};
 
-/** Settles with `work`, unless `ms` pass or `signal` aborts first. It leaves no timer or listener behind. */
+export function deferred<T>(): { promise: Promise<T>; resolve: (value: T) => void } {
+  let resolve: (value: T) => void = ignore;
+  const promise = new Promise<T>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
+/** Settles with `work`, unless `signal` aborts first. It leaves no listener behind. */
+export async function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  let onAbort: () => void = ignore;
+  const aborted = new Promise<never>((_, reject) => {
+    onAbort = () => reject(signal?.reason);
+    if (signal?.aborted) onAbort();
+    signal?.addEventListener("abort", onAbort);
+  });
+  try {
+    return await Promise.race([work, aborted]);
+  } finally {
+    signal?.removeEventListener("abort", onAbort);
+  }
+}
+
+/** The same, and settles with `onTime` if `ms` pass first. It leaves no timer behind. */
 export async function within<T>(
   work: Promise<T>,
   ms: number,
   onTime: () => T,
   signal?: AbortSignal,
 ): Promise<T> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let onAbort: () => void = ignore;
-  const timeUp = new Promise((resolve, reject) => {
-    timer = setTimeout(resolve, ms);
-    onAbort = () => reject(signal?.reason);
-    if (signal?.aborted) onAbort();
-    signal?.addEventListener("abort", onAbort);
-  });
+  const timeUp = deferred<void>();
+  const timer = setTimeout(timeUp.resolve, ms);
   try {
-    return await Promise.race([work, timeUp.then(onTime)]);
+    return await unlessAborted(Promise.race([work, timeUp.promise.then(onTime)]), signal);
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", onAbort);
   }
 }
 
@@ -37,12 +53,11 @@ export function backgroundTimer(ms: number, callback: () => void): () => void {
   return () => clearTimeout(timer);
 }
 
-/** Vercel's Edge runtime has no `AbortSignal.any`. */
-export function eitherAborted(first: AbortSignal, second: AbortSignal): AbortSignal {
-  const either = new AbortController();
-  for (const signal of [first, second]) {
-    if (signal.aborted) either.abort(signal.reason);
-    signal.addEventListener("abort", () => either.abort(signal.reason), { signal: either.signal });
-  }
-  return either.signal;
+/** A controller that `signal` aborts too. Vercel's Edge runtime has no `AbortSignal.any`. */
+export function abortedWith(signal: AbortSignal): AbortController {
+  const controller = new AbortController();
+  const follow = (): void => controller.abort(signal.reason);
+  if (signal.aborted) follow();
+  signal.addEventListener("abort", follow, { signal: controller.signal });
+  return controller;
 }

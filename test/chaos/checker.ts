@@ -1,11 +1,11 @@
 /** Reads a history, knowing nothing of how the locks work. */
-import type { HoldRecord, OnceRecord } from "./history.js";
+import type { HoldRecord, IncrementRecord, OnceRecord } from "./history.js";
 
 export interface Violation {
-  rule: "conflicting leases" | "a token did not rise" | "once completed twice";
+  rule: "conflicting leases" | "a token did not rise" | "once completed twice" | "a fenced write was lost";
   name: string;
   /** For leases: the one that came first, and then the other. */
-  records: (HoldRecord | OnceRecord)[];
+  records: (HoldRecord | OnceRecord | IncrementRecord)[];
 }
 
 const excludes = (a: HoldRecord, b: HoldRecord): boolean => a.share === 1 || b.share === 1;
@@ -55,3 +55,9 @@ export const checkOnce = (results: OnceRecord[]): Violation[] =>
   groupBy(results, ({ key }) => [key])
     .filter(([, records]) => new Set(records.map(({ value }) => value)).size > 1)
     .map(([name, records]) => ({ rule: "once completed twice", name, records }));
+
+/** A count that is reached twice was undone in between, or read from before a write that had been acknowledged. */
+export const checkIncrements = (increments: IncrementRecord[]): Violation[] =>
+  groupBy(increments, ({ key, value }) => [`${key}=${value}`])
+    .filter(([, records]) => records.length > 1)
+    .map(([name, records]) => ({ rule: "a fenced write was lost", name, records }));

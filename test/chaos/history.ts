@@ -28,6 +28,13 @@ export interface OnceRecord {
   value: string;
 }
 
+/** A value that `fenced` acknowledged writing, one more than the holder had read. */
+export interface IncrementRecord {
+  type: "increment";
+  key: string;
+  value: number;
+}
+
 export interface StoreRequest {
   type: "store";
   id: string;
@@ -43,7 +50,7 @@ export interface StoreReply {
   value?: number;
 }
 
-export type ClientMessage = HoldRecord | OnceRecord | StoreRequest;
+export type ClientMessage = HoldRecord | OnceRecord | IncrementRecord | StoreRequest;
 
 export interface Address {
   url: string;

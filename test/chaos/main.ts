@@ -1,7 +1,7 @@
 /** `npm run chaos -- [--seed 1] [--acquisitions 3000] [--seconds 120]`. docs/performance.md has the method. */
 import { parseArgs } from "node:util";
 import { readInteger } from "../../src/util/input.js";
-import { checkHolds, checkOnce, type Violation } from "./checker.js";
+import { checkHolds, checkIncrements, checkOnce, type Violation } from "./checker.js";
 import { type HoldRecord, TTL_MS } from "./history.js";
 import { type History, type Outcome, type Plan, runRound } from "./round.js";
 
@@ -14,9 +14,10 @@ const mostSeconds = readInteger("--seconds", values.seconds ?? 120, 1, 3600);
 
 const MOST_REFUSED_SHARE = 0.05;
 
-const violationsIn = ({ holds, onceResults }: History): Violation[] => [
+const violationsIn = ({ holds, onceResults, increments }: History): Violation[] => [
   ...checkHolds([...holds.values()]),
   ...checkOnce(onceResults),
+  ...checkIncrements(increments),
 ];
 
 /** No quorum can keep a lease that only a bare majority had granted, once one of those forgets it. */
@@ -44,7 +45,7 @@ async function round(title: string, plan: Omit<Plan, "seed" | "mostSeconds">): P
   const outcome = await runRound({ ...plan, seed, mostSeconds });
   const kinds = new Set([...outcome.holds.values()].map(({ kind }) => kind));
   console.log(
-    `  ${outcome.holds.size} acquisitions of ${kinds.size} kinds and ${outcome.onceResults.length} results of once, under ${outcome.harm}`,
+    `  ${outcome.holds.size} acquisitions of ${kinds.size} kinds, ${outcome.increments.length} fenced writes and ${outcome.onceResults.length} results of once, under ${outcome.harm}`,
   );
   return outcome;
 }
@@ -63,7 +64,7 @@ async function withoutDataLoss(): Promise<void> {
   const violations = violationsIn(outcome);
   judge(`${acquisitions} acquisitions were reached in time`, outcome.holds.size >= acquisitions);
   judge(
-    `${violations.length} conflicting leases, falling tokens or second completions`,
+    `${violations.length} conflicting leases, falling tokens, lost writes or second completions`,
     violations.length === 0,
     violations,
   );

@@ -4,7 +4,7 @@ import { Redis } from "@upstash/redis";
 import { createLocks } from "../../src/index.js";
 import { seededRandom } from "../harness/statistics.js";
 import { Clients } from "./clients.js";
-import { type HoldRecord, NAMES, type OnceRecord, trueTime } from "./history.js";
+import { type HoldRecord, type IncrementRecord, NAMES, type OnceRecord, trueTime } from "./history.js";
 import { Network } from "./network.js";
 import { type RedisNode, startRedisNode } from "./redis-node.js";
 import { FencedStore } from "./store.js";
@@ -12,6 +12,7 @@ import { FencedStore } from "./store.js";
 export interface History {
   holds: Map<string, HoldRecord>;
   onceResults: OnceRecord[];
+  increments: IncrementRecord[];
   store: FencedStore;
   /** When each failover ended, and which of the quorum's nodes it took along with the single database. */
   failovers: { startedAt: number; endedAt: number; node: number }[];
@@ -60,6 +61,7 @@ export async function runRound(plan: Plan): Promise<Outcome> {
   const history: History = {
     holds: new Map(),
     onceResults: [],
+    increments: [],
     store: new FencedStore(!plan.ignoresTokens),
     failovers: [],
   };
@@ -67,6 +69,7 @@ export async function runRound(plan: Plan): Promise<Outcome> {
   const clients = new Clients({ seed, hasBrokenRelease, ...addresses }, (message) => {
     if (message.type === "store") return history.store.answer(message);
     if (message.type === "hold") history.holds.set(message.id, message);
+    else if (message.type === "increment") history.increments.push(message);
     else history.onceResults.push(message);
     return undefined;
   });

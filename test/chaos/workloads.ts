@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "@upstash/redis";
 import {
   createLocks,
+  fenced,
   InvalidArgumentError,
   type Lease,
   LockError,
@@ -99,6 +100,15 @@ function workloadsFor(order: ClientOrder, random: () => number): (() => Promise<
           mode: "read",
           reenter: lease,
         });
+      }),
+    () =>
+      locks.withLock(oneOf(NAMES.mutex), async (lease) => {
+        const [data, key] = [fenced(lease), `count:${lease.name}`];
+        for (const _ of [1, 2]) {
+          const value = Number(await data.get(key)) + 1;
+          await pause().then(() => data.set(key, value, { ttl: "1d" }));
+          tell({ type: "increment", key, value });
+        }
       }),
     async () => {
       const ticket = await locks.withLock(oneOf(NAMES.mutex), (lease) =>

@@ -130,8 +130,8 @@ describe.each(KINDS)("$kind", (kind) => {
     await rivalTakes();
   });
 
-  test("a nested withLock re-enters under the same token", async () => {
-    const { within } = await setUpKind(kind);
+  test("a nested withLock re-enters under the same token, if told to", async () => {
+    const { within } = await setUpKind(kind, { reenter: true });
     const [outer, inner] = await within(async ({ token }) => [token, await within((lease) => lease.token)]);
     expect(inner).toBe(outer);
   });

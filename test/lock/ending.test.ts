@@ -16,19 +16,19 @@ function verdictOf(call) {
 // What happened, then what `withLock` gives and what `release()` does.
 const ENDINGS = [
   [{ answer: ENDED }, "value", "returns"],
-  [{ answer: ENDED, wasGoodAtFailure: false }, "value", "returns"],
+  [{ answer: ENDED, wasGood: false }, "value", "returns"],
   [{ answer: ENDED, lostBefore: "lapsed" }, "lapsed", "lapsed"],
   [{ answer: ENDED, lostBefore: "lapsed", isCompletion: true }, "value", "returns"],
   [{ answer: lost("lapsed") }, "lapsed", "lapsed"],
   [{ answer: lost("taken"), lostBefore: "lapsed" }, "taken", "taken"],
   [{ answer: lost("lapsed", true) }, "lapsed", "lapsed"],
-  [{ answer: lost("lapsed"), wasGoodAtFailure: true }, "lapsed", "lapsed"],
-  [{ answer: lost("taken", true), wasGoodAtFailure: true }, "value", "returns"],
-  [{ answer: lost("forced", true), wasGoodAtFailure: true }, "forced", "forced"],
-  [{ answer: lost("taken", true), wasGoodAtFailure: true, isCompletion: true }, "taken", "taken"],
-  [{ answer: MISSING, wasGoodAtFailure: true }, "value", "no answer"],
-  [{ answer: MISSING, wasGoodAtFailure: false }, "lapsed", "no answer"],
-  [{ answer: MISSING, wasGoodAtFailure: false, lostBefore: "forced" }, "forced", "forced"],
+  [{ answer: lost("lapsed"), wasGood: true }, "lapsed", "lapsed"],
+  [{ answer: lost("taken", true), wasGood: true }, "value", "returns"],
+  [{ answer: lost("forced", true), wasGood: true }, "forced", "forced"],
+  [{ answer: lost("taken", true), wasGood: true, isCompletion: true }, "taken", "taken"],
+  [{ answer: MISSING, wasGood: true }, "value", "no answer"],
+  [{ answer: MISSING, wasGood: false }, "lapsed", "no answer"],
+  [{ answer: MISSING, wasGood: false, lostBefore: "forced" }, "forced", "forced"],
 ];
 
 test.each(ENDINGS)("after %j, withLock gives %s and release %s", (ending, ofWithLock, ofRelease) => {

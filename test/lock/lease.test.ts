@@ -78,7 +78,19 @@ test("withLock returns the value when the lease ran out only while the release w
   expect(await locks.withLock("a", () => "paid", { ttl: "1s" })).toBe("paid");
 });
 
-test("withLock cannot vouch for a lease that was over before the failed release ended", async () => {
+test.each([
+  ["arrives after the lease", (forward) => sleep(600).then(forward)],
+  ["never arrives", hang],
+])("withLock returns the value of work that ended in time, when the release %s", async (_, fault) => {
+  const { site, locks } = await setUpSimulated();
+  site.harm("release", fault, Infinity);
+  expect(await locks.withLock("a", () => sleep(600, "paid"), { ttl: 1000 })).toBe("paid");
+  expect(site.events.map(({ type }) => type)).not.toContain("lost");
+});
+
+test("on Workers, withLock cannot vouch for a lease that was over before the failed release ended", async () => {
+  onTestFinished(() => vi.unstubAllGlobals());
+  vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" });
   const { site, locks } = await setUpSimulated({ timeout: 500 });
   site.harm("release", hang, Infinity);
   const error = await failure(locks.withLock("a", () => "paid", { ttl: 400 }));
@@ -118,7 +130,7 @@ test("a wait ends and a signal aborts on a clock that stands still", async () =>
 test("no timer is left after a release, a refusal or an abort", async () => {
   const { locks, clock } = await setUpSimulated();
   const lease = await locks.acquire("a");
-  expect(clock.timers()).toBe(1);
+  expect(clock.timers(), "the deadline and the safety net").toBe(2);
   await failure(locks.acquire("a", { wait: 50 }));
   const caller = new AbortController();
   const waiting = failure(locks.acquire("a", { signal: caller.signal }));

@@ -80,3 +80,15 @@ test("what a majority cannot make safe is refused by name, before any request", 
   expect(() => createLocks({ redis: [client, client, client] })).toThrow("lists a client twice");
   expect(sites.flatMap((site) => site.requests)).toEqual([]);
 });
+
+test.each([
+  [3, "auth"],
+  [2, "auth"],
+  [1, "unreachable"],
+])("with %i wrong tokens and no majority, the reason is %s", async (wrong, reason) => {
+  const { sites } = await setUpQuorum();
+  if (wrong === 1) takeDown(sites[1]);
+  const redis = sites.map((site, index) => site.client(index < wrong ? { token: "wrong" } : {}));
+  expect(await failure(createLocks({ redis }).acquire("a"))).toMatchObject({ ...UNAVAILABLE, reason });
+  await untilFree(sites[2].locks(), "a");
+});

@@ -25,7 +25,7 @@ function counterOn(locks) {
 }
 
 test("children take turns at every depth, and cost no request", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUp({ reenter: true });
   const counter = counterOn(locks);
   const addTwice = () => locks.withLock("a", () => Promise.all([counter.add(), counter.add()]));
   await locks.withLock("a", () => Promise.all([addTwice(), counter.add(), addTwice()]));
@@ -34,7 +34,7 @@ test("children take turns at every depth, and cost no request", async () => {
 });
 
 test("the outer call ends after a child that nobody awaited, and a later task acquires afresh", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   const counter = counterOn(locks);
   const { open, opened } = gate();
   let child;
@@ -51,21 +51,21 @@ test("the outer call ends after a child that nobody awaited, and a later task ac
 });
 
 test("calls that merely share a client do not re-enter, nor does another client inside", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUp({ reenter: true });
   const counter = counterOn(locks);
   expect(new Set(await Promise.all(range(3).map(counter.add))).size).toBe(3);
-  const inner = () => site.locks().withLock("a", () => {}, { wait: 0 });
+  const inner = () => site.locks({ reenter: true }).withLock("a", () => {}, { wait: 0 });
   expect(await failure(locks.withLock("a", inner))).toMatchObject(BUSY);
 });
 
 test("a lock in between does not hide the outer one", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUp({ reenter: true });
   await locks.withLock("a", () => locks.withLock("b", () => locks.withLock("a", () => {})));
   expect(site.count("acquire")).toBe(2);
 });
 
 test("a child that gives up its turn does not let the next one jump in", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   const order = [];
   await locks.withLock("a", async () => {
     const slow = locks.withLock("a", () => sleep(100).then(() => order.push("slow")));
@@ -82,7 +82,7 @@ test.each([
   ["a subset of the names", [["a", "b"], {}], ["b", {}]],
   ["fewer permits", ["a", { limit: 5, permits: 3 }], ["a", { limit: 5, permits: 2 }]],
 ])("%s re-enters, in both forms", async (_, [name, options], [innerName, innerOptions]) => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   await locks.withLock(
     name,
     async (outer) => {
@@ -102,7 +102,7 @@ test.each([
 ])(
   "%s is refused at once, in both forms",
   async (_, argument, [name, options], [innerName, innerOptions]) => {
-    const { site, locks } = await setUp();
+    const { site, locks } = await setUp({ reenter: true });
     await locks.withLock(
       name,
       async (reenter) => {
@@ -119,20 +119,8 @@ test.each([
   },
 );
 
-test("acquire inside its own withLock is busy at once", async () => {
-  const { site, locks } = await setUp();
-  await locks.withLock("a", async () => {
-    expect(await failure(locks.acquire("a"))).toMatchObject({
-      ...BUSY,
-      message: expect.stringContaining("reenter"),
-    });
-    expect(await locks.tryAcquire("a")).toBeNull();
-  });
-  expect(site.count("acquire")).toBe(1);
-});
-
 test("a nested lease can extend the outer hold, but not end it", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   await locks.withLock("a", async (outer) => {
     await locks.withLock("a", async (inner) => {
       await inner.checkpoint("1h");
@@ -146,7 +134,7 @@ test("a nested lease can extend the outer hold, but not end it", async () => {
 });
 
 test("a lease is not handed off or downgraded under a running child", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   await locks.withLock("a", async (outer) => {
     await locks.withLock("a", async () => {
       expect(await failure(outer.downgrade())).toMatchObject(invalid("lease"));
@@ -157,7 +145,7 @@ test("a lease is not handed off or downgraded under a running child", async () =
 });
 
 test("a child does not start on a lost lease, and one that outlives it is told", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   const errors = [];
   const outer = async () => {
     errors.push(await failure(locks.withLock("a", ({ signal }) => aborted(signal))));
@@ -168,7 +156,7 @@ test("a child does not start on a lost lease, and one that outlives it is told",
 });
 
 test("after an early release, a nested call acquires afresh", async () => {
-  const { locks } = await setUp();
+  const { locks } = await setUp({ reenter: true });
   await locks.withLock("a", async (outer) => {
     await outer.release();
     expect(await locks.withLock("a", ({ token }) => token)).toBeGreaterThan(outer.token);
@@ -176,7 +164,7 @@ test("after an early release, a nested call acquires afresh", async () => {
 });
 
 test("`reenter` needs a live lease of this client", async () => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUp({ reenter: true });
   const reenter = await locks.acquire("a");
   expect(await failure(site.locks().acquire("a", { reenter }))).toMatchObject(invalid("reenter"));
   await locks.forceRelease("a", { token: reenter.token });

@@ -36,7 +36,7 @@ test("faults and the log work, also once the scripts have been flushed", async (
   site.harm("release", loseReply);
   await locks.withLock("a", () => {});
   expect(site.requests).toEqual(["acquire", "acquire", "release", "release", "release"]);
-  await locks.acquire("a");
+  await locks.acquire("a", { ttl: "30s" });
   await clock.pass(30_000);
   expect(await holdersOf(locks, "a")).toEqual([]);
 });

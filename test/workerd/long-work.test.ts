@@ -1,0 +1,73 @@
+import { afterAll, beforeAll, test } from "vitest";
+import { startWorker } from "../harness/workerd.js";
+import { holdersOf, sleep, until, untilFree } from "../support/helpers.js";
+import { openSite } from "../support/site.js";
+import { requestToReset } from "../support/sockets.js";
+
+let site;
+let worker;
+let locks;
+const call = (route, name = route) => fetch(`${worker.url}/${route}/${name}`);
+
+beforeAll(async () => {
+  site = await openSite();
+  locks = site.locks();
+  worker = await startWorker(new URL("fixtures/long-work.ts", import.meta.url), { bindings: site.env });
+});
+afterAll(() => Promise.all([worker.close(), site.close()]));
+
+const FORMS = ["response", "pipe", "stream", "generator"];
+
+test.concurrent("work that outlasts the default lease is covered, for one more request", async ({
+  expect,
+}) => {
+  expect(await (await call("long")).text()).toBe("done");
+  expect(site.count("extend")).toBe(1);
+});
+
+test.concurrent.for(FORMS)(
+  "a %s answers at once, and holds the lock until it ends",
+  async (form, { expect }) => {
+    const response = await call(form);
+    expect([response.status, await locks.tryAcquire(form, { wait: 100 })]).toEqual([201, null]);
+    await site.command("SET", `${form}:end`, "yes");
+    expect(await response.text()).toMatch(/^a\.*z$/);
+    expect(await holdersOf(locks, form)).toEqual([]);
+  },
+);
+
+test.concurrent.for(FORMS)("a %s frees the lock when its client disconnects", async (form, { expect }) => {
+  const name = `left-${form}`;
+  const reset = requestToReset(`${worker.url}/${form}/${name}`);
+  await until(async () => expect(await holdersOf(locks, name)).toHaveLength(1));
+  await sleep(100).then(reset);
+  await until(async () => expect(await holdersOf(locks, name)).toEqual([]), 8000);
+});
+
+test.concurrent("an error of the source reaches the reader", async ({ expect }) => {
+  await site.command("SET", "failing:end", "fail");
+  expect(await (await call("failing")).text()).toBe("the model failed");
+  expect(await holdersOf(locks, "failing")).toEqual([]);
+});
+
+test.concurrent("a complete Response is the same object, and the lock is free", async ({ expect }) => {
+  expect(await (await call("complete")).json()).toEqual([
+    [true, 0, 7],
+    [true, 0, 500_000],
+  ]);
+});
+
+test.concurrent("a body fetched with the lease's signal outlives the release", async ({ expect }) => {
+  expect(await (await call("fetched")).text()).toContain("WRONGPASS");
+});
+
+test.concurrent("holdUntil keeps the lock, and the invocation, after the answer", async ({ expect }) => {
+  expect(await (await call("later")).text()).toBe("accepted");
+  expect(await locks.tryAcquire("later", { wait: 200 })).toBeNull();
+  await site.command("SET", "later:end", "yes");
+  await untilFree(locks, "later");
+});
+
+test.concurrent("a call that the holder does not await waits its turn", async ({ expect }) => {
+  expect(await (await call("unawaited")).json()).toBe(2);
+});
