@@ -71,3 +71,8 @@ export class InvalidArgumentError extends LockError {
 export class HeartbeatError extends LockError {
   override readonly name = "HeartbeatError";
 }
+
+/** The `singleFlight` load that this call waited for threw, twice in a row. A later call loads afresh. */
+export class LoadFailedError extends LockError {
+  override readonly name = "LoadFailedError";
+}

@@ -4,6 +4,7 @@ export {
   HeartbeatError,
   InvalidArgumentError,
   LeaseLostError,
+  LoadFailedError,
   LockBusyError,
   LockError,
   type LossReason,
@@ -12,6 +13,7 @@ export {
 } from "./errors.js";
 export type { LockEvent, LockEventListener, LockName } from "./events.js";
 export { type Fenced, fenced } from "./fenced.js";
+export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";
 export type { GuardOptions } from "./guards/options.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";

@@ -6,6 +6,7 @@ import { LockBusyError } from "./errors.js";
 import type { LockName } from "./events.js";
 import { guardClient } from "./guards/client.js";
 import { invalidate } from "./guards/commands.js";
+import type { GuardKey } from "./guards/keys.js";
 import { type OnceOptions, type OnceResult, once } from "./guards/once.js";
 import { type SingleFlightOptions, singleFlight } from "./guards/single-flight.js";
 import { forceRelease, inspect, type ListOptions, type LockPage, list } from "./inspection.js";
@@ -48,16 +49,16 @@ export interface Locks {
    * @example
    * const { status } = await locks.once(`invoice:${month}`, sendInvoices, { remember: "40d" });
    */
-  once<T>(key: string, fn: Work<T>, options?: OnceOptions): Promise<OnceResult<T>>;
+  once<T>(key: GuardKey, fn: Work<T>, options?: OnceOptions): Promise<OnceResult<T>>;
   /**
    * Gives the cached value. On a miss, one caller runs `load` and the others wait for it.
    *
    * @example
    * const product = await locks.singleFlight(`product:${id}`, () => fetchProduct(id), { cacheFor: "60s" });
    */
-  singleFlight<T>(key: string, load: Work<T>, options: SingleFlightOptions): Promise<T>;
-  /** Drops a `singleFlight` key's value. A load that has already begun is not stored either. */
-  invalidate(key: string): Promise<void>;
+  singleFlight<T>(key: GuardKey, load: Work<T>, options: SingleFlightOptions): Promise<T>;
+  /** Drops a `singleFlight` key's value, and keeps a load that has begun from being cached. `true` if there was either. */
+  invalidate(key: GuardKey): Promise<boolean>;
 }
 
 const CLIENT = Symbol.for("edgelock.client");

@@ -50,3 +50,9 @@ export function keepAlive<T>(work: Promise<T>, waitUntil?: WaitUntilFunction): P
   }
   return work;
 }
+
+/** Next.js steers by throwing these, also out of its own `fetch`, and must get them back unchanged. */
+export function isControlFlow(thrown: unknown): boolean {
+  const { digest, $$typeof } = Object(thrown);
+  return typeof digest === "string" || $$typeof === Symbol.for("react.postpone");
+}

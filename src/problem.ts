@@ -3,6 +3,7 @@ import {
   HeartbeatError,
   InvalidArgumentError,
   LeaseLostError,
+  LoadFailedError,
   LockBusyError,
   RedisUnavailableError,
 } from "./errors.js";
@@ -16,6 +17,7 @@ export const PROBLEMS = {
   "too-large": { status: 413, title: "Content Too Large" },
   mismatch: { status: 422, title: "Unprocessable Content" },
   internal: { status: 500, title: "Internal Server Error" },
+  "load-failed": { status: 502, title: "Bad Gateway" },
   unavailable: { status: 503, title: "Service Unavailable" },
 } as const;
 
@@ -44,6 +46,7 @@ export function problemFor(error: unknown): Response {
   if (error instanceof RedisUnavailableError) {
     return problem("unavailable", error.message, { reason: error.reason, retryAfterMs: 1000 });
   }
+  if (error instanceof LoadFailedError) return problem("load-failed", error.message);
   if (error instanceof HeartbeatError)
     return problem("unavailable", "The heartbeat could not start.", { retryAfterMs: 1000 });
   throw error;

@@ -3,38 +3,57 @@
 --
 -- KEYS     record, receipt, result
 -- ARGS     ttl_ms: number
+--          label: text
 --          fingerprint: text
---          awaited_token: number  of the first run that the caller saw under way, or 0
+--          details: text          a better fingerprint, which decides where both sides have one
+--          awaited_token: number  as the caller was first told, or 0
 --          spends_id: flag        a refusal bars the id from winning later
 -- Replies  held <token> <now> <expiry> <since>
---          stored <payload>
---          running <ms left of its claim> <its token>
+--          stored <payload> <extra>
+--          running <ms left of its claim> <the least token whose result the caller may take>
+--          failed, if the caller has waited for a load that failed for good
 --          mismatch, if the key was used with another fingerprint
 --          lost <reason>, if this id has had the claim and no longer does
 local clock = require("include.clock")
 local hold = require("include.hold")
+local note = require("include.note")
 local results = require("include.results")
 local text = require("include.text")
 
-local result = results.parse(hold.load(1), ARGS.awaited_token)
-local running = hold.locks[1].holders[1]
+local function is_same_request(fingerprint, details)
+  if details ~= "" and ARGS.details ~= "" then
+    return details == ARGS.details
+  end
+  return fingerprint == ARGS.fingerprint
+end
+
+local result = results.parse(hold.load(1))
+local lock = hold.locks[1]
+local running, noted = lock.holders[1], note.read(lock)
 
 if hold.own() then
   return hold.reply_held()
-elseif result then
-  return result.fingerprint == ARGS.fingerprint and "stored\n" .. result.payload or "mismatch"
+elseif results.serves(result, ARGS.awaited_token) then
+  local is_same = is_same_request(result.fingerprint, result.details)
+  return is_same and text.reply({ "stored", result.payload, result.extra }) or "mismatch"
+elseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then
+  return "failed"
 elseif running then
   if ARGS.spends_id then
     hold.finish("abandoned")
     hold.save()
   end
-  local reply = text.reply({ "running", running.expiry - clock.now, running.token })
-  return running.label == ARGS.fingerprint and reply or "mismatch"
+  -- The lock's token is past that of a load that has been invalidated, so a newcomer waits for the next one.
+  local reply = text.reply({ "running", running.expiry - clock.now, lock.token })
+  return is_same_request(running.label, noted.token == running.token and noted.details or "") and reply
+    or "mismatch"
 elseif hold.outcome then
   -- A repeat of a refused poll is refused like the first copy.
   return hold.outcome == "abandoned" and text.reply({ "running", 1, 0 }) or hold.reply_lost()
 end
 
 hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)
+noted.token, noted.details, noted.label = lock.token, ARGS.details, ARGS.label
+note.write(lock, noted)
 hold.save()
 return hold.reply_held()

@@ -5,9 +5,13 @@
 -- ARGS     token: number
 --          keep_ms: number
 --          fingerprint: text
+--          details: text
 --          can_be_invalidated: flag
+--          is_hidden: flag  from release 0.1.0
 --          payload: text
+--          extra: text
 -- Replies  released <ms since the claim>
+--          invalidated <ms since the claim>, if the result is only for those who were waiting before
 --          already-released
 --          lost <reason>
 local clock = require("include.clock")
@@ -15,26 +19,34 @@ local hold = require("include.hold")
 local results = require("include.results")
 local text = require("include.text")
 
-local result = results.parse(hold.load(1), ARGS.token)
+local earlier = results.parse(hold.load(1))
 local lock = hold.locks[1]
-if hold.outcome == "completed" or (result and result.token == ARGS.token) then
+if hold.outcome == "completed" or (hold.outcome ~= "forced" and earlier and earlier.token == ARGS.token) then
   return "already-released"
 end
 
+local is_invalidated = hold.own(ARGS.token) and lock.token > ARGS.token
 -- A lower token means that the record has expired, and with it any trace of an invalidation.
 local is_latest = lock.token == ARGS.token or (lock.token < ARGS.token and not ARGS.can_be_invalidated)
-if result or not is_latest or (hold.outcome or "lapsed") ~= "lapsed" then
+local is_displaced = results.serves(earlier, ARGS.token) or (hold.outcome or "lapsed") ~= "lapsed"
+if is_displaced or not (is_latest or is_invalidated) then
   return hold.reply_lost(ARGS.token)
 end
 
-results.save(
-  KEYS[3],
-  { token = ARGS.token, fingerprint = ARGS.fingerprint, payload = ARGS.payload },
-  ARGS.keep_ms
-)
-lock.holders = {}
-hold.finish("completed")
+results.save(KEYS[3], {
+  token = ARGS.token,
+  expiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,
+  fingerprint = ARGS.fingerprint,
+  details = ARGS.details,
+  payload = ARGS.payload,
+  extra = ARGS.extra,
+}, is_invalidated or ARGS.is_hidden)
+lock.holders, lock.pace = {}, ""
+hold.finish(is_invalidated and "forced" or "completed")
 -- Moves past this run, so that a late copy of this request cannot store its result again.
 hold.next_token()
 hold.save()
-return text.reply({ "released", math.max(0, clock.now - ARGS.token / 1000) })
+return text.reply({
+  is_invalidated and "invalidated" or "released",
+  math.max(0, clock.now - ARGS.token / 1000),
+})

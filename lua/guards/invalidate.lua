@@ -1,16 +1,32 @@
--- Drops a cached result, and bars every load that has begun from storing its own.
+-- Ends a cached result, and bars a load that has begun from caching its own. Callers that are already waiting
+-- can still take either, and that load keeps its claim, so that no second one runs beside it.
 --
--- KEYS     record, result
--- Replies  invalidated
+-- KEYS     record, receipt, result
+-- Replies  dropped
+--          nothing
 local clock = require("include.clock")
+local hold = require("include.hold")
+local note = require("include.note")
 local receipts = require("include.receipts")
-local record = require("include.record")
+local results = require("include.results")
 
-local lock = record.parse(KEYS[1], redis.call("GET", KEYS[1]))
-for _, holder in ipairs(lock.holders) do
-  receipts.add(lock, holder.ids, "forced")
+local result = results.parse(hold.load(1))
+local lock = hold.locks[1]
+local running = lock.holders[1]
+
+if not hold.outcome then
+  local is_cached = result and result.expiry > clock.now
+  hold.finish((is_cached or (running and running.token == lock.token)) and "forced" or "abandoned")
+  if result and result.expiry > 0 then
+    result.expiry = 0
+    results.save(KEYS[3], result, true)
+  end
+  -- Release 0.1.0 would never free a claim of its own that had been invalidated.
+  if running and not note.of_claim(lock, running) then
+    receipts.add(lock, running.ids, "forced")
+    lock.holders = {}
+  end
+  hold.next_token()
+  hold.save()
 end
-lock.holders, lock.token = {}, math.max(lock.token + 1, clock.micros)
-record.save(lock)
-redis.call("DEL", KEYS[2])
-return "invalidated"
+return hold.outcome == "forced" and "dropped" or "nothing"

@@ -2,27 +2,53 @@
 local clock = require("include.clock")
 local text = require("include.text")
 
-local results = {}
-
 -- Longer than any waiter sleeps, so that a short-lived result still reaches all who waited for it.
-local LEAST_LIFE_MS = 10000
+local results = { LEAST_LIFE_MS = 10000 }
 
--- An expired result counts only for a caller that saw its run, or an earlier one, under way.
-function results.parse(stored, awaited_token)
+function results.parse(stored)
   if not stored then
     return nil
   end
   local token, expiry, fingerprint, payload_at = stored:match("^v1 (%d+) (%d+) (%x*)\n()")
   if not token then
     error("edgelock cannot read this result: another program or a later release wrote it")
-  elseif tonumber(expiry) > clock.now or (awaited_token > 0 and tonumber(token) >= awaited_token) then
-    return { token = tonumber(token), fingerprint = fingerprint, payload = stored:sub(payload_at) }
   end
+  local payload_end = stored:find("\n", payload_at, true) or #stored + 1
+  local own_token, own_expiry, details, extra_at = stored:match("^\n(%d+) (%d+) (%x*)\n()", payload_end)
+  return {
+    token = tonumber(own_token or token),
+    expiry = tonumber(own_expiry or expiry),
+    fingerprint = fingerprint,
+    details = details or "",
+    payload = stored:sub(payload_at, payload_end - 1),
+    extra = extra_at and stored:sub(extra_at) or "",
+  }
 end
 
-function results.save(key, result, life)
-  local header = text.join({ "v1", result.token, clock.now + life, result.fingerprint }, " ")
-  redis.call("SET", key, header .. "\n" .. result.payload, "PX", text.number(math.max(life, LEAST_LIFE_MS)))
+-- An expired result counts only for a caller that has been waiting for its run, or for an earlier one.
+function results.serves(result, awaited_token)
+  return result and (result.expiry > clock.now or (awaited_token > 0 and result.token >= awaited_token))
+end
+
+-- Release 0.1.0 reads the first two lines. There, a hidden result has expired and is nobody's.
+function results.save(key, result, is_hidden)
+  local header =
+    { "v1", is_hidden and 0 or result.token, is_hidden and 0 or result.expiry, result.fingerprint }
+  local stored = text.join(header, " ") .. "\n" .. result.payload
+  if is_hidden or result.details ~= "" or result.extra ~= "" then
+    stored = stored
+      .. "\n"
+      .. text.join({ result.token, result.expiry, result.details }, " ")
+      .. "\n"
+      .. result.extra
+  end
+  redis.call(
+    "SET",
+    key,
+    stored,
+    "PX",
+    text.number(math.max(result.expiry - clock.now, results.LEAST_LIFE_MS))
+  )
 end
 
 return results

@@ -54,9 +54,9 @@ export class ReentryScope {
   }
 
   static #open(): ReentryScope[] {
-    return (enclosing.getStore() ?? []).flatMap(({ scope }) =>
-      scope && scope.#covered.isOpen ? [scope] : [],
-    );
+    return (enclosing.getStore() ?? [])
+      .flatMap(({ scope }) => scope ?? [])
+      .filter((scope) => scope.#covered.isOpen);
   }
 
   /** The innermost scope that still holds any of the wanted names, through a client that `isSame`. */

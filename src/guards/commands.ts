@@ -2,28 +2,33 @@
 import { waitForGrant } from "../acquire/attempt.js";
 import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client.js";
-import { LockBusyError } from "../errors.js";
+import { LockBusyError, RedisUnavailableError } from "../errors.js";
 import type { Completion } from "../lease/lifecycle.js";
 import type { Call, CallOptions, Database } from "../redis/database.js";
+import { escapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Grant, Hold, HoldKey } from "../store/hold.js";
 import type { Attempt, Refusal } from "../store/lock-store.js";
 import { describeName } from "../store/spec.js";
 import { grantReaders, keysOf, releaseReaders } from "../store/wire.js";
-import { readText } from "../util/input.js";
+import { newId } from "../util/ids.js";
 import { backoffMs, type Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
+import { readAnyKey } from "./keys.js";
 import type { ClaimRequest } from "./options.js";
+import type { Stored } from "./stored-values.js";
 
 /** Why a caller need not, or may not, run the work. */
 export type Unclaimed =
-  { status: "stored"; payload: string } | { status: "running"; busy: LockBusyError } | { status: "mismatch" };
+  | ({ status: "stored" } & Stored)
+  | { status: "running"; busy: LockBusyError }
+  | { status: "mismatch" }
+  | { status: "failed" };
 
-export interface Result {
-  /** One line of text. Empty for work that left nothing that could be stored. */
-  payload: string;
+export interface Result extends Stored {
   keepMs: number;
-  fingerprint?: string | undefined;
+  /** The payload to store if Redis will not take the real one. It says only that the work is done. */
+  barePayload?: string;
 }
 
 type Answer = Grant | Refusal | { outcome: Unclaimed };
@@ -38,20 +43,31 @@ function callFor<Args>(db: Database, hold: HoldKey, args: Args, options: CallOpt
 
 export async function claim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
   const db = client.store.database("guard");
-  const { spec, fingerprint = "" } = request;
+  const { spec, label, fingerprint = "", details = "" } = request;
   let awaitedToken = 0;
   let mayLandLate = false;
 
   async function ask(attempt: Attempt, poll: Poll): Promise<Answer> {
     const hold = { ...spec, id: attempt.id };
-    const args = { ttlMs: spec.ttlMs, fingerprint, awaitedToken, spendsId: poll.isLast && attempt.ownsId };
+    const spendsId = poll.isLast && attempt.ownsId;
+    const args = {
+      ttlMs: spec.ttlMs,
+      label: escapeText(label),
+      fingerprint,
+      details,
+      awaitedToken,
+      spendsId,
+    };
     const onFailure = (): void => {
       mayLandLate = attempt.ownsId;
     };
     const answer = await db.run(scripts.claim, callFor(db, hold, args, { ...poll, onFailure }), {
       ...grantReaders(hold),
-      stored: (reply): Answer => ({ outcome: { status: "stored", payload: reply.text() } }),
+      stored: (reply): Answer => ({
+        outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
+      }),
       mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
+      failed: (): Answer => ({ outcome: { status: "failed" } }),
       running(reply): Answer {
         const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
         awaitedToken ||= reply.integer();
@@ -81,20 +97,62 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
   }
 }
 
+/** `onCut` is called if later callers will get less than the result. */
 export function completionOf(
   { store }: Client,
   hold: Hold,
-  { fingerprint = "", ...result }: Result,
+  {
+    fingerprint = "",
+    details = "",
+    barePayload = "",
+    ...result
+  }: Result & Pick<ClaimRequest, "fingerprint" | "details">,
+  onCut: (what: "bare" | "invalidated") => void = ignore,
 ): Completion {
   const db = store.database("guard");
-  const args = { ...result, fingerprint, token: hold.token, canBeInvalidated: hold.space === "flight" };
+  const isCache = hold.space === "flight";
+
+  async function send(kept: Stored & { keepMs: number }, options: CallOptions): Promise<number | undefined> {
+    const isHidden = isCache && !kept.payload;
+    const args = { ...kept, fingerprint, details, token: hold.token, canBeInvalidated: isCache, isHidden };
+    return db.run(scripts.complete, callFor(db, hold, args, options), {
+      ...releaseReaders,
+      invalidated(reply) {
+        onCut("invalidated");
+        return reply.integer();
+      },
+    });
+  }
+
   return (options) =>
-    db.run(scripts.complete, callFor(db, hold, args, { ...options, tries: TRIES_TO_RECORD }), releaseReaders);
+    send(result, { ...options, tries: TRIES_TO_RECORD }).catch((error) => {
+      // The value may be what Redis refuses, and the work must not run again for that.
+      const isBare = result.payload === barePayload && !result.extra;
+      if (isBare || !(error instanceof RedisUnavailableError)) throw error;
+      onCut("bare");
+      return send(
+        { payload: barePayload, extra: "", keepMs: isCache ? 0 : result.keepMs },
+        { ...options, tries: 1 },
+      );
+    });
 }
 
-export async function invalidate({ store }: Client, key: string): Promise<void> {
+/** Frees the claim of a `singleFlight` load, and counts it as failed. */
+export function loadFailureOf({ store }: Client, hold: Hold): Completion {
+  const db = store.database("guard");
+  return (options) =>
+    db.run(
+      scripts.failLoad,
+      { ...options, name: hold.name, keys: keysOf(db, hold), args: hold },
+      releaseReaders,
+    );
+}
+
+export async function invalidate({ store }: Client, key: unknown): Promise<boolean> {
   const db = store.database("invalidate");
-  const record = db.keys.of("flight", readText("key", key));
-  const call = { name: key, keys: [record, `${record}:result`], args: {} };
-  await db.run(scripts.invalidate, call, { invalidated: ignore });
+  const request = { space: "flight", name: readAnyKey(key), id: newId() };
+  return db.run(scripts.invalidate, callFor(db, request, {}, {}), {
+    dropped: () => true,
+    nothing: () => false,
+  });
 }

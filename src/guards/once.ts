@@ -1,14 +1,18 @@
 import type { Client } from "../client.js";
-import type { Work } from "../lease/types.js";
+import type { Lease, Work } from "../lease/types.js";
 import { keepAlive } from "../platform.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
-import { decodeValue, tryEncodeValue } from "../util/values.js";
+import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { beginRun } from "./run.js";
+import { redirectIn, toThrowable } from "./redirects.js";
+import { beginRun, type Recorder } from "./run.js";
+import { keptAsExtra, keptIn, NOTHING, type Stored, storedValue } from "./stored-values.js";
 
 export interface OnceOptions extends GuardOptions {
   /** How long duplicates are answered from the record, with a unit. Default `"1d"`. */
   remember?: string;
+  /** Whether a throw means that the work was done. Default: it does if it is a framework's redirect. */
+  isDone?(error: unknown): boolean | PromiseLike<boolean>;
   /** Aborts the wait. */
   signal?: AbortSignal;
 }
@@ -16,7 +20,7 @@ export interface OnceOptions extends GuardOptions {
 export type Remembered<T> =
   /** An earlier call ran the work, and this is its value. */
   | { status: "replayed"; value: T }
-  /** An earlier call ran the work, but its value was over 1 MiB or not JSON. */
+  /** An earlier call ran the work, but left nothing that could be stored. */
   | { status: "done" };
 
 export type OnceResult<T> =
@@ -27,29 +31,48 @@ export type OnceResult<T> =
 
 export const readRemember = (remember: unknown = "1d"): number => readPeriod("remember", remember);
 
-/** Work whose value cannot be stored is still recorded, with an empty payload. */
-export const payloadToRemember = (value: unknown): string => tryEncodeValue(value) ?? "";
-
-export const rememberedFrom = <T>(payload: string): Remembered<T> =>
-  payload ? { status: "replayed", value: decodeValue(payload) } : { status: "done" };
+function replay<T>(stored: Stored): Remembered<T> {
+  const kept = keptIn<T>(stored);
+  if (kept && "redirect" in kept) throw toThrowable(kept.redirect);
+  return kept ? { status: "replayed", value: kept.value } : { status: "done" };
+}
 
 export async function once<T>(
   client: Client,
-  key: string,
+  key: GuardKey,
   fn: Work<T>,
   given?: OnceOptions,
 ): Promise<OnceResult<T>> {
-  const { remember, ...options } = readOptions(given, ["remember", "signal", ...GUARD_OPTIONS]);
-  const request = readClaimRequest(client, key, options);
+  const {
+    remember,
+    isDone = redirectIn,
+    ...options
+  } = readOptions(given, ["remember", "isDone", "signal", ...GUARD_OPTIONS]);
+  const request = readClaimRequest(client, readKey(key), options);
   const keepMs = readRemember(remember);
   readFunction("fn", fn);
+  readFunction("isDone", isDone);
   client.store.assertSingle("once");
 
+  async function runAndRecord(lease: Lease, record: Recorder): Promise<T> {
+    try {
+      const value = await fn(lease);
+      record({ ...storedValue(value), keepMs });
+      return value;
+    } catch (thrown) {
+      if (await isDone(thrown)) {
+        const redirect = redirectIn(thrown);
+        record({ ...(redirect?.form ? keptAsExtra({ redirect }) : NOTHING), keepMs });
+      }
+      throw thrown;
+    }
+  }
+
   async function runUnlessDone(): Promise<OnceResult<T>> {
-    const begun = await beginRun(client, request, keepMs);
-    if (begun.status === "stored") return rememberedFrom(begun.payload);
+    const begun = await beginRun(client, request);
+    if (begun.status === "stored") return replay(begun);
     if (begun.status !== "claimed") return { status: "running" };
-    const { value, loss } = await begun.run(fn, payloadToRemember);
+    const { value, loss } = await begun.run(runAndRecord);
     if (loss) throw loss;
     return { status: "ran", value };
   }

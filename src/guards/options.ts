@@ -1,7 +1,7 @@
 import { type LockOptions, type LockRequest, readRequest } from "../acquire/options.js";
 import type { Client } from "../client.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
-import { type Duration, readText } from "../util/input.js";
+import type { Duration } from "../util/input.js";
 
 export interface GuardOptions extends Pick<LockOptions, "maxHold" | "waitUntil"> {
   /** How soon a killed run frees its key. Default 30 s. */
@@ -17,6 +17,8 @@ export const GUARD_OPTIONS = ["ttl", "wait", "heartbeat", "maxHold", "waitUntil"
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */
   fingerprint?: string;
+  /** The same, but deciding in its place wherever both runs have it. Release 0.1.0 neither writes nor reads it. */
+  details?: string;
 }
 
 /** Handlers are not written with checkpoints, so a guard has a heartbeat unless it is turned off. */
@@ -26,5 +28,5 @@ export function readClaimRequest(
   options: GuardOptions & Pick<LockOptions, "signal">,
 ): ClaimRequest {
   const heartbeat = client.defaults.heartbeat ?? timerHeartbeat();
-  return readRequest(client, readText("key", key), options, { heartbeat, waitMs: 0 });
+  return readRequest(client, key, options, { heartbeat, waitMs: 0 });
 }

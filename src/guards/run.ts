@@ -6,8 +6,8 @@ import { outcomeOf } from "../lease/ending.js";
 import { keep } from "../lease/keep.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import type { Completion } from "../lease/lifecycle.js";
-import type { Work } from "../lease/types.js";
-import { claim, completionOf, type Unclaimed } from "./commands.js";
+import type { Lease } from "../lease/types.js";
+import { claim, completionOf, loadFailureOf, type Result, type Unclaimed } from "./commands.js";
 import type { ClaimRequest } from "./options.js";
 
 export interface Finished<T> {
@@ -16,42 +16,45 @@ export interface Finished<T> {
   loss?: LeaseLostError;
 }
 
+/** Says what to store once all of the work has ended. If it is never called, the key is freed for another run. */
+export type Recorder = (result: Result | "load-failed") => void;
+
 export interface Claimed {
   status: "claimed";
-  /** Rejects only with its arguments' errors. When `payloadOf` gives nothing, the key is freed for another run. */
-  run<T>(work: Work<T>, payloadOf: (value: T) => string | undefined): Promise<Finished<T>>;
+  /** Rejects only with the work's own error. */
+  run<T>(work: (lease: Lease, record: Recorder) => T | PromiseLike<T>): Promise<Finished<T>>;
 }
 
 /** In two steps, so that a caller can tell edgelock's failures from those of the work. */
-export async function beginRun(
-  client: Client,
-  request: ClaimRequest,
-  keepMs: number,
-): Promise<Claimed | Unclaimed> {
+export async function beginRun(client: Client, request: ClaimRequest): Promise<Claimed | Unclaimed> {
   const grant = await claim(client, request);
   if ("status" in grant) return grant;
-  const { spec, fingerprint } = request;
+  const { spec, fingerprint, details } = request;
   const { hold } = grant;
   let completion: Completion | undefined;
+  const record: Recorder = (result) => {
+    completion =
+      result === "load-failed"
+        ? loadFailureOf(client, hold)
+        : completionOf(client, hold, { ...result, fingerprint, details });
+  };
   const covered = await keep(client, grant, request, { completion: () => completion });
 
-  async function run<T>(work: Work<T>, payloadOf: (value: T) => string | undefined): Promise<Finished<T>> {
-    const caller = covered.open("caller");
-    let value: T;
-    try {
-      value = await new ReentryScope(covered).enter(() => work(lentLeaseOf(covered, spec.name)));
-      const payload = payloadOf(value);
-      if (payload !== undefined) completion = completionOf(client, hold, { payload, keepMs, fingerprint });
-    } catch (error) {
-      await caller.close();
-      throw error;
-    }
-    const ending = await caller.close();
-    try {
-      return { value: outcomeOf({ status: "fulfilled", value }, ending) };
-    } catch (loss) {
-      return { value, loss: loss as LeaseLostError };
-    }
-  }
-  return { status: "claimed", run };
+  return {
+    status: "claimed",
+    async run(work) {
+      const caller = covered.open("caller");
+      const lease = lentLeaseOf(covered, spec.name);
+      const [result] = await Promise.allSettled([
+        new ReentryScope(covered).enter(async () => work(lease, record)),
+      ]);
+      const ending = await caller.close();
+      try {
+        return { value: outcomeOf(result, ending) };
+      } catch (error) {
+        if (result.status === "rejected") throw error;
+        return { value: result.value, loss: error as LeaseLostError };
+      }
+    },
+  };
 }

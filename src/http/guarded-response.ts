@@ -45,26 +45,22 @@ export function responseGuard(locks: Locks, options: GuardOptions, policy: Polic
     // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
     client.store.database(policy.guard);
     const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, fingerprint };
-    const begun = await beginRun(client, request, policy.keepMs).catch(problemFor);
+    const begun = await beginRun(client, request).catch(problemFor);
     if (begun instanceof Response) return begun;
     if (begun.status === "stored") return policy.replay(JSON.parse(begun.payload));
-    if (begun.status === "mismatch") return problem("mismatch", "This key was used for a different request.");
     if (begun.status === "running") {
       const retryAfterMs = policy.retryAfterMs(begun.busy.retryAfterMs);
       return problem("busy", "The first request with this key is still being handled.", { retryAfterMs });
     }
+    if (begun.status !== "claimed") return problem("mismatch", "This key was used for a different request.");
 
-    const { value } = await begun.run(
-      async (lease) => {
-        const response = await handle(lease);
-        return {
-          response,
-          payload: policy.isRemembered(response.status) ? await toPayload(response) : undefined,
-        };
-      },
-      ({ payload }) => payload,
-    );
-    return value.response;
+    const { value } = await begun.run(async (lease, record) => {
+      const response = await handle(lease);
+      if (policy.isRemembered(response.status))
+        record({ payload: await toPayload(response), extra: "", keepMs: policy.keepMs });
+      return response;
+    });
+    return value;
   }
 
   return { respond, keepAlive: (answer) => keepAlive(answer, template.waitUntil) };

@@ -1,5 +1,6 @@
 import { LockError } from "../errors.js";
 import type { Emit, LockName } from "../events.js";
+import { isControlFlow } from "../platform.js";
 import { newId } from "../util/ids.js";
 import { now, sleep, within } from "../util/time.js";
 import type { RedisClient } from "./client.js";
@@ -82,7 +83,7 @@ export class Database {
         return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
       } catch (error) {
         call.signal?.throwIfAborted();
-        if (error instanceof LockError) throw error;
+        if (error instanceof LockError || isControlFlow(error)) throw error;
         if (!withSource && isScriptMissing(error)) withSource = true;
         else if (flaggedSha && isFlagRefused(error)) this.#learnt.refusesFlag = true;
         else await this.#pauseOrGiveUp(error, ++failures, deadline, call);

@@ -1,24 +1,20 @@
 /** `once` and `singleFlight` in separate steps, for a caller that runs its work elsewhere and carries the claim. */
 import type { Client } from "../client.js";
-import { InvalidArgumentError, LockBusyError } from "../errors.js";
+import { InvalidArgumentError, LeaseLostError } from "../errors.js";
 import { CLAIM, guardClient } from "../guards/client.js";
 import * as commands from "../guards/commands.js";
-import {
-  type OnceOptions,
-  payloadToRemember,
-  type Remembered,
-  readRemember,
-  rememberedFrom,
-} from "../guards/once.js";
+import { type GuardKey, readKey } from "../guards/keys.js";
+import { type OnceOptions, type Remembered, readRemember } from "../guards/once.js";
 import { readClaimRequest } from "../guards/options.js";
+import { errorFor } from "../guards/single-flight.js";
 import { assertReleased } from "../lease/ending.js";
 import { toHandle } from "../lease/handle.js";
 import { readPeriod } from "../util/input.js";
-import { encodeValue } from "../util/values.js";
-import { lifecycleOf, release, type Standing, standingOf } from "./locks.js";
+import { decodeValue, tryEncodeValue } from "../util/values.js";
+import { lifecycleOf, type Standing, standingOf } from "./locks.js";
 
 interface ClaimOrder extends Pick<OnceOptions, "ttl" | "wait" | "signal"> {
-  key: string;
+  key: GuardKey;
   space: "once" | "flight";
 }
 
@@ -34,14 +30,13 @@ export async function claim(
   { space, key, ...options }: ClaimOrder,
 ): Promise<({ status: "claimed"; claim: string } & Standing) | Remembered<unknown>> {
   const guard = guardClient(client, space);
-  const answer = await commands.claim(guard, readClaimRequest(guard, key, options));
+  const name = readKey(key);
+  const answer = await commands.claim(guard, readClaimRequest(guard, name, options));
   if ("hold" in answer)
     return { status: "claimed", claim: toHandle(CLAIM, answer.hold), ...standingOf(answer) };
-  if (answer.status === "stored") return rememberedFrom(answer.payload);
-  throw new LockBusyError(
-    "Another run has the key.",
-    answer.status === "running" ? answer.busy.retryAfterMs : 1000,
-  );
+  if (answer.status !== "stored") throw errorFor(name, answer);
+  // Only plain JSON can go out as JSON and stay what it was.
+  return answer.payload ? { status: "replayed", value: decodeValue(answer.payload) } : { status: "done" };
 }
 
 function resultOf(isCached: boolean, { value, remember, cacheFor }: CompleteOrder): commands.Result {
@@ -49,17 +44,28 @@ function resultOf(isCached: boolean, { value, remember, cacheFor }: CompleteOrde
   if ({ remember, cacheFor }[wrong] !== undefined) {
     throw new InvalidArgumentError(wrong, `is not for this kind of claim, which takes \`${right}\`.`);
   }
-  return isCached
-    ? { payload: encodeValue(value), keepMs: readPeriod("cacheFor", cacheFor) }
-    : { payload: payloadToRemember(value), keepMs: readRemember(remember) };
+  const keepMs = isCached ? readPeriod("cacheFor", cacheFor) : readRemember(remember);
+  const payload = tryEncodeValue(value) ?? "";
+  return { payload, extra: "", keepMs: isCached && !payload ? 0 : keepMs };
 }
 
 /** Resolves to whether the value was stored along with the record of the run. */
 export async function complete(client: Client, order: CompleteOrder): Promise<boolean> {
   const lifecycle = lifecycleOf(client, CLAIM, order.claim);
   const result = resultOf(lifecycle.hold.space === "flight", order);
-  assertReleased(await lifecycle.end(commands.completionOf(client, lifecycle.hold, result)));
-  return result.payload !== "";
+  let cut: string | undefined;
+  const completion = commands.completionOf(client, lifecycle.hold, result, (what) => {
+    cut = what;
+  });
+  assertReleased(await lifecycle.end(completion));
+  if (cut === "invalidated") throw new LeaseLostError("forced");
+  return result.payload !== "" && !cut;
 }
 
-export const fail = (client: Client, claim: string): Promise<void> => release(client, claim, CLAIM);
+export async function fail(client: Client, claim: string): Promise<void> {
+  const lifecycle = lifecycleOf(client, CLAIM, claim);
+  const { hold } = lifecycle;
+  assertReleased(
+    await lifecycle.end(hold.space === "flight" ? commands.loadFailureOf(client, hold) : undefined),
+  );
+}

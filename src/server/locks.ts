@@ -53,8 +53,8 @@ export async function checkpoint(client: Client, lease: string, ttl?: unknown): 
   return standingOf(await lifecycle.extend({ ttlMs: readTtl(ttl ?? lifecycle.hold.ttlMs) }));
 }
 
-export const release = async (client: Client, handle: string, kind = LEASE): Promise<void> =>
-  assertReleased(await lifecycleOf(client, kind, handle).end());
+export const release = async (client: Client, lease: string): Promise<void> =>
+  assertReleased(await lifecycleOf(client, LEASE, lease).end());
 
 export const downgrade = async (client: Client, lease: string): Promise<CarriedLease> =>
   carried(await lifecycleOf(client, LEASE, lease).downgrade());

@@ -1,5 +1,6 @@
 /** One try at a quorum's lock: win a majority of the databases, then agree on the token. */
 import { LockBusyError } from "../errors.js";
+import { isControlFlow } from "../platform.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { newId } from "../util/ids.js";
 import { backoffMs, type Poll } from "../util/poll.js";
@@ -41,7 +42,7 @@ export async function elect(
     });
     return shortest(await majority(adopted));
   } catch (error) {
-    if (isInDoubt(error)) throw error;
+    if (isInDoubt(error) || isControlFlow(error)) throw error;
     // Tells every node that has not refused, and waits only for those known to have granted.
     const withdrawals = nodes.map((node) => {
       const answer = answers.get(node);

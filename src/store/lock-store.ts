@@ -1,4 +1,5 @@
 import { LockError, RedisUnavailableError } from "../errors.js";
+import { isControlFlow } from "../platform.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import type { Pause, Poll } from "../util/poll.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
@@ -74,4 +75,6 @@ export interface LockStore {
 
 /** Whether, after this failure, Redis may still hold or grant something for the id, and could be asked not to. */
 export const isInDoubt = (error: unknown): boolean =>
-  error instanceof RedisUnavailableError ? error.reason === "unreachable" : !(error instanceof LockError);
+  error instanceof RedisUnavailableError
+    ? error.reason === "unreachable"
+    : !(error instanceof LockError || isControlFlow(error));

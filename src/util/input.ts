@@ -20,6 +20,14 @@ export function refuse(argument: string, expected: string, value: unknown, advic
 
 export function readDuration(argument: string, value: unknown, [least, most]: Range): number {
   const ms = typeof value === "string" ? toMs(value.trim()) : value;
+  const [, months] = /^\s*([\d.]+) *M\s*$/.exec(typeof value === "string" ? value : "") ?? [];
+  if (months && toMs(most) >= toMs("30d")) {
+    const readings = `minutes ("${months}min") or months ("${Number(months) * 30}d")`;
+    throw new InvalidArgumentError(
+      argument,
+      `is ${shown(value)}, which could mean ${readings}. Write one of those.`,
+    );
+  }
   if (typeof ms === "number" && ms >= toMs(least) && ms <= toMs(most)) return Math.round(ms);
   const meantSeconds = typeof ms === "number" && Number(value) > 0 && ms < toMs(least);
   const advice = meantSeconds ? ` A bare number is milliseconds: did you mean "${ms}s"?` : "";

@@ -1,7 +1,15 @@
 import { createLocks, timerHeartbeat } from "edgelock";
 import { expect, test, vi } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
-import { deliverTwice, hang, holdBack, loseReply, loseRequest, unavailable } from "../support/faults.js";
+import {
+  answer,
+  deliverTwice,
+  hang,
+  holdBack,
+  loseReply,
+  loseRequest,
+  unavailable,
+} from "../support/faults.js";
 import {
   aborted,
   failure,
@@ -41,17 +49,43 @@ test.each([
 const cycle = {};
 cycle.self = cycle;
 test.each([
-  ["over 1 MiB", "é".repeat(600_000)],
-  ["a Date inside", { at: new Date() }],
-  ["a Map", new Map()],
-  ["a BigInt", 1n],
+  ["a Date inside", { at: new Date(5), note: "\n\ud800" }],
+  ["a Map of Sets", new Map([[1, new Set(["a"])]])],
+  ["a BigInt", 2n ** 70n],
+  ["bytes", Uint8Array.of(0, 255)],
+  ["a Buffer", Buffer.from("pooled")],
+  ["a view of a large buffer", new Uint16Array(2_000_000).fill(7).subarray(1, 3)],
   ["NaN", Number.NaN],
-  ["a gap in a list", [undefined]],
-  ["a function", () => {}],
+  ["undefined in a list", [undefined]],
   ["a cycle", cycle],
-])("work whose value is %s is still recorded", async (_, value) => {
+])("%s comes back equal", async (_, value) => {
   const { locks } = await setUp();
   expect((await locks.once("k", () => value)).value).toBe(value);
+  expect(await locks.once("k", never)).toStrictEqual({ status: "replayed", value });
+});
+
+test.each([
+  ["refuses for its size", answer(400, { error: "ERR max request size exceeded" })],
+  ["never gets", answer(413, "<html>Too large</html>")],
+])("work whose value Redis %s is still recorded", async (_, refusal) => {
+  const { site, locks } = await setUpSimulated();
+  site.harm("complete", (forward, { body }) => (body.length > 5000 ? refusal() : forward()), Infinity);
+  expect(await locks.once("k", () => "x".repeat(5000))).toMatchObject({ status: "ran" });
+  expect(await sleep(40_000).then(() => locks.once("k", never))).toStrictEqual({ status: "done" });
+});
+
+test.each([
+  ["over 1 MiB", "é".repeat(600_000)],
+  ["a function", () => {}],
+  ["an instance of a class", new (class Order {})()],
+  ["an error", { error: new Error("inside") }],
+  [
+    "one that throws when read",
+    Object.defineProperty({}, "id", { enumerable: true, get: () => JSON.parse("{") }),
+  ],
+])("work whose value is %s is still recorded", async (_, value) => {
+  const { locks } = await setUp();
+  expect((await locks.once("k", () => value)).value === value).toBe(true);
   expect(await locks.once("k", never)).toStrictEqual({ status: "done" });
 });
 

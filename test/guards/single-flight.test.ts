@@ -86,6 +86,6 @@ test("a late copy of a hit claims nothing", async () => {
 
 test("a value that could not be cached is an error, and frees the key", async () => {
   const { get } = await setUpCache();
-  expect(await failure(get(() => ({ createdAt: new Date() })))).toMatchObject(invalid("value"));
+  expect(await failure(get(() => ({ onChange() {} })))).toMatchObject(invalid("value"));
   expect(await get(() => "v2", { wait: 0 })).toBe("v2");
 });

@@ -7,12 +7,18 @@ const claim = z
   .string()
   .describe("The secret that stands for a claim. `checkpoint` and `heartbeat` take it too.");
 
+const Key = z
+  .union([z.string(), z.array(z.union([z.string(), z.number(), z.boolean()]))], {
+    error: "must be text, or a list of strings, numbers and booleans",
+  })
+  .describe("Text, or a list of parts for a key that holds free text.");
+
 export const guardOperations: Operation[] = [
   operation({
     path: "/v1/guards/claim",
     summary: "Claim a key for one run, or get the result of the run that had it",
     body: z.strictObject({
-      key: z.string(),
+      key: Key,
       kind: z
         .enum(["once", "singleFlight"])
         .describe("Each has its own keys. The default is `once`.")
@@ -25,9 +31,9 @@ export const guardOperations: Operation[] = [
       z.object({ status: z.literal("replayed"), value: Value.optional() }),
       z
         .object({ status: z.literal("done") })
-        .describe("The work has run, but its value could not be stored."),
+        .describe("The work has run, but its value could not be stored, or is not JSON."),
     ]),
-    problems: ["busy", "gone"],
+    problems: ["busy", "gone", "load-failed"],
     takesIdempotencyKey: true,
     run({ kind, ...body }, { client, signal }) {
       const isCached = kind === "singleFlight";
@@ -70,8 +76,8 @@ export const guardOperations: Operation[] = [
   operation({
     path: "/v1/guards/invalidate",
     summary: "Drop a `singleFlight` key's value, and that of any load that has begun",
-    body: z.strictObject({ key: z.string() }),
-    reply: z.object({ invalidated: z.literal(true) }),
-    run: (body, { locks }) => locks.invalidate(body.key).then(() => ({ invalidated: true as const })),
+    body: z.strictObject({ key: Key }),
+    reply: z.object({ invalidated: z.boolean().describe("False if there was nothing to drop.") }),
+    run: async (body, { locks }) => ({ invalidated: await locks.invalidate(body.key) }),
   }),
 ];

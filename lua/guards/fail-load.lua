@@ -1,0 +1,31 @@
+-- Frees the claim of a load that threw. One more load may try in its place. If that fails too, all who waited
+-- are told so, since they would otherwise each try the failing source in turn.
+--
+-- KEYS     record, receipt
+-- ARGS     token: number
+-- Replies  released <ms held>
+--          already-released
+--          lost <reason>
+local clock = require("include.clock")
+local hold = require("include.hold")
+local note = require("include.note")
+local results = require("include.results")
+local text = require("include.text")
+
+hold.load()
+local lock, own = hold.locks[1], hold.own(ARGS.token)
+if not own then
+  return hold.outcome == "released" and "already-released" or hold.reply_lost(ARGS.token)
+end
+
+local noted = note.read(lock)
+if own[1].since < noted.retries_until then
+  noted.failed_token, noted.retries_until = ARGS.token, 0
+else
+  noted.retries_until = clock.now + results.LEAST_LIFE_MS
+end
+note.write(lock, noted)
+lock.holders = {}
+hold.finish("released")
+hold.save()
+return text.reply({ "released", clock.now - own[1].since })

@@ -1,0 +1,31 @@
+-- What a guard keeps about its claims beyond the record's own fields. It sits in the header in place of a
+-- lock's pace, since that is the one text that release 0.1.0 carries over without reading it.
+local text = require("include.text")
+
+local note = {}
+
+-- `details` and `label` are those of the claim that has `token`. The rest counts failed loads.
+function note.read(lock)
+  local token, retries_until, failed_token, details, label =
+    lock.pace:match("^@(%d+) (%d+) (%d+) (%x*) (%S*)")
+  return {
+    token = tonumber(token or "0"),
+    retries_until = tonumber(retries_until or "0"),
+    failed_token = tonumber(failed_token or "0"),
+    details = details or "",
+    label = label or "",
+  }
+end
+
+-- Gives nothing for a claim that release 0.1.0 made.
+function note.of_claim(lock, holder)
+  local found = note.read(lock)
+  return found.token == holder.token and found or nil
+end
+
+function note.write(lock, new)
+  lock.pace = "@"
+    .. text.join({ new.token, new.retries_until, new.failed_token, new.details, new.label }, " ")
+end
+
+return note
