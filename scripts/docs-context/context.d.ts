@@ -18,3 +18,4 @@ declare function verifySlack(
   body: string,
   request: Request,
 ): { type: string; challenge?: string; event_id?: string };
+declare function redirect(location: string): never;

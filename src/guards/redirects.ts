@@ -35,7 +35,7 @@ export function redirectIn(thrown: unknown): Redirect | undefined {
     return url === undefined ? undefined : fromResponse(to(Number(code), url), { is: "next", digest });
   }
   // React Router and Remix throw a Response, and TanStack one that has `options`.
-  if (typeof headers?.get === "function" && "body" in Object(thrown)) {
+  if (typeof headers?.get === "function" && "bodyUsed" in Object(thrown)) {
     return fromResponse({ status, headers }, { is: "response", options });
   }
   // Hono's HTTPException.

@@ -51,7 +51,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       const { writer, reader } = await sideBySide(direction);
       const finish = await startRun((work) => writer.locks.once("k", work));
       expect(await reader.locks.once("k", mustNotRun)).toMatchObject({ status: "running" });
-      await finish(new Map());
+      await finish(() => {});
       expect(await reader.locks.once("k", mustNotRun)).toMatchObject({ status: "done" });
     });
 

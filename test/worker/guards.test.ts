@@ -66,3 +66,19 @@ test("a claim is not a lease, nor a lease a claim", async () => {
   expect(await api.call("guards/complete", { claim: lease })).toMatchObject(problem(400, { field: "claim" }));
   expect(await api.call("locks/hand-off", { lease: (await claim()).claim })).toMatchObject({ status: 400 });
 });
+
+test("keys follow the SDK's rule, and a value that is not JSON is done", async () => {
+  expect(await api.call("guards/claim", { key: "order:null" })).toMatchObject(problem(400, { field: "key" }));
+  await site.locks().once(["search", "null"], () => new Date());
+  expect(await claim({ key: ["search", "null"] })).toEqual({ status: "done" });
+  expect(await api.ok("guards/invalidate", { key: "order:null" })).toEqual({ invalidated: false });
+});
+
+test("those who waited for a load that failed twice are told so", async () => {
+  await api.ok("guards/fail", { claim: (await claim(CACHED)).claim });
+  const second = await claim(CACHED);
+  const waiting = api.call("guards/claim", { key: "k", ...CACHED });
+  await expect.poll(() => site.count("claim")).toBeGreaterThan(3);
+  await api.ok("guards/fail", { claim: second.claim });
+  expect(await waiting).toMatchObject(problem(502, { code: "load-failed" }));
+});

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { gate } from "../support/helpers.js";
+import { DIRECTIONS, sideBySide } from "./side-by-side.js";
+
+const [, newThenOld] = DIRECTIONS;
+const CACHED = { cacheFor: "1min" };
+
+test("0.1.0 takes a richer value or a redirect for finished work, and never for another value", async () => {
+  const { writer: current, reader: old } = await sideBySide(newThenOld);
+  await current.locks.once("date", () => new Date());
+  await current.locks
+    .once("redirect", () => Promise.reject(Response.redirect("http://localhost/")))
+    .catch(() => {});
+  for (const key of ["date", "redirect"])
+    expect(await old.locks.once(key, expect.unreachable)).toEqual({ status: "done" });
+});
+
+test.each([
+  ["a richer value", () => new Date(), false],
+  ["an invalidated load", () => "stale", true],
+  ["a load that fails", () => JSON.parse("{"), false],
+])("0.1.0 waits out %s, and then loads for itself", async (_, answer, isInvalidated) => {
+  const { writer: current, reader: old } = await sideBySide(newThenOld);
+  const [started, finish] = [gate(), gate()];
+  const loading = current.locks
+    .singleFlight("k", () => started.open() ?? finish.opened.then(answer), CACHED)
+    .catch(() => {});
+  await started.opened;
+  if (isInvalidated) await current.locks.invalidate("k");
+  let hasFinished = false;
+  const waiting = old.locks.singleFlight("k", () => ({ hasFinished }), CACHED);
+  await expect(old.locks.singleFlight("k", expect.unreachable, { ...CACHED, wait: 100 })).rejects.toThrow(
+    "still being loaded",
+  );
+  hasFinished = true;
+  finish.open();
+  expect(await waiting).toEqual({ hasFinished: true });
+  await loading;
+});
