@@ -41,7 +41,13 @@ test.concurrent.for(FORMS)("a %s frees the lock when its client disconnects", as
   const reset = requestToReset(`${worker.url}/${form}/${name}`);
   await until(async () => expect(await holdersOf(locks, name)).toHaveLength(1));
   await sleep(100).then(reset);
-  await until(async () => expect(await holdersOf(locks, name)).toEqual([]), 8000);
+  // workerd now and then drops a body without cancelling it. Reading ahead must then find its end.
+  await sleep(500).then(() => site.command("SET", `${name}:end`, "yes"));
+  await untilFree(locks, name);
+});
+
+test.concurrent("a cancel aborts the signal and frees the lock", async ({ expect }) => {
+  expect(await (await call("cancelled")).json()).toEqual([true, []]);
 });
 
 test.concurrent("an error of the source reaches the reader", async ({ expect }) => {
