@@ -27,5 +27,5 @@ end
 note.write(lock, noted)
 lock.holders = {}
 hold.finish("released")
-hold.save()
+hold.save_even_if_full()
 return text.reply({ "released", clock.now - own[1].since })

@@ -19,7 +19,10 @@ if not hold.outcome then
   hold.finish((is_cached or (running and running.token == lock.token)) and "forced" or "abandoned")
   if result and result.expiry > 0 then
     result.expiry = 0
-    results.save(KEYS[3], result, true)
+    -- A database that is full still deletes.
+    if not pcall(results.save, KEYS[3], result, true) then
+      redis.call("DEL", KEYS[3])
+    end
   end
   -- Release 0.1.0 would never free a claim of its own that had been invalidated.
   if running and not note.of_claim(lock, running) then
@@ -27,6 +30,6 @@ if not hold.outcome then
     lock.holders = {}
   end
   hold.next_token()
-  hold.save()
+  hold.save_even_if_full()
 end
 return hold.outcome == "forced" and "dropped" or "nothing"

@@ -1,5 +1,6 @@
 -- Who may hold together. This is all that tells a mutex, a read/write lock and a semaphore apart.
 -- Modes are "w" (write), "r" (read) and "p" (permits).
+local clock = require("include.clock")
 local queue = require("include.queue")
 
 local admission = {}
@@ -18,38 +19,63 @@ local function enter(turn, want)
   turn.mode, turn.permits = want.mode, turn.permits + want.permits
 end
 
+local function turn_under_way(lock)
+  local turn = { permits = 0 }
+  for _, holder in ipairs(lock.holders) do
+    enter(turn, holder)
+  end
+  turn.permits = turn.permits + lock.crowd.permits
+  return turn
+end
+
 -- Returns the live holders' limit (0 for none) if it is not the caller's.
 function admission.other_limit(lock, want)
   local holder = lock.holders[1]
   return holder and holder.limit ~= want.limit and holder.limit
 end
 
--- Groups the holders and the waiters ahead into turns, and returns how many end before the caller's starts:
--- 0 admits it. Also returns when the turn under way began or, if nobody holds yet, is due to begin.
-function admission.turns_ahead(lock, want, position)
-  local turn, turns, began = { permits = 0 }, 0, nil
-  for _, holder in ipairs(lock.holders) do
-    enter(turn, holder)
-    -- Permits come free with the oldest holder; a shared lock, with the youngest.
-    began = (holder.mode == "p" and math.min or math.max)(began or holder.since, holder.since)
-  end
+-- Whether the caller fits beside the holders, and beside every waiter ahead that it may not pass.
+function admission.admits(lock, want, position)
+  local turn = turn_under_way(lock)
   for ahead = 0, position - 1 do
-    if turns > 0 and ahead >= WAITERS_COUNTED_EXACTLY then
-      return turns * position / ahead, began
+    if not fits(turn, want, want.limit) then
+      return false
     end
-    local waiter = queue.blocker_at(lock, ahead)
-    if waiter then
+    local waiter = queue.waiter_at(lock, ahead)
+    if waiter.blocks then
       if not fits(turn, waiter, want.limit) then
-        turn, turns = { permits = 0 }, turns + 1
+        return false
       end
       enter(turn, waiter)
-      began = began or waiter.due
     end
   end
-  if not fits(turn, want, want.limit) then
-    return turns + 1, began
+  return fits(turn, want, want.limit)
+end
+
+-- For a caller that is not admitted: groups the holders and the waiters ahead into `turns`, and counts those that
+-- end before its own starts. `places` counts the waiters, and the other fields describe them.
+function admission.ahead(lock, want, position)
+  local turn, ahead = turn_under_way(lock), { turns = 0, places = 0 }
+  for index = 0, position - 1 do
+    if ahead.turns > 0 and ahead.places >= WAITERS_COUNTED_EXACTLY then
+      local places = ahead.places + position - index
+      ahead.turns, ahead.places = ahead.turns * places / ahead.places, places
+      return ahead
+    end
+    local waiter = queue.waiter_at(lock, index)
+    if waiter.blocks or waiter.due + queue.LATENESS_MS > clock.now then
+      if not fits(turn, waiter, want.limit) then
+        turn, ahead.turns = { permits = 0 }, ahead.turns + 1
+      end
+      enter(turn, waiter)
+      ahead.places, ahead.first_due = ahead.places + 1, math.min(ahead.first_due or waiter.due, waiter.due)
+      ahead.first_arrival = ahead.first_arrival or waiter.arrival
+      ahead.is_unsettled = ahead.is_unsettled or waiter.is_unsettled
+    end
   end
-  return turns > 0 and want.mode == "p" and turns + turn.permits / want.limit or turns, began
+  local share_of_turn = want.mode == "p" and turn.permits / want.limit or 0
+  ahead.turns = math.max(1, ahead.turns + (fits(turn, want, want.limit) and share_of_turn or 1))
+  return ahead
 end
 
 return admission

@@ -17,16 +17,31 @@ function hold.load(own_key_count, unread_count)
   local stored = redis.call("MGET", unpack(KEYS, 1, key_count))
   local name_count = key_count - 1 - (own_key_count or 0)
   hold.receipt_key, hold.outcome = KEYS[name_count + 1], stored[name_count + 1]
+  hold.has_receipt_key = hold.outcome
   for index = 1, name_count do
-    hold.locks[index] = record.parse(KEYS[index], stored[index])
-    hold.outcome = hold.outcome or receipts.find(hold.locks[index], hold.id)
+    local lock = record.parse(KEYS[index], stored[index], true)
+    -- If the hold has lapsed inside a crowd, this leaves its receipt.
+    holders.find(lock, hold.id)
+    hold.locks[index], hold.outcome = lock, hold.outcome or receipts.find(lock, hold.id)
   end
   return unpack(stored, name_count + 2, key_count)
 end
 
 function hold.save()
+  if hold.needs_receipt_key then
+    redis.call("SET", hold.receipt_key, hold.outcome, "PX", text.number(receipts.LIFE_MS))
+  end
   for _, lock in ipairs(hold.locks) do
     record.save(lock)
+  end
+end
+
+-- For steps that free something. Redis at `maxmemory` lets a script go on writing once it has deleted a key.
+function hold.save_even_if_full()
+  if not pcall(hold.save) then
+    redis.call("DEL", hold.receipt_key)
+    hold.needs_receipt_key = hold.needs_receipt_key or hold.has_receipt_key
+    hold.save()
   end
 end
 
@@ -52,23 +67,29 @@ end
 function hold.finish(outcome)
   if not hold.outcome then
     hold.outcome = outcome
-    receipts.write(hold.locks[1], hold.receipt_key, hold.id, outcome)
+    hold.needs_receipt_key = hold.has_receipt_key or not receipts.has_room(hold.locks[1])
+    if not hold.needs_receipt_key then
+      receipts.add(hold.locks[1], "#" .. hold.id, outcome)
+    end
   end
 end
 
-function hold.next_token()
-  local token = clock.micros
+-- A proposed token serves in place of the clock, if the names' last tokens are known and lower.
+function hold.next_token(proposed)
+  local token, fits = clock.micros, proposed
   for _, lock in ipairs(hold.locks) do
     token = math.max(token, lock.token + 1)
+    fits = fits and lock.token > 0 and proposed > lock.token
   end
+  token = fits and proposed or token
   for _, lock in ipairs(hold.locks) do
     lock.token = token
   end
   return token
 end
 
-function hold.grant(want, ttl, label)
-  local token = hold.next_token()
+function hold.grant(want, ttl, label, proposed_token)
+  local token = hold.next_token(proposed_token)
   for _, lock in ipairs(hold.locks) do
     lock.holders[#lock.holders + 1] = {
       token = token,
@@ -89,13 +110,13 @@ function hold.reply_held()
 end
 
 function hold.reply_lost(token)
-  local reason = hold.outcome or "lapsed"
+  local reason = hold.outcome ~= "ended" and hold.outcome or "lapsed"
   for _, lock in ipairs(hold.locks) do
     if reason == "lapsed" and token and lock.token > token then
       reason = "taken"
     end
   end
-  return text.reply({ "lost", reason })
+  return text.reply({ "lost", reason, clock.now })
 end
 
 return hold

@@ -1,8 +1,109 @@
 -- A holder is one grant: a token, an expiry and a set of hold ids. Each id is marked "#" while it is held,
 -- or "!" once it has been handed off and waits for its taker.
+--
+-- Parsing a thousand readers would make every script slow. So between sweeps, a crowd of like holders stays as
+-- text in `lock.crowd`, and only its first and those that a script asks for are in `lock.holders`.
+local clock = require("include.clock")
+local receipts = require("include.receipts")
+
 local holders = {}
 
+local LEAST_CROWD_BYTES = 4000
+
+local function parse(lock, entries)
+  local lapsed = {}
+  for token, mode, permits, limit, since, expiry, ids, label in
+    entries:gmatch("(%d+) (%a) (%d+) (%d+) (%d+) (%d+) (%S+) ([^;]*);")
+  do
+    if tonumber(expiry) > clock.now then
+      lock.holders[#lock.holders + 1] = {
+        token = tonumber(token),
+        mode = mode,
+        permits = tonumber(permits),
+        limit = tonumber(limit),
+        since = tonumber(since),
+        expiry = tonumber(expiry),
+        ids = ids,
+        label = label,
+      }
+    elseif ids:sub(1, 1) == "#" then
+      lapsed[#lapsed + 1] = ids
+    end
+  end
+  if #lapsed > 0 then
+    receipts.add(lock, table.concat(lapsed), "lapsed")
+  end
+end
+
+local function count_in(entries, part)
+  local count, at = 0, entries:find(part, 1, true)
+  while at do
+    count, at = count + 1, entries:find(part, at + 1, true)
+  end
+  return count
+end
+
+-- Moves the entry that has the byte `at` out of the crowd.
+local function single_out(lock, at)
+  local crowd = lock.crowd
+  local first, last = at, crowd.entries:find(";", at, true)
+  while first > 1 and crowd.entries:byte(first - 1) ~= 59 do -- ";"
+    first = first - 1
+  end
+  parse(lock, crowd.entries:sub(first, last))
+  crowd.entries = crowd.entries:sub(1, first - 1) .. crowd.entries:sub(last + 1)
+  crowd.permits = crowd.permits - crowd.permits / crowd.count
+  crowd.count = crowd.count - 1
+end
+
+-- The crowd may include holders that have lapsed, so a refusal that rests on its size must call this first.
+function holders.parse_crowd(lock)
+  parse(lock, lock.crowd.entries)
+  lock.crowd = { entries = "", count = 0, permits = 0 }
+end
+
+function holders.load(lock, entries, allows_crowd)
+  lock.holders, lock.crowd = {}, { entries = entries }
+  if allows_crowd and #entries >= LEAST_CROWD_BYTES and clock.now < lock.sweep_at then
+    local first_end = entries:find(";", 1, true)
+    parse(lock, entries:sub(1, first_end))
+    local first, rest = lock.holders[1], entries:sub(first_end + 1)
+    local count = count_in(rest, ";")
+    lock.crowd = { entries = rest, count = count, permits = count * (first and first.permits or 0) }
+    local is_alike = first and (first.mode == "r" or count == count_in(rest, entries:match("^%d+( %a %d+ %d+ )")))
+    if is_alike then
+      return
+    end
+  end
+  holders.parse_crowd(lock)
+end
+
+-- Returns the first holder and the others apart, since the crowd belongs between them.
+function holders.format(lock)
+  local parts = {}
+  for index, holder in ipairs(lock.holders) do
+    parts[index] = string.format(
+      "%.0f %s %.0f %.0f %.0f %.0f ",
+      holder.token,
+      holder.mode,
+      holder.permits,
+      holder.limit,
+      holder.since,
+      holder.expiry
+    ) .. holder.ids .. " " .. holder.label .. ";"
+  end
+  return parts[1] or "", table.concat(parts, "", 2)
+end
+
+function holders.count(lock)
+  return #lock.holders + lock.crowd.count
+end
+
 function holders.find(lock, marked_id)
+  local at = lock.crowd.entries:find(marked_id, 1, true)
+  if at then
+    single_out(lock, at)
+  end
   for _, holder in ipairs(lock.holders) do
     if holder.ids:find(marked_id, 1, true) then
       return holder

@@ -1,10 +1,12 @@
 -- Waiters in arrival order. Entries have a fixed width, so a script parses only the ones it needs.
 local clock = require("include.clock")
 
-local queue = {}
+local queue = { NEVER = 9999999999999, LATENESS_MS = 50 }
 
 local WAITER_WIDTH = 83 -- "#", id (32), arrival (16), due (13), passable from (13), mode (1), permits (7)
 local LIVENESS_MS = 1000
+-- Two times from which a waiter may be passed, which also say that one ahead of it has gone since its last poll.
+local UNSETTLED, UNSETTLED_FAIR = "0000000000001", "9999999999998"
 
 local function waiter_field(lock, position, first, last)
   return lock.queue:sub(position * WAITER_WIDTH + first, position * WAITER_WIDTH + last)
@@ -22,16 +24,28 @@ function queue.length(lock)
   return #lock.queue / WAITER_WIDTH
 end
 
--- Positions count from 0. Returns nothing for a waiter that may be passed.
-function queue.blocker_at(lock, position)
-  if tonumber(waiter_field(lock, position, 63, 75)) > clock.now then
-    local permits = tonumber(waiter_field(lock, position, 77, 83))
-    return { mode = waiter_field(lock, position, 76, 76), permits = permits, due = due_at(lock, position) }
-  end
+-- Positions count from 0. A waiter that `blocks` may not be passed.
+function queue.waiter_at(lock, position)
+  local passable_from = waiter_field(lock, position, 63, 75)
+  return {
+    arrival = arrival_at(lock, position),
+    mode = waiter_field(lock, position, 76, 76),
+    permits = tonumber(waiter_field(lock, position, 77, 83)),
+    due = due_at(lock, position),
+    blocks = tonumber(passable_from) > clock.now,
+    is_unsettled = passable_from == UNSETTLED or passable_from == UNSETTLED_FAIR,
+  }
 end
 
 function queue.last_arrival(lock)
   return lock.queue == "" and 0 or arrival_at(lock, queue.length(lock) - 1)
+end
+
+-- Those behind a waiter that has gone are asleep on a schedule that counted it. The lock must not stand idle for
+-- them, so all but the fair ones may be passed until they poll again. They keep their places.
+local function unsettled(entry)
+  local mark = entry:sub(63, 75) >= UNSETTLED_FAIR and UNSETTLED_FAIR or UNSETTLED
+  return entry:sub(1, 62) .. mark .. entry:sub(76)
 end
 
 -- Drops every dead waiter at once. `sweep_at` spares most scripts the walk.
@@ -44,21 +58,29 @@ function queue.sweep(lock)
   for position = 0, queue.length(lock) - 1 do
     local dead_at = due_at(lock, position) + LIVENESS_MS
     if dead_at > clock.now then
-      alive[#alive + 1] = waiter_field(lock, position, 1, WAITER_WIDTH)
+      local entry = waiter_field(lock, position, 1, WAITER_WIDTH)
+      alive[#alive + 1] = #alive < position and unsettled(entry) or entry
       lock.sweep_at = math.min(lock.sweep_at, dead_at)
     end
   end
   lock.queue = table.concat(alive)
 end
 
--- Returns the waiter's arrival number, if it was there.
+-- Returns the waiter and its position, if it was there.
 function queue.leave(lock, id)
   local at = lock.queue:find("#" .. id, 1, true)
   if at then
-    local arrival = arrival_at(lock, (at - 1) / WAITER_WIDTH)
+    local position = (at - 1) / WAITER_WIDTH
+    local waiter = queue.waiter_at(lock, position)
     lock.queue = lock.queue:sub(1, at - 1) .. lock.queue:sub(at + WAITER_WIDTH)
-    return arrival
+    return waiter, position
   end
+end
+
+-- For a waiter that has left this position without the lock.
+function queue.give_way(lock, position)
+  local at = position * WAITER_WIDTH
+  lock.queue = lock.queue:sub(1, at) .. lock.queue:sub(at + 1):gsub("#[^#]+", unsettled)
 end
 
 -- Ids break ties, so that two waiters stand in the same order on every name that they share.

@@ -8,8 +8,15 @@ local receipts = { LIFE_MS = 60000 }
 local RECEIPT_WIDTH = 47 -- "#", id (32), outcome (1), expiry (13)
 local USUAL_RECEIPTS = 256
 local MOST_RECEIPTS = 4000
-local OUTCOMES =
-  { a = "abandoned", c = "completed", f = "forced", h = "handed-off", l = "lapsed", r = "released" }
+local OUTCOMES = {
+  a = "abandoned",
+  c = "completed",
+  e = "ended", -- lapsed and then released, on a quorum's node, which therefore must not restore it
+  f = "forced",
+  h = "handed-off",
+  l = "lapsed",
+  r = "released",
+}
 
 function receipts.drop_expired(lock)
   local at = 1
@@ -30,13 +37,13 @@ function receipts.add(lock, ids, outcome)
   lock.receipts = (lock.receipts .. added):sub(-MOST_RECEIPTS * RECEIPT_WIDTH)
 end
 
+function receipts.remove(lock, id)
+  lock.receipts = lock.receipts:gsub("#" .. id .. "%a%d+", "")
+end
+
 -- A busy lock pays for a key a receipt, and so keeps its record small.
-function receipts.write(lock, own_key, id, outcome)
-  if #lock.receipts + #lock.queue < USUAL_RECEIPTS * RECEIPT_WIDTH then
-    receipts.add(lock, "#" .. id, outcome)
-  else
-    redis.call("SET", own_key, outcome, "PX", text.number(receipts.LIFE_MS))
-  end
+function receipts.has_room(lock)
+  return #lock.receipts + #lock.queue < USUAL_RECEIPTS * RECEIPT_WIDTH
 end
 
 return receipts

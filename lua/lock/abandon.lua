@@ -8,10 +8,13 @@ local queue = require("include.queue")
 
 hold.load()
 for _, lock in ipairs(hold.locks) do
-  queue.leave(lock, hold.id)
+  local was_queued, position = queue.leave(lock, hold.id)
+  if was_queued then
+    queue.give_way(lock, position)
+  end
   holders.drop_hold(lock, "#" .. hold.id)
   holders.drop_hold(lock, "!" .. hold.id)
 end
 hold.finish("abandoned")
-hold.save()
+hold.save_even_if_full()
 return "abandoned"

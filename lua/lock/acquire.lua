@@ -1,22 +1,26 @@
 -- One poll for a lock: takes every name, or keeps the caller's place in every name's queue.
 --
 -- KEYS     records..., receipt
--- ARGS     mode: text             "w", "r" or "p"
+-- ARGS     mode: text              "w", "r" or "p"
 --          permits: number
 --          limit: number
 --          ttl_ms: number
 --          label: text
 --          fair: flag
---          arrival: number        as an earlier poll was told, or 0
+--          may_be_unused: flag     the name has probably no record
+--          arrival: number         as the first poll was told, or 0
+--          first_places: number    the same
+--          proposed_token: number  so that a quorum's nodes may agree at once, or 0
 --          wait_ms: number
 --          waited_ms: number
---          round_trip_ms: number  0 if unknown
---          jitter: number         from 0 to 1
---          polls: number          so far, with this one
---          is_last: flag          a refusal takes the caller out of the queue
---          owns_id: flag          that refusal also bars its id from winning later
+--          least_sleep_ms: number  that the caller can afford
+--          round_trip_ms: number   0 if unknown
+--          jitter: number          from 0 to 1
+--          polls: number           so far, with this one
+--          is_last: flag           a refusal takes the caller out of the queue
+--          owns_id: flag           that refusal also bars its id from winning later
 -- Replies  held <token> <now> <expiry> <since>
---          refused <ms until the next poll> <arrival>
+--          refused <ms until the next poll> <ms from that to a second, or 0> <arrival> <places ahead>
 --          full
 --          other-limit <the holders' limit>
 --          lost <reason>, if this id has held the lock and no longer does
@@ -36,10 +40,9 @@ local poll = {
   round_trip = ARGS.round_trip_ms,
   jitter = ARGS.jitter,
   count = ARGS.polls,
+  first_places = ARGS.first_places,
 }
 
-local NEVER = 9999999999999
-local LATENESS_MS = 50
 local UNKNOWN_ROUND_TRIP_MS = 200
 
 -- Takes the caller out of every queue and works out where it belongs, under one arrival number for all names.
@@ -48,7 +51,8 @@ local function find_places()
   waiter.arrival = ARGS.arrival > 0 and ARGS.arrival
   for _, lock in ipairs(hold.locks) do
     queue.sweep(lock)
-    waiter.arrival = queue.leave(lock, hold.id) or waiter.arrival
+    lock.left = queue.leave(lock, hold.id)
+    waiter.arrival = waiter.arrival or (lock.left and lock.left.arrival)
     newest = math.max(newest, queue.last_arrival(lock) + 1)
   end
   waiter.arrival = waiter.arrival or newest
@@ -57,11 +61,15 @@ local function find_places()
   end
 end
 
+local function is_full(lock)
+  return holders.count(lock) + queue.length(lock) >= record.MOST_ENTRIES
+end
+
 -- The holder of one name may need another before it can finish, so a waiter for both must let it by. It does
 -- so once that holder has held for as long as the waiter had waited before it: at once for a holder that came
 -- first, and ever later for those that keep cutting in, so the waiter cannot starve.
 local function yields_from(own_lock, blocked_locks)
-  local from = NEVER
+  local from = queue.NEVER
   for _, lock in ipairs(blocked_locks) do
     local oldest = lock.holders[1]
     if oldest and lock ~= own_lock then
@@ -71,12 +79,26 @@ local function yields_from(own_lock, blocked_locks)
   return from
 end
 
-local function refuse(reply)
+local function refuse_for_good(reply)
+  for _, lock in ipairs(hold.locks) do
+    if lock.left then
+      queue.give_way(lock, lock.position)
+    end
+  end
   if ARGS.owns_id then
     hold.finish("abandoned")
   end
   hold.save()
   return text.reply(reply)
+end
+
+-- A record outlives its receipts, so a name with no record has nothing that must be read first.
+if ARGS.may_be_unused and #KEYS == 2 then
+  hold.locks[1] = record.parse(KEYS[1])
+  hold.grant(waiter, ARGS.ttl_ms, ARGS.label)
+  if record.save(hold.locks[1], "NX") then
+    return hold.reply_held()
+  end
 end
 
 hold.load()
@@ -92,34 +114,49 @@ for _, lock in ipairs(hold.locks) do
 end
 
 find_places()
-local blocked_locks, delay = {}, 0
+local blocked_locks, plan, places = {}, { sleep = 0, echo = 0 }, 0
 for _, lock in ipairs(hold.locks) do
+  local is_admitted = admission.admits(lock, waiter, lock.position)
+  if lock.crowd.count > 0 and (not is_admitted or is_full(lock)) then
+    holders.parse_crowd(lock)
+    is_admitted = admission.admits(lock, waiter, lock.position)
+  end
   local other_limit = admission.other_limit(lock, waiter)
   if other_limit then
-    return refuse({ "other-limit", other_limit })
-  elseif #lock.holders + queue.length(lock) >= record.MOST_ENTRIES then
-    return refuse({ "full" })
-  end
-  local turns, began = admission.turns_ahead(lock, waiter, lock.position)
-  if turns > 0 then
+    return refuse_for_good({ "other-limit", other_limit })
+  elseif is_full(lock) then
+    return refuse_for_good({ "full" })
+  elseif not is_admitted then
     blocked_locks[#blocked_locks + 1] = lock
-    delay = math.max(delay, pace.next_poll(lock, turns, began, queue.length(lock), poll))
+    local ahead = admission.ahead(lock, waiter, lock.position)
+    local own_plan = pace.next_poll(lock, ahead, queue.length(lock), poll)
+    -- A guess on one name makes the whole plan a guess.
+    if own_plan.is_guess == plan.is_guess and own_plan.sleep >= plan.sleep or own_plan.is_guess and not plan.is_guess then
+      plan, places = own_plan, ahead.places
+    end
   end
 end
 
 if #blocked_locks == 0 and not is_repeated_refusal then
-  hold.grant(waiter, ARGS.ttl_ms, ARGS.label)
+  hold.grant(waiter, ARGS.ttl_ms, ARGS.label, ARGS.proposed_token)
   hold.save()
   return hold.reply_held()
-elseif ARGS.is_last then
-  return refuse({ "refused", delay, waiter.arrival })
+end
+local refusal = { "refused", plan.sleep, plan.echo, waiter.arrival, places }
+if ARGS.is_last then
+  return refuse_for_good(refusal)
 end
 
+local function due_after(sleep)
+  return clock.now + math.max(poll.round_trip, math.min(sleep, poll.wait - poll.waited))
+end
+-- The lock is not kept idle for a caller that cannot tell when its turn is, or cannot afford to poll for it.
+local due = due_after(math.max(plan.sleep, ARGS.least_sleep_ms))
 local round_trip = poll.round_trip > 0 and poll.round_trip or UNKNOWN_ROUND_TRIP_MS
-local due = clock.now + math.max(poll.round_trip, math.min(delay, poll.wait - poll.waited))
-local late_from = ARGS.fair and NEVER or due + round_trip + LATENESS_MS
+local late_from = plan.is_guess and 0 or due_after(plan.sleep) + round_trip + queue.LATENESS_MS
+late_from = ARGS.fair and queue.NEVER or late_from
 for _, lock in ipairs(hold.locks) do
   queue.join(lock, lock.position, waiter, due, math.min(late_from, yields_from(lock, blocked_locks)))
 end
 hold.save()
-return text.reply({ "refused", delay, waiter.arrival })
+return text.reply(refusal)

@@ -10,12 +10,13 @@ local receipts = require("include.receipts")
 
 hold.load()
 local lock = hold.locks[1]
+holders.parse_crowd(lock)
 for _, holder in ipairs(lock.holders) do
   if holder.token == ARGS.token then
     holders.remove(lock, holder)
     receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
     hold.finish("forced")
-    hold.save()
+    hold.save_even_if_full()
     break
   end
 end

@@ -2,7 +2,7 @@
 --
 -- KEYS     records..., receipt
 -- ARGS     token: number
---          under_any_token: flag  a quorum's node may not have adopted the chosen one
+--          is_in_quorum: flag  this node may have the hold under another token, or only in its queue
 -- Replies  released <ms held>
 --          already-released
 --          lost <reason>
@@ -10,12 +10,14 @@ local clock = require("include.clock")
 local hold = require("include.hold")
 local holders = require("include.holders")
 local pace = require("include.pace")
+local queue = require("include.queue")
+local receipts = require("include.receipts")
 local text = require("include.text")
 
 hold.load()
 for _, lock in ipairs(hold.locks) do
   local holder = holders.find(lock, "#" .. hold.id)
-  if holder and holder.token ~= ARGS.token and not ARGS.under_any_token then
+  if holder and holder.token ~= ARGS.token and not ARGS.is_in_quorum then
     return hold.reply_lost(ARGS.token)
   end
 end
@@ -26,9 +28,18 @@ for _, lock in ipairs(hold.locks) do
   if ended and own then
     pace.learn(lock, clock.now - ended.since)
   end
+  queue.leave(lock, hold.id)
+  queue.sweep(lock)
 end
-hold.finish(own and "released" or "lapsed")
-hold.save()
+
+if ARGS.is_in_quorum and not own and (hold.outcome == "lapsed" or hold.outcome == "abandoned") then
+  for _, lock in ipairs(hold.locks) do
+    receipts.remove(lock, hold.id)
+  end
+  hold.outcome = nil
+end
+hold.finish(own and "released" or ARGS.is_in_quorum and "ended" or "lapsed")
+hold.save_even_if_full()
 
 if hold.outcome ~= "released" then
   return hold.reply_lost(ARGS.token)

@@ -1,21 +1,39 @@
 /** Waits for a grant, and leaves nothing behind in Redis if none comes. */
 import type { Client } from "../client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
+import type { CallOptions } from "../redis/database.js";
 import { type Grant, validUntil } from "../store/hold.js";
-import { type Attempt, isInDoubt, type Refusal } from "../store/lock-store.js";
+import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
-import type { Pause, Poll } from "../util/poll.js";
-import { ignore, now } from "../util/time.js";
+import { backoffMs, type Pause, type Poll } from "../util/poll.js";
+import { ignore, now, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
+import type { Line } from "./same-tick.js";
 import { Wait } from "./wait.js";
+
+type Answer<Outcome> = Grant | Refusal | { outcome: Outcome };
 
 export interface Seeking<Outcome> {
   /** The names that a grant would span, if they are not just those of the request. */
   spans?: LockSpec | undefined;
   /** Whether a new attempt may go on if this one's grant ends before it can be used. */
   canStartOver: boolean;
+  line?: Line | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
-  ask(attempt: Attempt, poll: Poll): Promise<Grant | Refusal | { outcome: Outcome }>;
+  ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome>>;
+}
+
+/** Asks a second time after `echoMs` unless the first has answered. Both use one id, so they take one hold. */
+async function withEcho<Outcome>(
+  ask: () => Promise<Answer<Outcome>>,
+  echoMs: number,
+): Promise<Answer<Outcome>> {
+  const first = ask();
+  const early = await within<Answer<Outcome> | undefined>(first, echoMs, ignore);
+  if (early) return early;
+  const second = ask().catch(ignore);
+  const answer = await first;
+  return "next" in answer ? ((await second) ?? answer) : answer;
 }
 
 export async function waitForGrant<Outcome = never>(
@@ -25,11 +43,13 @@ export async function waitForGrant<Outcome = never>(
 ): Promise<Grant | Outcome> {
   const { spec, waitMs, signal } = request;
   const { name } = spec;
+  const { line } = seeking;
   signal?.throwIfAborted();
   const wait = new Wait(client, request);
-  const newAttempt = (): Attempt => ({ ...client.nextId(), arrival: 0, polls: 0 });
-  let attempt = newAttempt();
+  if (line?.turn) await wait.behind(line.turn);
+  let attempt = newAttempt(client.nextId(), line?.shared.arrival);
   const canStartOver = seeking.canStartOver && attempt.ownsId;
+  let failingSinceMs: number | undefined;
 
   async function abandon(): Promise<void> {
     if (attempt.ownsId)
@@ -47,30 +67,50 @@ export async function waitForGrant<Outcome = never>(
       client.emit({ type: "error", name, error });
       throw error;
     }
-    attempt = newAttempt();
+    attempt = newAttempt(client.nextId(), attempt.arrival);
     return { delayMs: 0, from: now() };
   }
 
-  async function ask(poll: Poll): Promise<{ value: Grant | Outcome } | Pause> {
-    const answer = await seeking.ask(attempt, poll).catch((error) => {
-      if (!(error instanceof LeaseLostError && canStartOver) || signal?.aborted) throw error;
-    });
-    if (!answer) return startOver();
+  /** A caller that Redis has answered before rides out an outage. One that it has not fails fast. */
+  async function recover(error: unknown): Promise<Pause> {
+    if (signal?.aborted) throw error;
+    if (error instanceof LeaseLostError && canStartOver) return startOver();
+    const isOutage = error instanceof RedisUnavailableError && error.reason === "unreachable";
+    if (!isOutage || attempt.polls === 0 || wait.waitedMs >= waitMs) throw error;
+    failingSinceMs ??= wait.waitedMs;
+    return { delayMs: backoffMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
+  }
+
+  async function judge(
+    answer: Answer<Outcome>,
+    { isLast }: Poll,
+  ): Promise<{ value: Grant | Outcome } | Pause> {
+    failingSinceMs = undefined;
     if ("outcome" in answer) return { value: answer.outcome };
     if ("next" in answer) {
-      if (poll.isLast)
-        throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs));
-      attempt = answer.next;
+      if (isLast) throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs));
+      attempt = { ...answer.next, polls: attempt.polls + 1 };
+      if (line) line.shared.arrival = attempt.arrival;
       return answer;
     }
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();
+    if (line) line.shared.arrival ||= answer.hold.token;
     client.emit({ type: "acquired", name, token: answer.hold.token, waitedMs: wait.waitedMs });
     return { value: answer };
   }
 
+  function poll(asked: Poll): Promise<{ value: Grant | Outcome } | Pause> {
+    // Between the first poll and the last, the wait itself does the retrying.
+    const once = attempt.polls > 0 && !asked.isLast && { tries: 1, isQuiet: failingSinceMs !== undefined };
+    const ask = (): Promise<Answer<Outcome>> => seeking.ask(attempt, { ...asked, ...once });
+    const answer =
+      once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();
+    return answer.then((each) => judge(each, asked), recover);
+  }
+
   try {
-    return await wait.until(ask);
+    return await wait.until(poll);
   } catch (error) {
     if (error instanceof LockBusyError) client.emit({ type: "busy", name, waitedMs: wait.waitedMs });
     if ((signal?.aborted && error === signal.reason) || isInDoubt(error)) await abandon();

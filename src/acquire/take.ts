@@ -15,14 +15,16 @@ import { refuse } from "../util/input.js";
 import { waitForGrant } from "./attempt.js";
 import type { LockRequest } from "./options.js";
 import { assertCovers, isHeldByEnclosingCall, ReentryScope } from "./reentry.js";
+import { joinLine, type Line } from "./same-tick.js";
 
-export function grantFor(client: Client, request: LockRequest, outer?: Hold): Promise<Grant> {
+export function grantFor(client: Client, request: LockRequest, outer?: Hold, line?: Line): Promise<Grant> {
   const { spec, label, fair } = request;
   if (outer) assertCovers(outer, spec);
   const way: Way = outer ? { by: "reentry", spec, outer } : { by: "queue", spec, label, fair };
   return waitForGrant(client, request, {
     spans: outer,
     canStartOver: !outer,
+    line,
     ask: async (attempt, poll) => client.store.try(way, attempt, poll),
   });
 }
@@ -48,9 +50,18 @@ function outerLease({ store }: Client, reenter: Lease): ActiveLease {
 
 async function take(client: Client, request: LockRequest): Promise<CoveredWork> {
   const outer = typeof request.reenter === "boolean" ? undefined : outerLease(client, request.reenter);
+  const line = outer ? undefined : joinLine(client.store, request);
   try {
-    return await keep(client, await grantFor(client, request, outer?.lifecycle.hold), request, { outer });
+    const covered = await keep(
+      client,
+      await grantFor(client, request, outer?.lifecycle.hold, line),
+      request,
+      { outer },
+    );
+    if (line) covered.active.whenOver().then(line.leave);
+    return covered;
   } catch (error) {
+    line?.leave();
     if (
       error instanceof LockBusyError &&
       error !== request.signal?.reason &&

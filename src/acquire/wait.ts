@@ -1,6 +1,6 @@
 import type { Client } from "../client.js";
 import type { Pause, Poll } from "../util/poll.js";
-import { now, sleep } from "../util/time.js";
+import { now, sleep, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 
 /** The one loop through which everything in edgelock waits for its turn. */
@@ -22,17 +22,25 @@ export class Wait {
     return Math.max(this.#sleptUntilMs, now() - this.#startedAt);
   }
 
+  /** Spends the wait, or as much of it as `turn` takes, without polling. */
+  async behind<T>(turn: Promise<T>): Promise<T | undefined> {
+    const timeUp = (): undefined => {
+      this.#sleptUntilMs = this.#waitMs;
+    };
+    return within<T | undefined>(turn, this.#waitMs, timeUp, this.#signal);
+  }
+
   /** Polls until `ask` gives a value or throws. It must do one or the other when the poll `isLast`. */
   async until<T>(ask: (poll: Poll) => Promise<{ value: T } | Pause>): Promise<T> {
     const [waitMs, signal] = [this.#waitMs, this.#signal];
     for (;;) {
       const { waitedMs } = this;
-      const answer = await ask({ waitMs, waitedMs, isLast: waitedMs >= waitMs, signal });
+      const leastSleepMs = this.#client.leastSleepMs(Math.max(0, waitMs - waitedMs));
+      const answer = await ask({ waitMs, waitedMs, leastSleepMs, isLast: waitedMs >= waitMs, signal });
       if ("value" in answer) return answer.value;
 
       const sleepsFrom = this.waitedMs;
-      const leftMs = waitMs - sleepsFrom;
-      const sleepMs = Math.max(answer.from + answer.delayMs - now(), this.#client.leastSleepMs(leftMs));
+      const sleepMs = Math.max(answer.from + answer.delayMs - now(), leastSleepMs);
       this.#sleptUntilMs = Math.min(waitMs, sleepsFrom + sleepMs);
       if (this.#sleptUntilMs > sleepsFrom) await sleep(this.#sleptUntilMs - sleepsFrom, signal);
     }

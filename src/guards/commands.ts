@@ -33,9 +33,6 @@ export interface Result extends Stored {
 
 type Answer = Grant | Refusal | { outcome: Unclaimed };
 
-/** About five seconds' worth, since work that goes unrecorded is run again. */
-const TRIES_TO_RECORD = 8;
-
 function callFor<Args>(db: Database, hold: HoldKey, args: Args, options: CallOptions): Call<Args & HoldKey> {
   const keys = keysOf(db, hold);
   return { ...options, name: hold.name, keys: [...keys, `${keys[0]}:result`], args: { ...hold, ...args } };
@@ -47,7 +44,7 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
   let awaitedToken = 0;
   let mayLandLate = false;
 
-  async function ask(attempt: Attempt, poll: Poll): Promise<Answer> {
+  async function ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer> {
     const hold = { ...spec, id: attempt.id };
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
@@ -124,16 +121,16 @@ export function completionOf(
     });
   }
 
+  const bare = { payload: barePayload, extra: "", keepMs: isCache ? 0 : result.keepMs };
+  const hasValue = result.payload !== barePayload || result.extra !== "";
+  let rounds = 0;
   return (options) =>
-    send(result, { ...options, tries: TRIES_TO_RECORD }).catch((error) => {
-      // The value may be what Redis refuses, and the work must not run again for that.
-      const isBare = result.payload === barePayload && !result.extra;
-      if (isBare || !(error instanceof RedisUnavailableError)) throw error;
+    send(result, options).catch((error) => {
+      // The value may be what Redis refuses, and the work must not run again for that. In an outage the bare record
+      // fails too, so it is tried in the first round only.
+      if (!hasValue || rounds++ > 0 || !(error instanceof RedisUnavailableError)) throw error;
       onCut("bare");
-      return send(
-        { payload: barePayload, extra: "", keepMs: isCache ? 0 : result.keepMs },
-        { ...options, tries: 1 },
-      );
+      return send(bare, { ...options, tries: 1, isQuiet: true });
     });
 }
 

@@ -1,9 +1,10 @@
 import type { Client } from "../client.js";
 import type { LossReason } from "../errors.js";
+import type { WaitUntilFunction } from "../platform.js";
 import type { Grant, Reading } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";
-import { ignore, now } from "../util/time.js";
+import { ignore, now, unlessAborted } from "../util/time.js";
 import { assertReleased, type Ending } from "./ending.js";
 import { LeaseTimer } from "./lease-timer.js";
 import { type Completion, Lifecycle, reportLoss, type Stop } from "./lifecycle.js";
@@ -28,8 +29,8 @@ export class ActiveLease {
   readonly #grantedAt = now();
   #state: State = { is: "held" };
 
-  constructor(client: Client, { hold, reading }: Grant, outer?: ActiveLease) {
-    this.lifecycle = new Lifecycle(client, hold, (reason) => this.#onLoss(reason));
+  constructor(client: Client, { hold, reading }: Grant, outer?: ActiveLease, waitUntil?: WaitUntilFunction) {
+    this.lifecycle = new Lifecycle(client, hold, { onLoss: (reason) => this.#onLoss(reason), waitUntil });
     // If the outer lease ended meanwhile, the new hold lives on in Redis under a timer of its own.
     this.timer = outer?.timer.isRunning
       ? outer.timer
@@ -45,6 +46,12 @@ export class ActiveLease {
 
   get isEndedByHolder(): boolean {
     return this.#state.is !== "held";
+  }
+
+  /** Resolves when the lease is lost or handed off, or its release has been tried. */
+  async whenOver(): Promise<void> {
+    await unlessAborted(new Promise(ignore), this.signal).catch(ignore);
+    if (this.#state.is === "releasing") await this.#state.ending;
   }
 
   async extend(by: Extension, tries?: number): Promise<Reading> {

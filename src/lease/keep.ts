@@ -20,7 +20,7 @@ export async function keep(
   request: RenewalSettings & { waitUntil: WaitUntilFunction | undefined },
   { outer, completion }: Keeping = {},
 ): Promise<CoveredWork> {
-  const active = new ActiveLease(client, grant, outer);
+  const active = new ActiveLease(client, grant, outer, request.waitUntil);
   const setStalled = await startRenewal(active, grant.reading, request);
   return new CoveredWork(active, { setStalled, close: () => active.end(completion?.()) }, request.waitUntil);
 }

@@ -1,12 +1,14 @@
 import type { Client } from "../client.js";
 import { InvalidArgumentError, LeaseLostError, type LossReason } from "../errors.js";
-import { canClockStandStill } from "../platform.js";
+import { canClockStandStill, keepAlive, type WaitUntilFunction } from "../platform.js";
 import type { CallOptions } from "../redis/database.js";
+import { mayPass } from "../redis/failures.js";
 import { type Grant, type Hold, msUntil, validUntil } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { now } from "../util/time.js";
 import { type Ending, lossIn } from "./ending.js";
 import { TICKET, toHandle } from "./handle.js";
+import { retryInBackground } from "./retries.js";
 
 /** A script that ends a hold in place of a plain release. It gives the time held, or nothing for a repeat. */
 export type Completion = (options: CallOptions) => Promise<number | undefined>;
@@ -32,12 +34,19 @@ export class Lifecycle {
   readonly client: Client;
   hold: Hold;
   readonly #onLoss: (reason: LossReason) => void;
+  readonly #waitUntil: WaitUntilFunction | undefined;
+  #ending: "none" | "retrying" | "answered" = "none";
 
-  constructor(client: Client, hold: Hold, onLoss?: (reason: LossReason) => void) {
+  constructor(
+    client: Client,
+    hold: Hold,
+    keeper?: { onLoss(reason: LossReason): void; waitUntil?: WaitUntilFunction | undefined },
+  ) {
     this.client = client;
     this.hold = hold;
+    this.#waitUntil = keeper?.waitUntil;
     this.#onLoss =
-      onLoss ??
+      keeper?.onLoss ??
       ((reason) => reason === "released" || reason === "handed-off" || reportLoss(client, hold, reason));
   }
 
@@ -64,33 +73,56 @@ export class Lifecycle {
     return toHandle(TICKET, this.hold);
   }
 
-  /** Never rejects: the ending says what happened. */
+  /** Never rejects: the ending says what happened. If Redis did not answer, it goes on trying in the background. */
   async end(completion?: Completion, stop?: Stop): Promise<Ending> {
-    const { client, hold } = this;
     const { lostBefore, deadline = Infinity } = stop ?? {};
-    const ending: Ending = { lostBefore, isCompletion: Boolean(completion), answer: { is: "ended" } };
+    const facts: Omit<Ending, "answer"> = { lostBefore, isCompletion: Boolean(completion) };
+    const step: Completion = completion ?? ((options) => this.client.store.release(this.hold, options));
     // A clock that can stand still is right again only after some I/O, such as a failed try.
-    if (stop && !canClockStandStill()) ending.wasGood = !lostBefore && stop.at < deadline;
-    const options: CallOptions = {
-      // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
-      ...(lostBefore && !completion && { timeouts: 1 }),
-      onFailure() {
-        ending.wasGood ??= !lostBefore && now() < deadline;
-      },
+    if (stop && !canClockStandStill()) facts.wasGood = !lostBefore && stop.at < deadline;
+    const onFailure = (): void => {
+      facts.wasGood ??= !lostBefore && now() < deadline;
     };
+    // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
+    const isCourtesy = lostBefore && !completion;
+    const ending = await this.#tryToEnd(step, { onFailure, ...(isCourtesy && { timeouts: 1 }) }, facts, stop);
+
+    const isWorthRetrying = ({ answer }: Ending): boolean => answer.is === "missing" && mayPass(answer.error);
+    if (isWorthRetrying(ending) && !isCourtesy && this.#ending === "none") {
+      this.#ending = "retrying";
+      const retry = async (): Promise<boolean> =>
+        this.#ending === "retrying" &&
+        isWorthRetrying(await this.#tryToEnd(step, { tries: 1, isQuiet: true }, facts, stop));
+      // A result is worth storing even after its claim has run out.
+      const withinMs = completion ? Infinity : deadline - now();
+      keepAlive(retryInBackground(retry, this.client.store.requestsPerStep, withinMs), this.#waitUntil);
+    }
+    return ending;
+  }
+
+  async #tryToEnd(
+    step: Completion,
+    options: CallOptions,
+    facts: Omit<Ending, "answer">,
+    stop?: Stop,
+  ): Promise<Ending> {
     let heldMs = stop && stop.at - stop.grantedAt;
+    let answer: Ending["answer"] = { is: "ended" };
     try {
-      const heldByRedis = await (completion ? completion(options) : client.store.release(hold, options));
+      const heldByRedis = await step(options);
       heldMs ??= heldByRedis;
     } catch (error) {
-      if (!(error instanceof LeaseLostError)) return { ...ending, answer: { is: "missing", error } };
-      ending.answer = { is: "lost", reason: error.reason, isOverdue: now() >= deadline };
+      if (!(error instanceof LeaseLostError)) return { ...facts, answer: { is: "missing", error } };
+      answer = { is: "lost", reason: error.reason, isOverdue: now() >= (stop?.deadline ?? Infinity) };
     }
 
+    const ending = { ...facts, answer };
+    if (this.#ending === "answered") return ending;
+    this.#ending = "answered";
     const reason = lossIn(ending);
-    if (reason && !lostBefore) this.#onLoss(reason);
-    if (!reason && heldMs !== undefined)
-      client.emit({ type: "released", name: hold.name, token: hold.token, heldMs });
+    const { name, token } = this.hold;
+    if (reason && !facts.lostBefore) this.#onLoss(reason);
+    if (!reason && heldMs !== undefined) this.client.emit({ type: "released", name, token, heldMs });
     return ending;
   }
 

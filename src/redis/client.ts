@@ -42,3 +42,27 @@ export function clientFromEnv(env: object | undefined, timeoutMs: number): Redis
       "(or KV_REST_API_URL and KV_REST_API_TOKEN). On Workers, pass `env`.",
   );
 }
+
+interface Requester {
+  retry?: { attempts: number };
+  request(request: { body: string[]; path: string[] }): Promise<{ result?: unknown; error?: string }>;
+}
+
+/**
+ * An `@upstash/redis` client sends a request six times by default, and has no way to say otherwise for one call.
+ * With our own retries on top, one outage would spend all of a free Worker's subrequests.
+ */
+export function withoutRetries(client: RedisClient): RedisClient {
+  const requester: Requester | undefined = Reflect.get(client, "client");
+  if (!requester?.retry?.attempts) return client;
+  const once = new Proxy(requester, {
+    get: (target, key) => (key === "retry" ? { attempts: 0 } : Reflect.get(target, key)),
+  });
+  return {
+    async exec(command) {
+      const { result, error } = await once.request({ body: command, path: [] });
+      if (error) throw new Error(error);
+      return result;
+    },
+  };
+}

@@ -3,7 +3,7 @@ import type { Emit, LockName } from "../events.js";
 import { isControlFlow } from "../platform.js";
 import { newId } from "../util/ids.js";
 import { now, sleep, within } from "../util/time.js";
-import type { RedisClient } from "./client.js";
+import { type RedisClient, withoutRetries } from "./client.js";
 import { isFlagRefused, isScriptMissing, toUnavailable } from "./failures.js";
 import type { Keys } from "./keys.js";
 import { type Readers, Reply } from "./reply.js";
@@ -14,6 +14,8 @@ export interface CallOptions {
   /** How many request timeouts the call may take in all. */
   timeouts?: number;
   tries?: number | undefined;
+  /** Whether to send no `error` event, for a failure that has been reported before. */
+  isQuiet?: boolean;
   /** Called as each try fails. */
   onFailure?: () => void;
 }
@@ -52,7 +54,7 @@ export class Database {
   constructor(client: RedisClient, settings: DatabaseSettings) {
     this.keys = settings.keys;
     this.requestsLeft = settings.requestBudget;
-    this.#client = client;
+    this.#client = withoutRetries(client);
     this.#settings = settings;
     this.#learnt = learntByClient.get(client) ?? {};
     learntByClient.set(client, this.#learnt);
@@ -116,7 +118,7 @@ export class Database {
     if (error.reason === "unreachable" && failures < (call.tries ?? TRIES) && now() + pauseMs < deadline) {
       return sleep(pauseMs, call.signal);
     }
-    this.#settings.emit({ type: "error", name: call.name, error });
+    if (!call.isQuiet) this.#settings.emit({ type: "error", name: call.name, error });
     throw error;
   }
 }

@@ -29,3 +29,8 @@ export function toUnavailable(error: unknown): RedisUnavailableError {
     LASTING_FAILURES.find(([pattern]) => pattern.test(text)) ?? [];
   return new RedisUnavailableError(`${summary}: ${text}`, reason, { cause: new Error(text) });
 }
+
+/** An outage may pass, and so may a full database. */
+export const mayPass = (error: unknown): boolean =>
+  error instanceof RedisUnavailableError &&
+  (error.reason === "unreachable" || /OOM|capacity/.test(error.message));

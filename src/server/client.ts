@@ -12,8 +12,8 @@ export interface Serving {
   onEvent?: LockEventListener | undefined;
 }
 
-// A last poll, its retries and a withdrawal.
-const REQUESTS_TO_END_A_WAIT = 7;
+// The poll at hand, a last one, its retries and a withdrawal.
+const REQUESTS_TO_END_A_WAIT = 8;
 const FEW_POLLS = 8;
 
 export const connectionIn = (env: object): ConnectionOptions => ({

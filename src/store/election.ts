@@ -1,58 +1,111 @@
-/** One try at a quorum's lock: win a majority of the databases, then agree on the token. */
-import { LockBusyError } from "../errors.js";
+/**
+ * One poll for a quorum's lock. The first goes to every node, and wins at once if the lock is free. Waiters that
+ * went on like that would split the vote on every try. So they queue on one node, the gate, which is the first in
+ * the list that answers. Only the caller that the gate admits goes on to ask the others.
+ */
+import { LockBusyError, RedisUnavailableError } from "../errors.js";
 import { isControlFlow } from "../platform.js";
-import * as scripts from "../redis/scripts/lock.generated.js";
+import type { CallOptions } from "../redis/database.js";
 import { newId } from "../util/ids.js";
-import { backoffMs, type Poll } from "../util/poll.js";
-import { ignore, now } from "../util/time.js";
-import { type Grant, type Hold, validUntil } from "./hold.js";
+import type { Poll } from "../util/poll.js";
+import { ignore, within } from "../util/time.js";
+import { Ballot, patienceFor } from "./ballot.js";
+import type { Grant } from "./hold.js";
 import { type Attempt, isInDoubt, type Refusal, type Way } from "./lock-store.js";
-import { majority } from "./majority.js";
 import type { SingleStore } from "./single-store.js";
-import { grantReaders } from "./wire.js";
 
-/** A lease is good only for as long as it is good on the whole majority. */
-export const shortest = (grants: Grant[]): Grant =>
-  grants.reduce((a, b) => (validUntil(a.reading) <= validUntil(b.reading) ? a : b));
+/** Callers that disagree on the gate could each hold one for ever. */
+const MOST_POLLS_PAST_THE_GATE = 3;
+const HEAD_OF_THE_QUEUE = 1;
 
-const adoptToken = (node: SingleStore, hold: Hold, chosen: number): Promise<Grant> =>
-  node.run(scripts.adoptToken, { ...hold, granted: hold.token, chosen }, grantReaders(hold), { timeouts: 1 });
+interface Election {
+  nodes: SingleStore[];
+  way: Way;
+  poll: Poll & CallOptions;
+}
+
+const isRefusal = (answer: Grant | Refusal | undefined): answer is Refusal =>
+  answer !== undefined && "next" in answer;
+
+/** A second poll beside the first could give up the id with which the first has just won. */
+const refusalAs = (refusal: Refusal, next: Attempt): Refusal => ({
+  ...refusal,
+  next: { ...next, echoMs: 0 },
+});
+
+function withdraw({ way, poll }: Election, ballot: Ballot, { id }: Attempt): Promise<void> {
+  return ballot.withdraw({ ...(way.by === "reentry" ? way.outer : way.spec), id }, poll.isLast);
+}
+
+/** Gives nothing if the lock is busy. */
+async function grantFrom(election: Election, ballot: Ballot, attempt: Attempt): Promise<Grant | undefined> {
+  try {
+    return await ballot.won();
+  } catch (error) {
+    if (error instanceof LockBusyError && ballot.answers.some(isRefusal)) return undefined;
+    if (!isInDoubt(error) && !isControlFlow(error)) await withdraw(election, ballot, attempt);
+    throw error;
+  }
+}
+
+/** For a caller whose turn has come. It proposes the gate's token, which saves agreeing on one afterwards. */
+async function passGate(election: Election, attempt: Attempt, atGate?: Grant): Promise<Grant | Refusal> {
+  const { nodes, way, poll } = election;
+  const first = { ...attempt, arrival: HEAD_OF_THE_QUEUE };
+  const ballot = new Ballot(nodes, async (node, index) =>
+    atGate && index === attempt.gate
+      ? atGate
+      : node.try(way, first, { ...poll, proposedToken: atGate?.hold.token }),
+  );
+  const grant = await grantFrom(election, ballot, attempt);
+  if (grant) return grant;
+
+  const refusal = ballot.answers.find(isRefusal) as Refusal;
+  const pollsPastGate = (attempt.pollsPastGate ?? 0) + 1;
+  if (!poll.isLast && pollsPastGate < MOST_POLLS_PAST_THE_GATE)
+    return refusalAs(refusal, { ...attempt, pollsPastGate });
+  await withdraw(election, ballot, attempt);
+  return refusalAs(refusal, { ...attempt, id: newId(), pollsPastGate: 0 });
+}
+
+async function askAll(election: Election, attempt: Attempt): Promise<Grant | Refusal> {
+  const { nodes, way, poll } = election;
+  // Beyond the gate, a place that cannot be passed keeps newcomers from taking what the next in line will need.
+  const beyondGate = way.by === "queue" ? { ...way, fair: true } : way;
+  const ballot = new Ballot(nodes, (node, index) => node.try(index === 0 ? way : beyondGate, attempt, poll));
+  const grant = await grantFrom(election, ballot, attempt);
+  if (grant) return grant;
+
+  await ballot.stragglers();
+  const gate = ballot.answers.findIndex(Boolean);
+  const atGate = ballot.answers[gate] as Grant | Refusal;
+  if (!isRefusal(atGate) && !poll.isLast) return passGate(election, { ...attempt, gate }, atGate);
+  // An id that has been withdrawn can win nothing more.
+  const isSpent = poll.isLast || ballot.answers.some((answer) => answer && !isRefusal(answer));
+  if (isSpent) await withdraw(election, ballot, attempt);
+  const id = isSpent ? newId() : attempt.id;
+  return isRefusal(atGate)
+    ? refusalAs(atGate, { ...atGate.next, id, gate })
+    : passGate(election, { ...attempt, id });
+}
 
 export async function elect(
   nodes: SingleStore[],
   way: Way,
   attempt: Attempt,
-  poll: Poll,
+  asked: Poll & CallOptions,
 ): Promise<Grant | Refusal> {
-  const answers = new Map<SingleStore, Grant | Refusal>();
-  const votes = nodes.map(async (node) => {
-    // Nodes would disagree on the order of a queue, so each poll is a single try. One timeout is kept for the token.
-    const answer = await node.try(way, attempt, { ...poll, isLast: true, timeouts: 2 });
-    answers.set(node, answer);
-    if ("hold" in answer) return { node, grant: answer };
-    throw new LockBusyError("The node refused.", 0);
-  });
+  // One timeout is kept for the token.
+  const election = { nodes, way, poll: { ...asked, timeouts: 2 } };
+  const gate = nodes[attempt.gate ?? -1];
+  if (!gate) return askAll(election, attempt);
 
-  try {
-    const token = Math.max(...(await majority(votes)).map(({ grant }) => grant.hold.token));
-    // Slower nodes adopt the token as they answer, so the lease can outlive the loss of a faster one.
-    const adopted = votes.map(async (vote) => {
-      const { node, grant } = await vote;
-      return grant.hold.token === token ? grant : adoptToken(node, grant.hold, token);
-    });
-    return shortest(await majority(adopted));
-  } catch (error) {
-    if (isInDoubt(error) || isControlFlow(error)) throw error;
-    // Tells every node that has not refused, and waits only for those known to have granted.
-    const withdrawals = nodes.map((node) => {
-      const answer = answers.get(node);
-      if (answer && !("hold" in answer)) return undefined;
-      const key = { ...(way.by === "reentry" ? way.outer : way.spec), id: attempt.id };
-      const withdrawal = node.abandon(key).catch(ignore);
-      return answer && withdrawal;
-    });
-    await Promise.all(withdrawals);
-    if (!(error instanceof LockBusyError)) throw error;
-    return { delayMs: Math.round(backoffMs(poll)), from: now(), next: { ...attempt, id: newId() } };
-  }
+  const answering = gate.try(way, attempt, election.poll);
+  const answer = await within<Grant | Refusal | undefined>(answering, patienceFor(gate), ignore).catch(
+    (error) => {
+      if (!(error instanceof RedisUnavailableError)) throw error;
+    },
+  );
+  if (!answer) return askAll(election, attempt);
+  return isRefusal(answer) ? refusalAs(answer, answer.next) : passGate(election, attempt, answer);
 }

@@ -34,3 +34,7 @@ export const msUntil = (deadline: number): number => Math.max(0, Math.floor(dead
 
 export const hasReachedMaxHold = ({ expiry, since }: Reading, maxHoldMs: number): boolean =>
   expiry >= since + maxHoldMs;
+
+/** A quorum's lease is good only for as long as it is good on the whole majority. */
+export const shortest = (grants: Grant[]): Grant =>
+  grants.reduce((a, b) => (validUntil(a.reading) <= validUntil(b.reading) ? a : b));

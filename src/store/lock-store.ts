@@ -10,9 +10,16 @@ export interface Attempt {
   id: string;
   /** False if calls elsewhere use the same id. This one must then never withdraw it. */
   ownsId: boolean;
-  /** Its place in the queue, as Redis last told it, or 0. */
-  arrival: number;
+  /** How many of them have been refused. */
   polls: number;
+  /** Its number in the queue and how many were ahead, as it was first told. Both are 0 before that. */
+  arrival: number;
+  firstPlaces: number;
+  /** How soon after its next poll to send a second, without waiting for the first. 0 for none. */
+  echoMs: number;
+  /** On a quorum: the node that it queues on, and how often it has since been admitted there and refused elsewhere. */
+  gate?: number;
+  pollsPastGate?: number;
 }
 
 /** The ways to come by a hold. */
@@ -23,6 +30,14 @@ export type Way =
 
 /** Not yet: when to poll again, and as which attempt. */
 export type Refusal = Pause & { next: Attempt };
+
+export const newAttempt = (identity: Pick<Attempt, "id" | "ownsId">, arrival = 0): Attempt => ({
+  ...identity,
+  arrival,
+  polls: 0,
+  firstPlaces: 0,
+  echoMs: 0,
+});
 
 export interface Extension {
   ttlMs: number;
@@ -56,7 +71,9 @@ export interface NamePage {
 
 /** The steps of a hold's life, on one database or a quorum. A store remembers nothing from one to the next. */
 export interface LockStore {
-  try(way: Way, attempt: Attempt, poll: Poll): Promise<Grant | Refusal>;
+  /** What one try at a step costs. */
+  readonly requestsPerStep: number;
+  try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal>;
   extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant>;
   /** Resolves to the time held, unless the hold had been released before. */
   release(hold: Hold, options?: CallOptions): Promise<number | undefined>;

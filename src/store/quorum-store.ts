@@ -3,28 +3,33 @@ import { keepAlive } from "../platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
-import { elect, shortest } from "./election.js";
-import type { Grant, Hold, HoldKey } from "./hold.js";
+import { elect } from "./election.js";
+import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
 import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { majority } from "./majority.js";
+import { extendAndRestore } from "./restore.js";
 import type { SingleStore } from "./single-store.js";
 
 const SCAN_DONE = "x";
 
 /** Any live holder is known to some node of any majority, so this shows every holder that any of them knows. */
 function merged(views: LockInfo[]): LockInfo {
-  // A slow node may have missed a re-entry, so the view with the most holds comes last and wins.
-  const seen = views.flatMap(({ holders }) => holders).sort((a, b) => a.token - b.token || a.holds - b.holds);
+  // A slow node may have missed a re-entry, and a restored one has no label. The fullest view comes last and wins.
+  const seen = views
+    .flatMap(({ holders }) => holders)
+    .sort((a, b) => a.token - b.token || a.holds - b.holds || a.label.length - b.label.length);
   const byToken = new Map(seen.map((holder) => [holder.token, holder]));
   return { holders: [...byToken.values()], waiters: Math.max(...views.map(({ waiters }) => waiters)) };
 }
 
 /** Redlock: the same steps on independent databases, with a majority deciding. */
 export class QuorumStore implements LockStore {
+  readonly requestsPerStep: number;
   readonly #nodes: SingleStore[];
 
   constructor(nodes: SingleStore[]) {
     this.#nodes = nodes;
+    this.requestsPerStep = nodes.length;
   }
 
   assertSingle(feature: string): never {
@@ -35,14 +40,14 @@ export class QuorumStore implements LockStore {
     this.assertSingle(feature);
   }
 
-  try(way: Way, attempt: Attempt, poll: Poll): Promise<Grant | Refusal> {
+  try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal> {
     if (way.by === "queue" && way.fair) this.assertSingle("fair");
     if (way.spec.limit) this.assertSingle("limit");
     return elect(this.#nodes, way, attempt, poll);
   }
 
-  async extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant> {
-    return shortest(await this.#ask((node) => node.extend(hold, by, options)));
+  extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant> {
+    return extendAndRestore(this.#nodes, hold, by, options);
   }
 
   async release(hold: Hold, options?: CallOptions): Promise<number | undefined> {

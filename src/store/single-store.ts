@@ -9,10 +9,11 @@ import type { Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
+import { isFirstUseLately } from "./recent-names.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
-import { grantReaders, keysOf, lost, readLockInfo, releaseReaders } from "./wire.js";
+import { grantReaders, keysOf, lost, modeLetter, readLockInfo, readRefusal, releaseReaders } from "./wire.js";
 
-const modeLetter = (spec: LockSpec): string => (spec.limit ? "p" : spec.mode.charAt(0));
+type NodePoll = Poll & CallOptions & { proposedToken?: number | undefined };
 
 function refuseFull({ name }: LockSpec): never {
   throw new LockBusyError(
@@ -28,6 +29,7 @@ function refuseOtherLimit(reply: Reply): never {
 
 /** Locks on one database. Each step is one script. */
 export class SingleStore implements LockStore {
+  readonly requestsPerStep = 1;
   readonly #connect: () => Database;
   #database: Database | undefined;
 
@@ -43,7 +45,7 @@ export class SingleStore implements LockStore {
     return this.#database;
   }
 
-  try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal> {
+  try(way: Way, attempt: Attempt, poll: NodePoll): Promise<Grant | Refusal> {
     if (way.by === "queue") return this.#queue(way, attempt, poll);
     const { ttlMs } = way.spec;
     // A re-entry spans all that the outer hold has, however little was asked for.
@@ -62,21 +64,27 @@ export class SingleStore implements LockStore {
     );
   }
 
-  #queue(
+  async #queue(
     { spec, label, fair }: Way & { by: "queue" },
     attempt: Attempt,
-    poll: Poll,
+    poll: NodePoll,
   ): Promise<Grant | Refusal> {
-    const polls = attempt.polls + 1;
-    const asked = { ...spec, mode: modeLetter(spec), label: escapeText(label), fair };
-    const timing = { ...poll, polls, roundTripMs: this.database().roundTripMs, jitter: Math.random() };
+    const db = this.database();
+    const hold = { ...spec, id: attempt.id };
+    const { proposedToken = 0 } = poll;
+    const mayBeUnused = isFirstUseLately(keysOf(db, hold)[0] as string) && attempt.polls === 0;
+    const asked = {
+      ...spec,
+      mode: modeLetter(spec),
+      label: escapeText(label),
+      fair,
+      mayBeUnused,
+      proposedToken,
+    };
+    const timing = { ...poll, polls: attempt.polls + 1, roundTripMs: db.roundTripMs, jitter: Math.random() };
     const readers: Readers<Grant | Refusal> = {
-      ...grantReaders({ ...spec, id: attempt.id }),
-      refused: (reply) => ({
-        delayMs: reply.integer(),
-        from: reply.sentAt,
-        next: { ...attempt, arrival: reply.integer(), polls },
-      }),
+      ...grantReaders(hold),
+      refused: (reply) => readRefusal(reply, attempt),
       full: () => refuseFull(spec),
       "other-limit": refuseOtherLimit,
     };
@@ -87,8 +95,8 @@ export class SingleStore implements LockStore {
     return this.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, grantReaders(hold), options);
   }
 
-  release(hold: Hold, options?: CallOptions, underAnyToken = false): Promise<number | undefined> {
-    return this.run(scripts.release, { ...hold, underAnyToken }, releaseReaders, options);
+  release(hold: Hold, options?: CallOptions, isInQuorum = false): Promise<number | undefined> {
+    return this.run(scripts.release, { ...hold, isInQuorum }, releaseReaders, options);
   }
 
   downgrade(hold: Hold): Promise<Grant> {

@@ -4,18 +4,24 @@ import type { Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
-import type { HolderInfo, LockInfo } from "./lock-store.js";
-import { namesOf } from "./spec.js";
+import type { Attempt, HolderInfo, LockInfo, Refusal } from "./lock-store.js";
+import { type LockSpec, namesOf } from "./spec.js";
+
+export const modeLetter = (spec: LockSpec): string => (spec.limit ? "p" : spec.mode.charAt(0));
 
 export function keysOf(db: Database, { space, name, id }: HoldKey): string[] {
   const records = namesOf(name).map((each) => db.keys.of(space, each));
   return [...records, `${records[0]}:receipt:${id}`];
 }
 
-export function lost(reply: Reply): never {
+export function lossFrom(reply: Reply): LeaseLostError {
   const reason = reply.text();
   // An abandoned or completed hold is, to whoever asks again, one that was released.
-  throw new LeaseLostError(isLossReason(reason) ? reason : "released");
+  return new LeaseLostError(isLossReason(reason) ? reason : "released");
+}
+
+export function lost(reply: Reply): never {
+  throw lossFrom(reply);
 }
 
 export const grantReaders = (hold: Omit<Hold, "token">): Readers<Grant> => ({
@@ -25,6 +31,17 @@ export const grantReaders = (hold: Omit<Hold, "token">): Readers<Grant> => ({
   }),
   lost,
 });
+
+export function readRefusal(reply: Reply, attempt: Attempt): Refusal {
+  const [delayMs, echoMs, arrival, places] = [
+    reply.integer(),
+    reply.integer(),
+    reply.integer(),
+    reply.integer(),
+  ];
+  const firstPlaces = attempt.polls === 0 ? places : attempt.firstPlaces;
+  return { delayMs, from: reply.sentAt, next: { ...attempt, arrival, firstPlaces, echoMs } };
+}
 
 /** They give the time held by Redis's clock, unless the hold had been released before. */
 export const releaseReaders: Readers<number | undefined> = {

@@ -4,6 +4,8 @@ export interface Poll {
   waitedMs: number;
   /** A refusal of this poll ends the wait. */
   isLast: boolean;
+  /** The shortest sleep that the waiter can afford after it. */
+  leastSleepMs: number;
   signal?: AbortSignal | undefined;
 }
 

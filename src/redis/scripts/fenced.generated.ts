@@ -5,14 +5,14 @@ import * as include from "./include.generated.js";
 
 export const fencedGet: Script<{ id: string; token: number }> = {
   args: ["id","token"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, "hold.load(0, 1)\nif not hold.own(ARGS.token) then\nreturn hold.reply_lost(ARGS.token)\nend\nlocal value = redis.call(\"GET\", KEYS[#KEYS])\nreturn value and \"value\\n\" .. value or \"absent\"\n"],
-  sha: "ee9e4efb9560cc0e2667b76d5ed22822f15b3afa",
-  keyLockingSha: "32119426d93e1495783e6756f341c183e3294d3e",
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load(0, 1)\nif not hold.own(ARGS.token) then\nreturn hold.reply_lost(ARGS.token)\nend\nlocal value = redis.call(\"GET\", KEYS[#KEYS])\nreturn value and \"value\\n\" .. value or \"absent\"\n"],
+  sha: "476b48231bab1723b9dcbc2c8bb91ed9b73eba40",
+  keyLockingSha: "2078779405e48cca1efee3c8722cf6ab959db497",
 };
 
 export const fencedWrite: Script<{ id: string; token: number; number: number; knownExpiry: number; deletes: boolean; value: string; ttlMs: number }> = {
   args: ["id","token","number","knownExpiry","deletes","value","ttlMs"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),deletes=ARGV[5]==\"1\",value=ARGV[6],ttl_ms=tonumber(ARGV[7])}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nreturn \"written\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
-  sha: "f9bf1e293e62ac06354025b3d3ea1ebe716e235a",
-  keyLockingSha: "b939620578321aa5e607a0d7f687977755f451a1",
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),deletes=ARGV[5]==\"1\",value=ARGV[6],ttl_ms=tonumber(ARGV[7])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nreturn \"written\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
+  sha: "0078c45b37b4381538e19d826eafba5907ed624e",
+  keyLockingSha: "873ed9eb5fc9acc27ed97dda448970547cceb1bb",
 };

@@ -1,0 +1,42 @@
+/** A quorum's renewal, which also puts the hold back on nodes that have lost it. */
+import { keepAlive } from "../platform.js";
+import type { CallOptions } from "../redis/database.js";
+import type { Reply } from "../redis/reply.js";
+import * as scripts from "../redis/scripts/lock.generated.js";
+import { ignore, now } from "../util/time.js";
+import { type Grant, type Hold, shortest, validUntil } from "./hold.js";
+import type { Extension } from "./lock-store.js";
+import { majority } from "./majority.js";
+import type { SingleStore } from "./single-store.js";
+import { grantReaders, lossFrom, modeLetter } from "./wire.js";
+
+/** `clockLead` turns a local time into one that is no later on that node's clock. */
+function restore(node: SingleStore, { hold, reading }: Grant, clockLead: number): Promise<void> {
+  const expiry = Math.floor(validUntil(reading) + clockLead);
+  const since = Math.floor(reading.sentAt + clockLead) - (reading.now - reading.since);
+  const args = { ...hold, mode: modeLetter(hold), since, expiry };
+  return node.run(scripts.restore, args, { restored: ignore, refused: ignore }, { tries: 1 });
+}
+
+/** Only holds that were there before count for the majority. A restored node votes from the next renewal on. */
+export function extendAndRestore(
+  nodes: SingleStore[],
+  hold: Hold,
+  { ttlMs, maxHoldMs = 0 }: Extension,
+  options?: CallOptions,
+): Promise<Grant> {
+  const votes = nodes.map((node) => {
+    function lost(reply: Reply): never {
+      const error = lossFrom(reply);
+      const clockLead = reply.integer() - now();
+      if (error.reason !== "forced" && error.reason !== "handed-off") {
+        keepAlive(renewed.then((grant) => restore(node, grant, clockLead)));
+      }
+      throw error;
+    }
+    return node.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, { ...grantReaders(hold), lost }, options);
+  });
+  keepAlive(Promise.allSettled(votes));
+  const renewed: Promise<Grant> = majority(votes).then(shortest);
+  return renewed;
+}
