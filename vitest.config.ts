@@ -38,6 +38,7 @@ export default defineConfig({
       suiteOn("embedded"),
       suiteOn("redis"),
       { extends: true, test: { name: "browser", include: ["test/**/*.browser.ts"] } },
+      { extends: true, test: { name: "next", include: ["test/**/*.next.ts"] } },
       {
         extends: true,
         test: {

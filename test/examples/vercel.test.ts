@@ -11,16 +11,20 @@ async function onNode(route, env, context) {
   onTestFinished(() => vi.unstubAllEnvs().unstubAllGlobals());
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   vi.stubGlobal(CONTEXT, context);
-  return { Request, handlers: await import(`../../examples/vercel/${route}.ts`) };
+  // The routes share a module that connects as it loads.
+  vi.resetModules();
+  return { Request, handlers: await import(`../../examples/next/app/api/${route}/route.ts`) };
 }
 
 async function onEdge(route, env, context) {
   const { outputFiles } = await build({
-    entryPoints: [`examples/vercel/${route}.ts`],
+    entryPoints: [`examples/next/app/api/${route}/route.ts`],
     bundle: true,
     write: false,
     globalName: "handlers",
     tsconfigRaw: {},
+    // This build, and not an older copy that the app may have installed.
+    alias: { edgelock: "./dist/index.js", "edgelock/http": "./dist/http/index.js" },
     conditions: ["edge-light"],
     external: ["node:async_hooks"],
   });
@@ -51,7 +55,7 @@ describe.each([
   }
 
   test("a webhook is credited once, and its handler is given to waitUntil", async () => {
-    const { site, kept, send } = await deploy("webhook-route");
+    const { site, kept, send } = await deploy("credits");
     const delivery = standardDelivery("msg_1", { account: "7", credits: 10 });
     const first = send(delivery);
     expect(kept).toHaveLength(1);
@@ -63,7 +67,7 @@ describe.each([
   });
 
   test("a cron route that is called twice runs its job once", async () => {
-    const { site, send } = await deploy("cron-route");
+    const { site, send } = await deploy("cron");
     const tick = async () =>
       (await (await send({ headers: { authorization: "Bearer tick" } })).json()).status;
     expect((await send({})).status).toBe(401);

@@ -1,9 +1,5 @@
-/** `app/api/cron/route.ts`: a daily job that runs once a day, even if Vercel calls it twice. */
-import { Redis } from "@upstash/redis";
-import { createLocks } from "edgelock";
-
-const redis = Redis.fromEnv();
-const locks = createLocks({ redis });
+/** A daily job that runs once a day, even if Vercel calls it twice. */
+import { locks, redis } from "../../../lib/locks";
 
 export async function GET(request: Request): Promise<Response> {
   const secret = process.env.CRON_SECRET;
