@@ -41,6 +41,10 @@ interface Learnt {
 const TRIES = 3;
 const learntByClient = new WeakMap<RedisClient, Learnt>();
 
+/** A client's own retries can hold a framework's throw back until we have begun another try. */
+const controlFlowFrom = (reply: Promise<unknown>): Promise<never> =>
+  new Promise((_, reject) => reply.catch((error) => isControlFlow(error) && reject(error)));
+
 /** Runs scripts on one database. Any request may run twice or late, so every script is safe to repeat. */
 export class Database {
   readonly keys: Keys;
@@ -69,6 +73,7 @@ export class Database {
     readers: Readers<T>,
   ): Promise<T> {
     const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
+    const replies: Promise<unknown>[] = [];
     let withSource = false;
     for (let failures = 0; ; ) {
       call.signal?.throwIfAborted();
@@ -80,7 +85,11 @@ export class Database {
       const tail = [call.keys.length, ...call.keys, ...encodeArgs(script, call.args), newId()].map(String);
       const sentAt = now();
       try {
-        return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
+        return Reply.read(
+          await this.send([...head, ...tail], deadline, call.signal, replies),
+          sentAt,
+          readers,
+        );
       } catch (error) {
         call.signal?.throwIfAborted();
         if (error instanceof LockError || isControlFlow(error)) throw error;
@@ -91,15 +100,26 @@ export class Database {
     }
   }
 
-  /** Sends one command once. Its errors are the client's own, and not fit to show. */
-  async send(command: [string, ...string[]], deadline = Infinity, signal?: AbortSignal): Promise<unknown> {
+  /**
+   * Sends one command once, and adds its reply to those of the call's earlier tries. Its errors are the
+   * client's own, and not fit to show.
+   */
+  async send(
+    command: [string, ...string[]],
+    deadline = Infinity,
+    signal?: AbortSignal,
+    replies: Promise<unknown>[] = [],
+  ): Promise<unknown> {
     if (this.requestsLeft-- <= 0) throw new Error("Too many subrequests");
     const sentAt = now();
     const timeoutMs = Math.min(this.#settings.timeoutMs, deadline - sentAt);
     const timedOut = (): never => {
       throw new Error(`No reply within ${Math.round(timeoutMs)} ms`);
     };
-    const answer = await within(this.#client.exec(command), timeoutMs, timedOut, signal);
+    const reply = this.#client.exec(command);
+    const outcome = replies.length > 0 ? Promise.race([reply, ...replies.map(controlFlowFrom)]) : reply;
+    replies.push(reply);
+    const answer = await within(outcome, timeoutMs, timedOut, signal);
     this.#learnt.roundTripMs = Math.max(1, Math.round(now() - sentAt));
     return answer;
   }
