@@ -53,7 +53,8 @@ function projectWith(name: string, edgelock: string): string {
 /** The working tree as a repository of its own, so that uncommitted changes are checked too. */
 function repository(): string {
   const copy = join(scratch, "repository");
-  const filter = (path: string): boolean => !["node_modules", "dist", ".next", ".git"].includes(basename(path));
+  const filter = (path: string): boolean =>
+    !["node_modules", "dist", ".next", ".git"].includes(basename(path));
   cpSync(".", copy, { recursive: true, filter });
   run(copy, "git", "init", "--quiet");
   run(copy, "git", "add", "--all");
