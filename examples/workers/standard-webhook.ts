@@ -2,7 +2,7 @@
 import { env } from "cloudflare:workers";
 import { createLocks } from "edgelock";
 import { webhookGuard } from "edgelock/http";
-import { Webhook } from "standardwebhooks";
+import { Webhook } from "svix";
 
 interface Signup {
   data: { email: string };
@@ -15,9 +15,13 @@ export default {
     locks,
     {
       name: "signups",
-      verify: (body, request) =>
-        new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(request.headers)) as Signup,
-      key: (_, request) => request.headers.get("webhook-id"),
+      verify(body, request) {
+        // It throws for a forgery, and takes both `svix-*` and `webhook-*` headers.
+        new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(request.headers));
+        return JSON.parse(body) as Signup;
+      },
+      // In the order that Svix reads them, so that the id is the one that was signed.
+      key: (_, { headers }) => headers.get("svix-id") ?? headers.get("webhook-id"),
     },
     async (_, { event }) => {
       await env.DB.prepare("INSERT INTO signups VALUES (?)").bind(event.data.email).run();

@@ -2,19 +2,23 @@
 import type { Context, Env, MiddlewareHandler, Next } from "hono";
 import { cloneRawRequest } from "hono/request";
 import { InvalidArgumentError } from "../errors.js";
+import { redirectIn } from "../guards/redirects.js";
 import * as http from "../http/index.js";
 import type { Locks } from "../locks.js";
 
 type Guarded = (request: Request, c: Context, next: Next) => Promise<Response>;
 
-/** Hono has by then turned a throw into a response, which a guard would take for the handler's answer. */
+/** The route gave no response, which is for Hono to report. */
 class NoAnswer extends Error {}
 
 /** Gives the route's response without the headers of earlier middleware, which sets them afresh on a replay. */
-async function runRoute(c: Context, next: Next): Promise<Response> {
+async function runRoute(request: Request, c: Context, next: Next): Promise<Response> {
+  c.req.raw = request;
   const inherited = [...c.newResponse(null).headers].filter(([name]) => name !== "content-type");
   await next();
-  if (c.error || !c.finalized) throw new NoAnswer();
+  // Hono has by now turned a throw into a response. That is the route's answer only if it is the thrown redirect.
+  if (c.error && redirectIn(c.error)?.status !== c.res.status) throw c.error;
+  if (!c.finalized) throw new NoAnswer();
   const own = new Response(c.res.body, c.res);
   for (const [name, value] of inherited) if (own.headers.get(name) === value) own.headers.delete(name);
   return own;
@@ -30,14 +34,23 @@ async function unreadRequest({ req }: Context): Promise<Request> {
   );
 }
 
+/** Not `c.newResponse(body, response)`, which would lose a replay's `encodeBody` on Workers. */
+function withInheritedHeaders(c: Context, response: Response): Response {
+  const merged = new Response(response.body, response);
+  for (const [name, value] of c.newResponse(null).headers) {
+    if (name === "set-cookie" || !response.headers.has(name)) merged.headers.append(name, value);
+  }
+  return merged;
+}
+
 const asMiddleware =
   (guarded: Guarded): MiddlewareHandler =>
   async (c, next) => {
     try {
       const response = await guarded(await unreadRequest(c), c, next);
-      c.res = c.finalized ? response : c.newResponse(response.body, response);
+      c.res = c.finalized ? response : withInheritedHeaders(c, response);
     } catch (error) {
-      if (!(error instanceof NoAnswer)) throw error;
+      if (!(error instanceof NoAnswer) && !(c.error && error === c.error)) throw error;
     }
   };
 
@@ -52,10 +65,10 @@ export function webhookGuard<Event, E extends Env = Env>(
   options: http.WebhookOptions<Event, [c: Context<E>]>,
 ): MiddlewareHandler<{ Variables: http.Delivery<Event> }> {
   return asMiddleware(
-    http.webhookGuard<Event, [Context, Next]>(locks, options, (_, { event, lease }, c, next) => {
+    http.webhookGuard<Event, [Context, Next]>(locks, options, (request, { event, lease }, c, next) => {
       c.set("event", event);
       c.set("lease", lease);
-      return runRoute(c, next);
+      return runRoute(request, c, next);
     }),
   );
 }
@@ -72,6 +85,6 @@ export function idempotencyGuard<E extends Env = any>(
   options: http.IdempotencyOptions<[c: Context<E>]>,
 ): MiddlewareHandler<E> {
   return asMiddleware(
-    http.idempotencyGuard<[Context, Next]>(locks, options, (_, c, next) => runRoute(c, next)),
+    http.idempotencyGuard<[Context, Next]>(locks, options, (request, c, next) => runRoute(request, c, next)),
   );
 }

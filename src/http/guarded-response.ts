@@ -1,13 +1,18 @@
-/** What both HTTP guards do once they know a request's key. */
+/** What both HTTP guards do, apart from finding a request's key. */
 
+import { InvalidArgumentError, LockError } from "../errors.js";
 import { type GuardSpace, guardClient } from "../guards/client.js";
-import { type ClaimRequest, type GuardOptions, readClaimRequest } from "../guards/options.js";
+import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "../guards/options.js";
 import { beginRun } from "../guards/run.js";
 import type { Work } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks.js";
 import { keepAlive } from "../platform.js";
 import { problem, problemFor } from "../problem.js";
-import { type StoredResponse, toPayload } from "./stored-response.js";
+import { readInteger } from "../util/input.js";
+import type { Fingerprints } from "./fingerprint.js";
+import { firstRun, type Remembering } from "./first-run.js";
+import { type Body, readBody } from "./request-body.js";
+import { replayOf, type StoredResponse } from "./stored-response.js";
 
 export type Awaitable<T> = T | PromiseLike<T>;
 
@@ -15,53 +20,83 @@ export type Awaitable<T> = T | PromiseLike<T>;
 // biome-ignore lint/suspicious/noExplicitAny: a type parameter here keeps TypeScript from inferring the event's type.
 export type PlatformArguments = any[];
 
-export interface Policy {
+export interface HttpGuardOptions extends GuardOptions {
+  /** A request with a larger body is answered with 413. Default 25 MiB. */
+  maxBodyBytes?: number;
+}
+
+export const HTTP_GUARD_OPTIONS = ["maxBodyBytes", ...GUARD_OPTIONS] as const;
+
+/** GitHub's events, the largest that any sender documents, have up to 25 MB. */
+const DEFAULT_MAX_BODY_BYTES = 25 * 1024 * 1024;
+
+export interface Policy extends Remembering {
   /** The name that users know the guard by. */
   guard: string;
   space: GuardSpace;
-  keepMs: number;
-  isRemembered(status: number): boolean;
-  replay(stored: StoredResponse): Response;
+  /** The answer to a duplicate when only the status of the first answer is known. */
+  withoutBody(stored: StoredResponse): Response;
   retryAfterMs(claimLeftMs: number): number;
 }
 
 export interface ResponseGuard {
-  /** Lets all of the answering finish even if the sender disconnects. */
-  keepAlive(answer: Promise<Response>): Promise<Response>;
-  respond(key: string, fingerprint: string, handle: Work<Response>): Promise<Response>;
+  /** Reads the body, and lets all of the answering finish even if the sender disconnects. */
+  withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response>;
+  respond(key: string, handle: Work<Response>, fingerprints?: Fingerprints): Promise<Response>;
 }
 
-/** Empty, or with a part that a template string made of a missing value. Unrelated requests would share it. */
-export const isMissing = (text: string): boolean =>
-  text.trim() === "" || /(^|[\s:/|_-])(undefined|null|\[object Object\])($|[\s:/|_-])/.test(text);
+/** A failure that says nothing about the request, so that its sender should try again. */
+export const isOutage = (error: unknown): error is LockError =>
+  error instanceof LockError && !(error instanceof InvalidArgumentError);
+
+/** Anyone may see this answer, so it does not give the cause. */
+export const unavailable = (): Response =>
+  problem("unavailable", "The service is unavailable.", { retryAfterMs: 1000 });
+
+/** Turns the refusal of a key or a scope into its 400. */
+export function readOrRefuse(read: () => string): string | Response {
+  try {
+    return read();
+  } catch (error) {
+    return problemFor(error);
+  }
+}
 
 /** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
-export function responseGuard(locks: Locks, options: GuardOptions, policy: Policy): ResponseGuard {
+export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: Policy): ResponseGuard {
+  const { maxBodyBytes = DEFAULT_MAX_BODY_BYTES, ...guardOptions } = options;
+  const mostBytes = readInteger("maxBodyBytes", maxBodyBytes, 0);
   const client = guardClient(clientOf(locks), policy.space);
   client.store.assertSingle(policy.guard);
-  const template = readClaimRequest(client, policy.guard, options);
+  const template = readClaimRequest(client, policy.guard, guardOptions);
 
-  async function respond(key: string, fingerprint: string, handle: Work<Response>): Promise<Response> {
+  function withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response> {
+    const answered = readBody(request, mostBytes).then((body) =>
+      body ? answer(body) : problem("too-large", `The body is over ${mostBytes} bytes.`),
+    );
+    return keepAlive(answered, template.waitUntil);
+  }
+
+  async function respond(key: string, handle: Work<Response>, fingerprints?: Fingerprints): Promise<Response> {
     // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
     client.store.database(policy.guard);
-    const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, fingerprint };
-    const begun = await beginRun(client, request).catch(problemFor);
+    const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, ...fingerprints };
+    // The failure of Redis or of the heartbeat has already gone to `onEvent`.
+    const begun = await beginRun(client, request).catch((error) =>
+      isOutage(error) ? unavailable() : problemFor(error),
+    );
     if (begun instanceof Response) return begun;
-    if (begun.status === "stored") return policy.replay(JSON.parse(begun.payload));
+    if (begun.status === "stored") {
+      const stored: StoredResponse = JSON.parse(begun.payload);
+      return replayOf(stored) ?? policy.withoutBody(stored);
+    }
     if (begun.status === "running") {
       const retryAfterMs = policy.retryAfterMs(begun.busy.retryAfterMs);
       return problem("busy", "The first request with this key is still being handled.", { retryAfterMs });
     }
     if (begun.status !== "claimed") return problem("mismatch", "This key was used for a different request.");
-
-    const { value } = await begun.run(async (lease, record) => {
-      const response = await handle(lease);
-      if (policy.isRemembered(response.status))
-        record({ payload: await toPayload(response), extra: "", keepMs: policy.keepMs });
-      return response;
-    });
-    return value;
+    return firstRun(begun, handle, policy, template.waitUntil);
   }
 
-  return { respond, keepAlive: (answer) => keepAlive(answer, template.waitUntil) };
+  return { withBody, respond };
 }

@@ -1,15 +1,18 @@
+import { InvalidArgumentError } from "../errors.js";
+import { type GuardKey, readGuardName, readKey, readScope, requestName } from "../guards/keys.js";
 import { readRemember } from "../guards/once.js";
-import { GUARD_OPTIONS, type GuardOptions } from "../guards/options.js";
 import type { Locks } from "../locks.js";
 import { problem } from "../problem.js";
-import { idFor, sha256 } from "../util/ids.js";
 import { readFunction, readOptions } from "../util/input.js";
-import { type Awaitable, isMissing, type PlatformArguments, responseGuard } from "./guarded-response.js";
-import { replayOf, type StoredResponse } from "./stored-response.js";
+import { fingerprintsOf } from "./fingerprint.js";
+import { type Awaitable, HTTP_GUARD_OPTIONS, type HttpGuardOptions, type PlatformArguments, readOrRefuse, responseGuard } from "./guarded-response.js";
+import { type Body, unread } from "./request-body.js";
 
-export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends GuardOptions {
+export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Who is calling, such as an authenticated user's id, so that nobody is given another's response. */
-  scope(request: Request, ...rest: Rest): Awaitable<string | null | undefined>;
+  scope(request: Request, ...rest: Rest): Awaitable<GuardKey | null | undefined>;
+  /** Which service this is, such as `"billing"`. It then has keys of its own, and the request's host does not count. */
+  name?: string;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
   remember?: string;
 }
@@ -19,20 +22,11 @@ const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "TRACE"];
 const WORTH_RETRYING = [401, 403, 408, 409, 429];
 
 /** The IETF draft quotes the key, and Stripe's clients do not. */
-function readKey(header: string | null): string | undefined {
+function readKeyHeader(header: string | null): string {
   const key = /^"(.*)"$/.exec(header ?? "")?.[1]?.replace(/\\(.)/g, "$1") ?? header ?? "";
-  return key.length <= 255 && !isMissing(key) ? key : undefined;
+  if (key.trim() && key.length <= 255) return readKey(key, "idempotency-key");
+  throw new InvalidArgumentError("idempotency-key", "must be sent as a header of 1 to 255 characters.");
 }
-
-async function fingerprintOf(request: Request): Promise<string> {
-  const { pathname, search } = new URL(request.url);
-  return idFor(request.method, pathname, search, await sha256(await request.clone().arrayBuffer()));
-}
-
-const replay = (stored: StoredResponse): Response =>
-  stored.body === undefined
-    ? problem("gone", `This request was answered with ${stored.status}, but the response could not be kept.`)
-    : replayOf(stored);
 
 /**
  * Carries out a request once for each `Idempotency-Key`, and gives its retries the same response.
@@ -45,8 +39,9 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   options: IdempotencyOptions,
   handler: (request: R, ...rest: Rest) => Awaitable<Response>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
-  readOptions(options, ["scope", "remember", ...GUARD_OPTIONS]);
-  const { scope, remember, ...guardOptions } = { ...options };
+  readOptions(options, ["scope", "name", "remember", ...HTTP_GUARD_OPTIONS]);
+  const { scope, name, remember, ...guardOptions } = { ...options };
+  const service = name === undefined ? undefined : readGuardName(name);
   readFunction("scope", scope);
   readFunction("handler", handler);
   const guard = responseGuard(locks, guardOptions, {
@@ -54,28 +49,24 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
     space: "request",
     keepMs: readRemember(remember),
     isRemembered: (status) => status >= 200 && status < 500 && !WORTH_RETRYING.includes(status),
-    replay,
+    withoutBody: ({ status }) => problem("gone", `This request was answered with ${status}, but the response could not be kept.`),
     retryAfterMs: () => 1000,
   });
 
-  async function answer(request: R, rest: Rest): Promise<Response> {
-    const key = readKey(request.headers.get("idempotency-key"));
-    if (key === undefined) {
-      return problem("invalid", "Send an Idempotency-Key of 1 to 255 characters.", {
-        field: "idempotency-key",
-      });
-    }
-    const fingerprint = await fingerprintOf(request);
-    const caller = await scope(request, ...rest);
-    if (typeof caller !== "string" || isMissing(caller)) {
-      return problem("invalid", "The caller is unknown: `scope` gave no text.", { field: "scope" });
-    }
-    // Hashed, since a scope is often a credential, and names show in events and keys.
-    const name = `idempotency:${await idFor(caller, key)}`;
-    return guard.respond(name, fingerprint, () => handler(request, ...rest));
+  async function answer(request: R, key: string, body: Body, rest: Rest): Promise<Response> {
+    const given = await scope(request, ...rest);
+    const caller = readOrRefuse(() => readScope(given));
+    if (caller instanceof Response) return caller;
+    return guard.respond(
+      await requestName(service, caller, key),
+      () => handler(unread(request, body), ...rest),
+      await fingerprintsOf(request, body, service === undefined),
+    );
   }
-  return async (request, ...rest) =>
-    SAFE_METHODS.includes(request.method)
-      ? handler(request, ...rest)
-      : guard.keepAlive(answer(request, rest));
+
+  return async (request, ...rest) => {
+    if (SAFE_METHODS.includes(request.method)) return handler(request, ...rest);
+    const key = readOrRefuse(() => readKeyHeader(request.headers.get("idempotency-key")));
+    return key instanceof Response ? key : guard.withBody(request, (body) => answer(request, key, body, rest));
+  };
 }

@@ -1,7 +1,8 @@
 /** A response as a guard's payload, and back. */
-import { base64ToUint8Array, concatUint8Arrays, uint8ArrayToBase64 } from "uint8array-extras";
-import { ignore } from "../util/time.js";
+import { base64ToUint8Array, uint8ArrayToBase64 } from "uint8array-extras";
+import { isOnWorkers } from "../platform.js";
 import { MOST_VALUE_BYTES } from "../util/values.js";
+import { textOf } from "./chunks.js";
 
 export interface StoredResponse {
   status: number;
@@ -10,30 +11,48 @@ export interface StoredResponse {
   body?: string | undefined;
 }
 
-/** Stops at the limit, since the stream may have no end. */
-async function readBody(response: Response): Promise<string | undefined> {
-  const reader = response.clone().body?.getReader();
-  const chunks: Uint8Array[] = [];
-  for (let size = 0; size <= MOST_VALUE_BYTES; ) {
-    const chunk = (await reader?.read())?.value;
-    if (!chunk) return uint8ArrayToBase64(concatUint8Arrays(chunks));
-    chunks.push(chunk);
-    size += chunk.length;
+/** A cookie is a credential, and a replay is not sent in the first answer's chunks. */
+const NEVER_STORED = ["set-cookie", "transfer-encoding"];
+
+/** Without a body that can be kept, it has only the status. */
+export function toPayload({ status, headers }: Response, body?: Uint8Array): string {
+  const stored: StoredResponse =
+    body && body.length <= MOST_VALUE_BYTES
+      ? {
+          status,
+          headers: [...headers].filter(([name]) => !NEVER_STORED.includes(name)),
+          body: uint8ArrayToBase64(body),
+        }
+      : { status, headers: [] };
+  return JSON.stringify(stored);
+}
+
+/**
+ * Workers compress a body that is labelled gzip or br unless `encodeBody` is "manual". That setting cannot be read
+ * back from a response, so the bytes have to tell. Gives nothing if they cannot.
+ */
+function encodeBodyFor(body: Uint8Array, headers: Headers): "manual" | "automatic" | undefined {
+  const encoding = headers.get("content-encoding");
+  const type = headers.get("content-type") ?? "text/plain";
+  if (encoding === "gzip") {
+    return body[0] === 0x1f && body[1] === 0x8b && !/gzip/i.test(type) ? "manual" : "automatic";
   }
-  // Not awaited: a copy's cancellation settles only once the original has been read too.
-  reader?.cancel().catch(ignore);
-  return undefined;
+  if (encoding !== "br" || body.length === 0) return "automatic";
+  // Brotli has no mark, so it can be told from text but not from other binary data.
+  if (/^[\P{Cc}\t\n\r]*$/u.test(textOf(body) ?? "\0")) return "automatic";
+  return /^text\/|json|xml|javascript/i.test(type) ? "manual" : undefined;
 }
 
-/** Leaves the response readable. A cookie is a credential, and is never stored. */
-export async function toPayload(response: Response): Promise<string> {
-  const body = await readBody(response).catch(() => undefined);
-  const headers = body === undefined ? [] : [...response.headers].filter(([name]) => name !== "set-cookie");
-  return JSON.stringify({ status: response.status, headers, body } satisfies StoredResponse);
-}
+export const statusReplayOf = ({ status }: StoredResponse): Response =>
+  new Response(null, { status, headers: { "idempotent-replayed": "true" } });
 
-export function replayOf({ status, headers, body }: StoredResponse): Response {
-  const replay = new Response(body ? base64ToUint8Array(body) : null, { status, headers });
-  replay.headers.set("idempotent-replayed", "true");
-  return replay;
+/** Gives nothing if the first answer cannot be given again whole. */
+export function replayOf(stored: StoredResponse): Response | undefined {
+  if (stored.body === undefined) return undefined;
+  const body = base64ToUint8Array(stored.body);
+  const headers = new Headers(stored.headers);
+  headers.set("idempotent-replayed", "true");
+  const encodeBody = isOnWorkers() ? encodeBodyFor(body, headers) : "automatic";
+  const init = { status: stored.status, headers, encodeBody };
+  return encodeBody && new Response(body.length > 0 ? body : null, init as ResponseInit);
 }

@@ -1,21 +1,20 @@
-import { InvalidArgumentError } from "../errors.js";
-import { GUARD_OPTIONS, type GuardOptions } from "../guards/options.js";
+import type { LockError } from "../errors.js";
+import { type GuardKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks.js";
-import { problem } from "../problem.js";
-import { fitsBytes, readFunction, readOptions, readPeriod, readText } from "../util/input.js";
-import { type Awaitable, isMissing, type PlatformArguments, responseGuard } from "./guarded-response.js";
-import { replayOf } from "./stored-response.js";
+import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
+import { type Awaitable, HTTP_GUARD_OPTIONS, type HttpGuardOptions, type PlatformArguments, readOrRefuse, responseGuard } from "./guarded-response.js";
+import { type Body, unread } from "./request-body.js";
+import { statusReplayOf } from "./stored-response.js";
+import { type Falsy, verified } from "./verification.js";
 
-type Falsy = false | null | undefined;
-
-export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArguments> extends GuardOptions {
+export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Keeps this endpoint's events apart from another's, such as `"stripe"`. */
   name: string;
-  /** Checks the signature and returns the event. A throw or a falsy answer is 401. */
+  /** Checks the signature and returns the event. A throw, a falsy answer or `{ valid: false }` is 401. */
   verify(rawBody: string, request: Request, ...rest: Rest): Awaitable<Event | Falsy>;
   /** The event's id. Return a `Response` to answer a handshake that has none. */
-  key(event: NoInfer<Event>, request: Request, ...rest: Rest): Awaitable<string | number | Response | Falsy>;
+  key(event: NoInfer<Event>, request: Request, ...rest: Rest): Awaitable<GuardKey | number | bigint | Response | Falsy>;
   /** How long redeliveries are replayed, with a unit. Default `"4d"`. */
   remember?: string;
 }
@@ -28,9 +27,10 @@ export interface Delivery<Event> {
 const MOST_ID_BYTES = 512;
 
 /** A number past the safe range has been rounded, and could stand for several events. */
-function readId(id: unknown): string | undefined {
-  const text = Number.isSafeInteger(id) ? String(id) : id;
-  return typeof text === "string" && !isMissing(text) && fitsBytes(text, MOST_ID_BYTES) ? text : undefined;
+function readId(id: unknown): string {
+  if (typeof id === "bigint" || Number.isSafeInteger(id)) return readKey(String(id), "key", MOST_ID_BYTES);
+  if (Array.isArray(id) || (typeof id === "string" && id.trim())) return readKey(id, "key", MOST_ID_BYTES);
+  return refuse("key", "the event's id: text, a safe integer, a bigint or a list of parts", id);
 }
 
 /**
@@ -45,9 +45,9 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
   options: WebhookOptions<Event>,
   handler: (request: R, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
-  readOptions(options, ["name", "verify", "key", "remember", ...GUARD_OPTIONS]);
+  readOptions(options, ["name", "verify", "key", "remember", ...HTTP_GUARD_OPTIONS]);
   const { name, verify, key, remember = "4d", ...guardOptions } = { ...options };
-  const endpoint = readText("name", name, 1, 128).replace(/[%:]/g, encodeURIComponent);
+  const endpoint = readGuardName(name);
   readFunction("verify", verify);
   readFunction("key", key);
   readFunction("handler", handler);
@@ -56,35 +56,25 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     space: "webhook",
     keepMs: readPeriod("remember", remember),
     isRemembered: (status) => status >= 200 && status < 300,
-    replay: replayOf,
+    withoutBody: statusReplayOf,
     // By then a killed run's claim has ended, so the sender does not waste one of its few retries.
     retryAfterMs: (claimLeftMs) => claimLeftMs,
   });
 
-  /** A secret that is not set looks just like a forgery. Only the message goes on: the error may hold the body. */
-  function reportThrow(thrown: Error): void {
-    const error = new InvalidArgumentError("verify", `threw: ${String(thrown?.message).slice(0, 200)}`);
-    clientOf(locks).emit({ type: "error", name: endpoint, error });
-  }
+  const report = (error: LockError): void => clientOf(locks).emit({ type: "error", name: endpoint, error });
 
-  async function answer(request: R, rest: Rest): Promise<Response> {
+  async function answer(received: R, body: Body, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.
-    const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await request.clone().arrayBuffer());
-    const event = await (async () => verify(rawBody, request, ...rest))().catch(reportThrow);
-    if (!event) return problem("unauthorized", "The signature could not be verified.");
-    // A refusal that was returned instead of thrown must not pass for an event.
-    if (event instanceof Response) return event;
+    const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
+    const verdict = await verified(() => verify(rawBody, received, ...rest), report);
+    if (verdict instanceof Response) return verdict;
+    const { event } = verdict;
 
+    const request = unread(received, body);
     const given = await key(event, request, ...rest);
-    if (given instanceof Response) return given;
-    const id = readId(given);
-    if (id === undefined) {
-      return problem(
-        "invalid",
-        `The event needs an id: text of up to ${MOST_ID_BYTES} bytes, or a safe integer.`,
-      );
-    }
-    return guard.respond(`${endpoint}:${id}`, "", (lease) => handler(request, { event, lease }, ...rest));
+    const id = given instanceof Response ? given : readOrRefuse(() => readId(given));
+    if (id instanceof Response) return id;
+    return guard.respond(webhookName(endpoint, id), (lease) => handler(unread(request, body), { event, lease }, ...rest));
   }
-  return (request, ...rest) => guard.keepAlive(answer(request, rest));
+  return (request, ...rest) => guard.withBody(request, (body) => answer(request, body, rest));
 }

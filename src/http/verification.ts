@@ -1,0 +1,53 @@
+/** What a webhook's `verify` meant by its result, or by its throw. */
+import { InvalidArgumentError, type LockError } from "../errors.js";
+import { isControlFlow } from "../platform.js";
+import { problem } from "../problem.js";
+import { type Awaitable, isOutage, unavailable } from "./guarded-response.js";
+
+export type Falsy = false | null | undefined;
+
+/** Libraries such as Shopify's refuse by returning an object, which would otherwise pass for an event. */
+const VERDICT_FIELDS = ["valid", "isValid", "verified"];
+
+const GAVE_NOTHING =
+  "gave undefined, which refuses the delivery. If your library returns nothing for a good one, as Svix's does, " +
+  "return the parsed body after calling it.";
+
+const gaveVerdict = (field: string): string =>
+  `gave an object whose \`${field}\` is false, which is a verdict and refuses the delivery. If that is a real ` +
+  "event with such a field, wrap it: return { event }.";
+
+/** Libraries that load keys often wrap the failure in an error of their own. */
+function outageIn(thrown: unknown, depth = 5): LockError | undefined {
+  if (isOutage(thrown)) return thrown;
+  return depth > 0 ? outageIn(Object(thrown).cause, depth - 1) : undefined;
+}
+
+/** Resolves to the event, or to the answer that the sender gets in place of the handler's. */
+export async function verified<Event>(
+  verify: () => Awaitable<Event | Falsy>,
+  report: (error: LockError) => void,
+): Promise<{ event: Event } | Response> {
+  function refuse(cause?: string): Response {
+    if (cause) report(new InvalidArgumentError("verify", cause));
+    return problem("unauthorized", "The signature could not be verified.");
+  }
+
+  let event: Event | Falsy;
+  try {
+    event = await verify();
+  } catch (thrown) {
+    if (isControlFlow(thrown)) throw thrown;
+    const outage = outageIn(thrown);
+    // A secret that is not set looks just like a forgery. Only the message goes on: the error may hold the body.
+    if (!outage) return refuse(`threw: ${String(Object(thrown).message).slice(0, 200)}`);
+    report(outage);
+    return unavailable();
+  }
+  if (event === undefined) return refuse(GAVE_NOTHING);
+  if (!event) return refuse();
+  if (event instanceof Response) return event;
+  if (event instanceof Error) return refuse(`returned an error: ${event.message.slice(0, 200)}`);
+  const field = VERDICT_FIELDS.find((name) => Object(event)[name] === false);
+  return field ? refuse(gaveVerdict(field)) : { event };
+}
