@@ -1,7 +1,7 @@
 /** Every way in which a request can fail, as problem+json. */
 import type { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
-import { LockError } from "../src/errors.js";
+import { LockError, RedisUnavailableError } from "../src/errors.js";
 import { problem, problemFor } from "../src/problem.js";
 
 export function problemForInvalid({ issues: [issue] }: z.ZodError): Response {
@@ -14,6 +14,13 @@ export function problemForInvalid({ issues: [issue] }: z.ZodError): Response {
 }
 
 export function problemForThrown(error: Error): Response {
+  // The database's own words give its plan and its usage, which are for the operator.
+  if (error instanceof RedisUnavailableError && error.reason === "quota") {
+    console.error(error);
+    return problemFor(
+      new RedisUnavailableError("The service is unavailable. The Worker's log has the cause.", "quota"),
+    );
+  }
   if (error instanceof LockError) return problemFor(error);
   if (error instanceof HTTPException) {
     return error.status === 415

@@ -35,7 +35,9 @@ const isLossy = (field: Field): boolean => field.some((text) => text.includes("\
 
 async function partsOf(body: Body, contentType: string): Promise<Field[] | undefined> {
   const parts: Field[] = [];
-  for (const [name, part] of await new Response(body, { headers: { "content-type": contentType } }).formData()) {
+  for (const [name, part] of await new Response(body, {
+    headers: { "content-type": contentType },
+  }).formData()) {
     if (typeof part === "string") parts.push([name, part]);
     else parts.push([name, part.name, part.type, await sha256(await part.arrayBuffer())]);
   }
@@ -56,7 +58,9 @@ function mediaTypeOf(contentType: string): string[] {
 async function meaningOf(body: Body, contentType: string): Promise<unknown> {
   const [type = ""] = mediaTypeOf(contentType);
   if (type === "multipart/form-data") return partsOf(body, contentType);
-  const parse = /[/+]json$/.test(type) ? canonicalJson : type === "application/x-www-form-urlencoded" && fieldsOf;
+  const parse = /[/+]json$/.test(type)
+    ? canonicalJson
+    : type === "application/x-www-form-urlencoded" && fieldsOf;
   if (!parse || body.length > MOST_PARSED_BYTES) return undefined;
   const text = textOf(body);
   return text && parse(text);
@@ -75,7 +79,11 @@ const pathOf = ({ pathname }: URL): string =>
     return /[\w.~-]/.test(character) ? character : escaped.toUpperCase();
   });
 
-export async function fingerprintsOf(request: Request, body: Body, countsHost: boolean): Promise<Fingerprints> {
+export async function fingerprintsOf(
+  request: Request,
+  body: Body,
+  countsHost: boolean,
+): Promise<Fingerprints> {
   const url = new URL(request.url);
   const contentType = (body.length > 0 && request.headers.get("content-type")) || "";
   const bytes = await sha256(body);

@@ -77,7 +77,11 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
     return keepAlive(answered, template.waitUntil);
   }
 
-  async function respond(key: string, handle: Work<Response>, fingerprints?: Fingerprints): Promise<Response> {
+  async function respond(
+    key: string,
+    handle: Work<Response>,
+    fingerprints?: Fingerprints,
+  ): Promise<Response> {
     // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
     client.store.database(policy.guard);
     const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, ...fingerprints };

@@ -5,7 +5,14 @@ import type { Locks } from "../locks.js";
 import { problem } from "../problem.js";
 import { readFunction, readOptions } from "../util/input.js";
 import { fingerprintsOf } from "./fingerprint.js";
-import { type Awaitable, HTTP_GUARD_OPTIONS, type HttpGuardOptions, type PlatformArguments, readOrRefuse, responseGuard } from "./guarded-response.js";
+import {
+  type Awaitable,
+  HTTP_GUARD_OPTIONS,
+  type HttpGuardOptions,
+  type PlatformArguments,
+  readOrRefuse,
+  responseGuard,
+} from "./guarded-response.js";
 import { type Body, unread } from "./request-body.js";
 
 export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
@@ -49,7 +56,8 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
     space: "request",
     keepMs: readRemember(remember),
     isRemembered: (status) => status >= 200 && status < 500 && !WORTH_RETRYING.includes(status),
-    withoutBody: ({ status }) => problem("gone", `This request was answered with ${status}, but the response could not be kept.`),
+    withoutBody: ({ status }) =>
+      problem("gone", `This request was answered with ${status}, but the response could not be kept.`),
     retryAfterMs: () => 1000,
   });
 
@@ -67,6 +75,8 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   return async (request, ...rest) => {
     if (SAFE_METHODS.includes(request.method)) return handler(request, ...rest);
     const key = readOrRefuse(() => readKeyHeader(request.headers.get("idempotency-key")));
-    return key instanceof Response ? key : guard.withBody(request, (body) => answer(request, key, body, rest));
+    return key instanceof Response
+      ? key
+      : guard.withBody(request, (body) => answer(request, key, body, rest));
   };
 }

@@ -22,7 +22,11 @@ export class Relay {
   #cancelTimer: (() => void) | undefined;
 
   /** The client sees the end only after `recorded`, so that its next request finds the record. */
-  constructor(original: Response & { body: ReadableStream }, leaseSignal: AbortSignal, recorded: Promise<void>) {
+  constructor(
+    original: Response & { body: ReadableStream },
+    leaseSignal: AbortSignal,
+    recorded: Promise<void>,
+  ) {
     this.#source = original.body.getReader();
     this.#leaseSignal = leaseSignal;
     this.#declaredBytes = Number(original.headers.get("content-length"));
@@ -36,6 +40,7 @@ export class Relay {
 
   /** Resolves to the whole body, or to nothing if it was too large, failed or was given up. */
   read(): Promise<Uint8Array | undefined> {
+    this.#awaitClient();
     this.#pump()
       .then(
         () => ({}),
@@ -43,7 +48,7 @@ export class Relay {
       )
       .then((end) => {
         this.#end = end;
-        this.#cancelTimer?.();
+        this.#onClientSeen();
         this.#copy.resolve(this.#kept && !("error" in end) ? joined(this.#kept) : undefined);
         this.#notify();
       });
@@ -72,16 +77,22 @@ export class Relay {
   }
 
   async #send(client: ReadableStreamDefaultController<Uint8Array>, recorded: Promise<void>): Promise<void> {
+    this.#onClientSeen();
     while (!this.#end && (this.#unsent.length === 0 || this.#looksComplete)) await this.#change.promise;
     if (this.#end) await recorded;
     if (this.#hasClientLeft) return;
-    this.#cancelTimer?.();
-    this.#cancelTimer = undefined;
+    this.#onClientSeen();
+    this.#awaitClient();
     const chunks = this.#unsent.splice(0);
     this.#notify();
     if (chunks.length > 0) client.enqueue(joined(chunks));
     else if (this.#end && "error" in this.#end) client.error(this.#end.error);
     else client.close();
+  }
+
+  #onClientSeen(): void {
+    this.#cancelTimer?.();
+    this.#cancelTimer = undefined;
   }
 
   #onClientLeft(): void {

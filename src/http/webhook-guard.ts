@@ -3,7 +3,14 @@ import { type GuardKey, readGuardName, readKey, webhookName } from "../guards/ke
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks.js";
 import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
-import { type Awaitable, HTTP_GUARD_OPTIONS, type HttpGuardOptions, type PlatformArguments, readOrRefuse, responseGuard } from "./guarded-response.js";
+import {
+  type Awaitable,
+  HTTP_GUARD_OPTIONS,
+  type HttpGuardOptions,
+  type PlatformArguments,
+  readOrRefuse,
+  responseGuard,
+} from "./guarded-response.js";
 import { type Body, unread } from "./request-body.js";
 import { statusReplayOf } from "./stored-response.js";
 import { type Falsy, verified } from "./verification.js";
@@ -14,7 +21,11 @@ export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArgument
   /** Checks the signature and returns the event. A throw, a falsy answer or `{ valid: false }` is 401. */
   verify(rawBody: string, request: Request, ...rest: Rest): Awaitable<Event | Falsy>;
   /** The event's id. Return a `Response` to answer a handshake that has none. */
-  key(event: NoInfer<Event>, request: Request, ...rest: Rest): Awaitable<GuardKey | number | bigint | Response | Falsy>;
+  key(
+    event: NoInfer<Event>,
+    request: Request,
+    ...rest: Rest
+  ): Awaitable<GuardKey | number | bigint | Response | Falsy>;
   /** How long redeliveries are replayed, with a unit. Default `"4d"`. */
   remember?: string;
 }
@@ -74,7 +85,9 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     const given = await key(event, request, ...rest);
     const id = given instanceof Response ? given : readOrRefuse(() => readId(given));
     if (id instanceof Response) return id;
-    return guard.respond(webhookName(endpoint, id), (lease) => handler(unread(request, body), { event, lease }, ...rest));
+    return guard.respond(webhookName(endpoint, id), (lease) =>
+      handler(unread(request, body), { event, lease }, ...rest),
+    );
   }
   return (request, ...rest) => guard.withBody(request, (body) => answer(request, body, rest));
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import Stripe from "stripe";
+import { Webhook } from "svix";
 import { expect, onTestFinished, test } from "vitest";
 import { startWorker } from "../harness/workerd.js";
 import { gate, range } from "../support/helpers.js";
@@ -67,6 +68,24 @@ test("Standard Webhooks: an event is handled once", async () => {
   const delivery = standardDelivery("msg_1", { email: "user@example.com" });
   expect((await fetch(url, { ...delivery, body: "{}" })).status).toBe(401);
   expect([(await fetch(url, delivery)).status, (await fetch(url, delivery)).status]).toEqual([204, 204]);
+  expect(await rows("SELECT * FROM signups")).toEqual([{ email: "user@example.com" }]);
+});
+
+test("Svix: an event is handled once, under the id that was signed", async () => {
+  const { url, rows } = await deploy("standard-webhook.ts");
+  const body = JSON.stringify({ data: { email: "user@example.com" } });
+  const sentAt = new Date();
+  const signed = {
+    "svix-id": "msg_1",
+    "svix-timestamp": String(Math.floor(sentAt.getTime() / 1000)),
+    "svix-signature": new Webhook(WEBHOOK_SECRET).sign("msg_1", sentAt, body),
+  };
+  const deliver = async (more) =>
+    (await fetch(url, { method: "POST", headers: { ...signed, ...more }, body })).status;
+  expect(await deliver({ "svix-id": "msg_2" })).toBe(401);
+  expect([await deliver(), await deliver(), await deliver({ "webhook-id": "msg_3" })]).toEqual([
+    204, 204, 204,
+  ]);
   expect(await rows("SELECT * FROM signups")).toEqual([{ email: "user@example.com" }]);
 });
 

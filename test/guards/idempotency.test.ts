@@ -100,15 +100,6 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
       expect((await send({ method, key: "", body: null })).status).toBe(200);
     expect(site.requests).toEqual([]);
   });
-
-  test("a response with no end is delivered, and its request is not carried out again", async () => {
-    const endless = () =>
-      new Response(new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(65_536)) }));
-    const { handler, send } = await endpoint(endless);
-    expect((await (await send()).body.getReader().read()).value).toHaveLength(65_536);
-    expect((await send()).status).toBe(410);
-    expect(handler).toHaveBeenCalledOnce();
-  });
 });
 
 test("the platform's other arguments reach the scope and the handler", async () => {

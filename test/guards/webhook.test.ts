@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { ADAPTERS, isReplay } from "../support/adapters.js";
+import { setUpSimulated } from "../support/clock.js";
 import { unavailable } from "../support/faults.js";
 import { aborted, gate, invalid } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
@@ -14,8 +15,8 @@ const delivery = (event, headers = { signed: "yes" }) =>
   new Request("https://shop.example/hook", { method: "POST", headers, body: JSON.stringify(event) });
 
 describe.each(ADAPTERS)("$form", ({ webhookGuard }) => {
-  async function endpoint(respond = () => new Response("ok"), options = {}) {
-    const { site, locks } = await setUp();
+  async function endpoint(respond = () => new Response("ok"), options = {}, start = setUp) {
+    const { site, locks } = await start();
     const handler = vi.fn(respond);
     const guarded = webhookGuard(locks, { ...OPTIONS, ...options }, handler);
     return { site, locks, handler, deliver: (...args) => guarded(delivery(...args)) };
@@ -112,7 +113,7 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard }) => {
 
   test("a handler that outlives its claim still answers, and is remembered", async () => {
     const slow = (_, { lease }) => aborted(lease.signal).then(() => new Response("late"));
-    const { deliver } = await endpoint(slow, { ttl: 400, heartbeat: false });
+    const { deliver } = await endpoint(slow, { ttl: 400, heartbeat: false }, setUpSimulated);
     expect(await (await deliver({ id: "e1" })).text()).toBe("late");
     expect(isReplay(await deliver({ id: "e1" }))).toBe(true);
   });

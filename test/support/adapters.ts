@@ -7,7 +7,8 @@ const asServerError = (handle) => (request) =>
 
 function honoApp(guard, route) {
   const app = new Hono().all("*", guard, route).onError(() => new Response(null, { status: 500 }));
-  return async (request) => app.fetch(request);
+  // Hono lets a throw that is no Error pass by `onError`.
+  return asServerError(async (request) => app.fetch(request));
 }
 
 /** Both forms of each guard, as a function from a request to a response. A throw is a 500. */
@@ -27,3 +28,25 @@ export const ADAPTERS = [
 ];
 
 export const isReplay = (response) => response.headers.get("idempotent-replayed") === "true";
+
+/** Both guards in both forms, set up so that every `post()` is a repeat of the first. */
+export const GUARDS = ADAPTERS.flatMap(({ form, webhookGuard, idempotencyGuard }) => [
+  {
+    form,
+    guard: "webhookGuard",
+    make: (locks, handler, options) =>
+      webhookGuard(locks, { name: "shop", verify: () => ({}), key: () => "e1", ...options }, handler),
+  },
+  {
+    form,
+    guard: "idempotencyGuard",
+    make: (locks, handler, options) => idempotencyGuard(locks, { scope: () => "u1", ...options }, handler),
+  },
+]);
+
+export const post = ({ headers, ...init } = {}) =>
+  new Request("https://shop.example/", {
+    method: "POST",
+    headers: { "idempotency-key": "k1", ...headers },
+    ...init,
+  });

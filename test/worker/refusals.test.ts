@@ -94,7 +94,7 @@ test("a name stays text, under the prefix", async () => {
 test("Redis down, over quota or not configured is 503, and shows no credential", async () => {
   site.harm("*", unavailable, 4);
   const down = await api.call("locks/acquire", { name: "a" });
-  site.harm("*", answer(400, { error: "ERR max requests limit exceeded" }));
+  site.harm("*", answer(400, { error: "ERR max requests limit exceeded. Limit: 500000, Usage: 500001" }));
   const overQuota = await api.call("locks/acquire", { name: "a" });
   const unset = await (await apiWith({ UPSTASH_REDIS_REST_URL: "" })).call("locks/acquire", { name: "a" });
   expect([down, overQuota, unset]).toMatchObject([
@@ -102,5 +102,6 @@ test("Redis down, over quota or not configured is 503, and shows no credential",
     problem(503, { reason: "quota" }),
     problem(503, { detail: expect.stringContaining("UPSTASH_REDIS_REST_URL") }),
   ]);
+  expect(JSON.stringify(overQuota)).not.toContain("Usage");
   expect(JSON.stringify([down, overQuota, unset])).not.toContain(site.token);
 });

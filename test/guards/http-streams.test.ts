@@ -1,0 +1,109 @@
+import { describe, expect, test, vi } from "vitest";
+import { GUARDS, isReplay, post } from "../support/adapters.js";
+import { setUpSimulated } from "../support/clock.js";
+import { sleep } from "../support/helpers.js";
+import { bytes, counting, readAll, streamOf } from "../support/sources.js";
+
+function endless(chunkBytes, pauseMs) {
+  const source = { bytes: 0, isCancelled: false };
+  source.stream = new ReadableStream({
+    async pull(stream) {
+      if (pauseMs) await sleep(pauseMs);
+      source.bytes += chunkBytes;
+      if (!source.isCancelled) stream.enqueue(new Uint8Array(chunkBytes));
+    },
+    cancel() {
+      source.isCancelled = true;
+    },
+  });
+  return source;
+}
+
+describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
+  async function endpoint(body, init, options) {
+    const { locks, clock } = await setUpSimulated({ roundTripMs: 20 });
+    const handler = vi.fn(() => new Response(body(), init));
+    const send = () => make(locks, handler, options)(post());
+    async function expectDoneWithoutBody() {
+      expect((await send()).status).toBe(guard === "webhookGuard" ? 200 : 410);
+      expect(handler).toHaveBeenCalledOnce();
+    }
+    return { clock, handler, send, expectDoneWithoutBody };
+  }
+
+  test("a stream goes out at once, is claimed past the ttl, and replays as soon as it has been read", async () => {
+    const { clock, send } = await endpoint(() => streamOf(counting(4, 25_000)));
+    const chunks = (await send()).body.values();
+    expect((await chunks.next()).value).toEqual(bytes("0"));
+    await clock.pass(40_000);
+    expect((await send()).status).toBe(409);
+    expect(await readAll(chunks)).toEqual({ text: "123" });
+    const replay = await send();
+    expect([isReplay(replay), await replay.text()]).toEqual([true, "0123"]);
+  });
+
+  test("a client that stops at the declared length gets the replay too", async () => {
+    const { send } = await endpoint(() => streamOf(counting(2)), { headers: { "content-length": "2" } });
+    const reader = (await send()).body.getReader();
+    await reader.read();
+    await reader.read();
+    expect(await (await send()).text()).toBe("01");
+  });
+
+  test("the work finishes after its client has left, and replays whole", async () => {
+    const { clock, handler, send } = await endpoint(() => streamOf(counting(3, 25_000)));
+    await (await send()).body.cancel();
+    await clock.pass(80_000);
+    expect(await (await send()).text()).toBe("012");
+    expect(handler).toHaveBeenCalledOnce();
+  });
+
+  test("a streamed 500 keeps the claim until it ends, and then runs again", async () => {
+    const { handler, send } = await endpoint(() => streamOf(counting(2)), { status: 500 });
+    const first = await send();
+    expect((await send()).status).toBe(409);
+    await first.text();
+    await (await send()).text();
+    expect(handler).toHaveBeenCalledTimes(2);
+  });
+
+  test("a stream that fails does so for the client, and no part of it is replayed", async () => {
+    const error = new Error("the model failed");
+    async function* failing() {
+      yield* counting(2);
+      throw error;
+    }
+    const { send, expectDoneWithoutBody } = await endpoint(() => streamOf(failing()));
+    expect(await readAll((await send()).body)).toEqual({ text: "01", error });
+    await expectDoneWithoutBody();
+  });
+
+  test("an endless stream goes at the client's pace, and stops when the client leaves", async () => {
+    const source = endless(65_536);
+    const { clock, send, expectDoneWithoutBody } = await endpoint(() => source.stream);
+    const reader = (await send()).body.getReader();
+    await reader.read();
+    await clock.pass(21_000);
+    await expectDoneWithoutBody();
+    expect((await reader.read()).done).toBe(false);
+    await reader.cancel();
+    await clock.pass(100);
+    expect([source.isCancelled, source.bytes < 2 ** 21]).toEqual([true, true]);
+  });
+
+  test.each([
+    ["1 MiB", 300_000, 10_000],
+    ["maxHold", 1, 61_000],
+  ])("an endless stream with no client is cancelled at %s", async (_, chunkBytes, afterMs) => {
+    const source = endless(chunkBytes, 1000);
+    const { clock, send, expectDoneWithoutBody } = await endpoint(
+      () => source.stream,
+      {},
+      { maxHold: "30s" },
+    );
+    await (await send()).body.cancel();
+    await clock.pass(afterMs);
+    expect(source.isCancelled).toBe(true);
+    await expectDoneWithoutBody();
+  });
+});

@@ -1,0 +1,54 @@
+import { describe, expect, test } from "vitest";
+import { isReplay, post } from "../support/adapters.js";
+import { gate } from "../support/helpers.js";
+import { counting, streamOf } from "../support/sources.js";
+import { DIRECTIONS, sideBySide } from "./side-by-side.js";
+
+const mustNotRun = () => expect.unreachable("the work ran twice");
+const JSON_BODY = '{ "b": 1, "a": 2 }';
+
+const send = ({ idempotencyGuard, locks }, handler, body = JSON_BODY) =>
+  idempotencyGuard(
+    locks,
+    { scope: () => "u" },
+    handler,
+  )(post({ body, headers: { "content-type": "application/json" } }));
+
+describe.each(DIRECTIONS)("$direction", (direction) => {
+  test("the same bytes are 409 and then a replay, and other bytes are 422 throughout", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const [started, work] = [gate(), gate()];
+    const first = send(writer, () => {
+      started.open();
+      return work.opened;
+    });
+    const statuses = () =>
+      Promise.all(
+        [JSON_BODY, '{"b":1,"a":3}'].map(async (body) => (await send(reader, mustNotRun, body)).status),
+      );
+    await started.opened;
+    expect(await statuses()).toEqual([409, 422]);
+    work.open(new Response("made", { status: 201 }));
+    await first;
+    expect(await statuses()).toEqual([201, 422]);
+  });
+
+  test("a streamed response replays whole", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    await (await send(writer, () => new Response(streamOf(counting(3, 10))))).text();
+    const replay = await send(reader, mustNotRun);
+    expect([isReplay(replay), await replay.text()]).toEqual([true, "012"]);
+  });
+});
+
+test("0.1.0 replays a thrown redirect, and takes a bigint id for the same digits as text", async () => {
+  const { writer, reader } = await sideBySide(DIRECTIONS[1]);
+  const redirect = Response.redirect("https://shop.example/orders/7", 303);
+  await expect(send(writer, () => Promise.reject(redirect))).rejects.toBe(redirect);
+  expect((await send(reader, mustNotRun)).headers.get("location")).toBe("https://shop.example/orders/7");
+
+  const deliver = ({ webhookGuard, locks }, id, handler) =>
+    webhookGuard(locks, { name: "shop", verify: () => true, key: () => id }, handler)(post());
+  await deliver(writer, 2n ** 60n, () => new Response("ok"));
+  expect(isReplay(await deliver(reader, String(2n ** 60n), mustNotRun))).toBe(true);
+});
