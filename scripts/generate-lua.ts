@@ -51,7 +51,7 @@ function scriptExport(group: string, name: string): string {
     `  args: ${JSON.stringify(declared.map((each) => camelCase(each.name)))},`,
     `  parts: [${parts.join(", ")}],`,
     `  sha: "${sha1(whole)}",`,
-    ...(/^-- KEYS/m.test(source) ? [`  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + whole)}",`] : []),
+    `  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + whole)}",`,
     "};",
   ].join("\n");
 }

@@ -3,10 +3,12 @@
 -- KEYS     bits, settings
 -- ARGS     settings: text
 --          positions: text  of bits, with spaces between
+local text = require("include.text")
+
 local bloom = {}
 
--- `unpack` takes fewer than 8,000 values.
-local MOST_ARGUMENTS = 7200
+-- On Upstash, `unpack` fails near 5,000 values. Each chunk is a billed command.
+local MOST_ARGUMENTS = 4200
 
 -- Returns whether the filter exists, and a refusal if it was made with other settings.
 function bloom.check()
@@ -34,7 +36,7 @@ function bloom.visit(should_set)
     end
   end
   flush()
-  return "bits\n" .. table.concat(bits)
+  return "bits\n" .. text.concat(bits, "")
 end
 
 return bloom

@@ -1,10 +1,10 @@
 -- A reply of named values that stops growing at a size, since each value may be as large as 1 MiB.
-local page = { fields = {}, bytes = 0, READ_AT_ONCE = 50 }
+local text = require("include.text")
 
-local FULL_BYTES = 2 * 1024 * 1024
+local page = { fields = {}, bytes = 0, FULL_BYTES = 2 * 1024 * 1024 }
 
 function page.is_full()
-  return page.bytes >= FULL_BYTES
+  return page.bytes >= page.FULL_BYTES
 end
 
 function page.add(name, value)
@@ -13,7 +13,7 @@ function page.add(name, value)
 end
 
 function page.reply(mark)
-  return "page\n" .. mark .. table.concat(page.fields)
+  return "page\n" .. mark .. text.concat(page.fields, "")
 end
 
 return page

@@ -3,13 +3,14 @@ local replay = {}
 
 local RECEIPT_LIFE_MS = "60000"
 
--- `change` returns its reply, and then true if it has nothing to remember.
-function replay.once(change)
-  local receipt = redis.call("GET", KEYS[#KEYS])
-  if receipt then
-    return receipt
+-- `change` returns its reply, and then true if it has nothing to remember. It is given the value of `other_key`,
+-- if any, which costs no further command.
+function replay.once(change, other_key)
+  local stored = redis.call("MGET", KEYS[#KEYS], other_key or KEYS[#KEYS])
+  if stored[1] then
+    return stored[1]
   end
-  local reply, needs_no_receipt = change()
+  local reply, needs_no_receipt = change(stored[2])
   if not needs_no_receipt then
     redis.call("SET", KEYS[#KEYS], reply, "PX", RECEIPT_LIFE_MS)
   end

@@ -5,13 +5,25 @@ function text.number(value)
   return string.format("%.0f", value)
 end
 
+-- Upstash's Lua has a small stack, on which `table.concat` fails near 2,500 values.
+function text.concat(parts, separator)
+  if #parts <= 1000 then
+    return table.concat(parts, separator)
+  end
+  local chunks = {}
+  for first = 1, #parts, 1000 do
+    chunks[#chunks + 1] = table.concat(parts, separator, first, math.min(first + 999, #parts))
+  end
+  return text.concat(chunks, separator)
+end
+
 function text.join(fields, separator)
   for index, field in ipairs(fields) do
     if type(field) == "number" then
       fields[index] = text.number(field)
     end
   end
-  return table.concat(fields, separator)
+  return text.concat(fields, separator)
 end
 
 -- Every reply is one string: a tag, then one field a line. It is never valid JSON, so no client retypes it.

@@ -9,9 +9,12 @@ local queue = require("include.queue")
 local record = require("include.record")
 local text = require("include.text")
 
+-- SCAN may give any number of keys, and on Upstash `unpack` fails near 5,000 values.
+local CHUNK = 1000
+
 local fields = { "locks" }
-for index, stored in ipairs(redis.call("MGET", unpack(KEYS))) do
-  local lock = record.parse(KEYS[index], stored)
+
+local function describe(lock)
   queue.sweep(lock)
   fields[#fields + 1] = text.reply({ queue.length(lock), #lock.holders })
   for _, holder in ipairs(lock.holders) do
@@ -25,6 +28,13 @@ for index, stored in ipairs(redis.call("MGET", unpack(KEYS))) do
       holder.expiry - clock.now,
       holder.label,
     })
+  end
+end
+
+for first = 1, #KEYS, CHUNK do
+  local last = math.min(first + CHUNK - 1, #KEYS)
+  for index, stored in ipairs(redis.call("MGET", unpack(KEYS, first, last))) do
+    describe(record.parse(KEYS[first + index - 1], stored))
   end
 end
 return text.reply(fields)

@@ -1,3 +1,4 @@
+import { InvalidArgumentError } from "../errors.js";
 import type { Locks } from "../locks.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
@@ -8,19 +9,29 @@ import { readPage, sharedObject } from "./shared-object.js";
 
 export interface MapPage<T> {
   entries: { key: string; value: T }[];
-  /** Pass it back for the next page. Absent on the last one; a page before that may be empty. */
+  /** Pass it back for the next page. Absent on the last one. */
   cursor?: string;
 }
 
 export interface MapCache<T> {
   get(key: string): Promise<T | undefined>;
-  /** Without a `ttl`, the entry stays until it is deleted. */
+  /** Without a `ttl`, the entry stays until it is deleted. A map holds up to 75 MB. */
   set(key: string, value: T, options?: { ttl?: Duration }): Promise<void>;
   /** `true` if there was such an entry. */
   delete(key: string): Promise<boolean>;
   size(): Promise<number>;
   /** An entry that exists throughout is on exactly one page. */
   entries(options?: { cursor?: string | null | undefined }): Promise<MapPage<T>>;
+}
+
+// Each clears out 5,000 expired entries, and a free Worker has 50 subrequests.
+const MOST_REQUESTS_A_PAGE = 25;
+
+function full(): never {
+  throw new InvalidArgumentError(
+    "value",
+    "does not fit: a map holds up to 75 MB. Delete entries, give them a `ttl`, or spread them over several maps.",
+  );
 }
 
 const fieldOf = (key: string): string => escapeText(readText("key", key));
@@ -52,19 +63,22 @@ export function mapCache<T = unknown>(locks: Locks, name: string): MapCache<T> {
       await change(
         scripts.mapSet,
         { field: fieldOf(key), ttlMs, value: encodeValue(value) },
-        { set: ignore },
+        { set: ignore, full },
       );
     },
     delete: async (key) =>
       change(scripts.mapDelete, { field: fieldOf(key) }, { deleted: () => true, absent: () => false }),
     size: async () => read(scripts.mapSize, {}, { size: (reply) => reply.integer() }),
     async entries(options) {
-      const cursor = readText("cursor", readOptions(options, ["cursor"]).cursor ?? "", 0, 8192);
-      const { mark, items } = await read(scripts.mapEntries, { after: cursor }, { page: readPage<T> });
-      return {
-        entries: items.map(([field, value]) => ({ key: unescapeText(field), value })),
-        ...(mark && { cursor: mark }),
-      };
+      let after = readText("cursor", readOptions(options, ["cursor"]).cursor ?? "", 0, 8192);
+      for (let requests = 1; ; requests++) {
+        const { mark, items } = await read(scripts.mapEntries, { after }, { page: readPage<T> });
+        if (items.length > 0 || !mark || requests === MOST_REQUESTS_A_PAGE) {
+          const entries = items.map(([field, value]) => ({ key: unescapeText(field), value }));
+          return { entries, ...(mark && { cursor: mark }) };
+        }
+        after = mark;
+      }
     },
   };
 }

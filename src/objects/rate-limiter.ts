@@ -47,16 +47,22 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   // A log for each window, or a short one would forget what a long one still counts.
   const log = sharedObject(locks, name, { kind: "rateLimiter", space: "rate", suffixes: [String(perMs)] });
 
-  const take = (permits: unknown, signal?: AbortSignal): Promise<RateDecision> =>
-    log.change(
+  function take(permits: unknown, signal?: AbortSignal): Promise<RateDecision> {
+    const args = { limit, perMs, permits: readInteger("permits", permits, 1, limit), keepsRefusal: false };
+    // The next try has Redis remember a refusal, so that the failed one takes nothing if it lands after all.
+    const onDoubt = (): void => {
+      args.keepsRefusal = true;
+    };
+    return log.change(
       scripts.rateAcquire,
-      { limit, perMs, permits: readInteger("permits", permits, 1, limit) },
+      args,
       {
         allowed: (reply): RateDecision => ({ allowed: true, remaining: reply.integer(), retryAfterMs: 0 }),
         refused: (reply) => ({ allowed: false, remaining: reply.integer(), retryAfterMs: reply.integer() }),
       },
-      signal,
+      { signal, onDoubt },
     );
+  }
 
   return {
     tryAcquire: async (permits = 1) => take(permits),

@@ -1,15 +1,23 @@
 /** What the objects have in common: their keys, and running a script so that it counts once. */
+import type { Client } from "../client.js";
 import { clientOf, type Locks } from "../locks.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
 import { readText } from "../util/input.js";
+import { ignore } from "../util/time.js";
 import { decodeValue } from "../util/values.js";
+
+interface RunOptions {
+  signal?: AbortSignal | undefined;
+  /** Called as a try of a change fails, and so may yet land. Not if calls elsewhere share its id. */
+  onDoubt?: () => void;
+}
 
 type Run = <T, Args extends ScriptArgs>(
   script: Script<Args>,
   args: NoInfer<Args>,
   readers: Readers<T>,
-  signal?: AbortSignal,
+  options?: RunOptions,
 ) => Promise<T>;
 
 export interface SharedObject {
@@ -36,16 +44,19 @@ export function sharedObject(
   readText("name", name);
 
   const runWith =
-    (allSuffixes: () => string[]): Run =>
-    (script, args, readers, signal) => {
+    (nextId?: Client["nextId"]): Run =>
+    (script, args, readers, { signal, onDoubt = ignore } = {}) => {
       const db = client.store.database(kind);
-      const keys = allSuffixes().map((suffix) => db.keys.of(space, name, suffix));
-      return db.run(script, { name, keys, args, signal }, readers);
+      const change = nextId?.();
+      const allSuffixes = change ? [...suffixes, `receipt:${change.id}`] : suffixes;
+      const keys = allSuffixes.map((suffix) => db.keys.of(space, name, suffix));
+      return db.run(
+        script,
+        { name, keys, args, signal, onFailure: change?.ownsId ? onDoubt : ignore },
+        readers,
+      );
     };
-  return {
-    read: runWith(() => suffixes),
-    change: runWith(() => [...suffixes, `receipt:${client.nextId().id}`]),
-  };
+  return { read: runWith(), change: runWith(() => client.nextId()) };
 }
 
 /** Reads what `lua/include/page.lua` wrote. */

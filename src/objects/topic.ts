@@ -13,7 +13,10 @@ export class MessagesMissedError extends LockError {
 }
 
 export interface TopicOptions {
-  /** How many of the latest messages are kept: 1 to a million. Default: as last published, or else 1,000. */
+  /**
+   * How many of the latest messages are kept, within 75 MB: 1 to a million. Default: as last published, or else
+   * 1,000.
+   */
   retain?: number | string;
 }
 
@@ -57,7 +60,7 @@ function missed(): never {
 export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOptions): Topic<T> {
   const given = readOptions(options, ["retain"]).retain;
   const retain = given === undefined ? 0 : readInteger("retain", given, 1, 1e6);
-  const stream = sharedObject(locks, name, { kind: "topic", space: "topic" });
+  const stream = sharedObject(locks, name, { kind: "topic", space: "topic", suffixes: ["", "ledger"] });
 
   async function page(
     after: string,
@@ -68,7 +71,7 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
       scripts.topicRead,
       { after, most: limit },
       { page: readPage<T>, missed },
-      signal,
+      { signal },
     );
     return { next: mark, messages: items.map(([id, value]) => ({ id, value })) };
   }

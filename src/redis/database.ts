@@ -91,6 +91,23 @@ export class Database {
     }
   }
 
+  /** Runs a plain command that changes nothing, with a script's retries. `read` throws on a wrong reply. */
+  async query<T>(
+    command: () => [string, ...string[]],
+    name: LockName,
+    read: (reply: unknown) => T,
+  ): Promise<T> {
+    const deadline = now() + TRIES * this.#settings.timeoutMs;
+    for (let failures = 1; ; failures++) {
+      try {
+        return read(await this.send(command(), deadline));
+      } catch (error) {
+        if (isControlFlow(error)) throw error;
+        await this.#pauseOrGiveUp(error, failures, deadline, { name, keys: [], args: {} });
+      }
+    }
+  }
+
   /** Sends one command once. Its errors are the client's own, and not fit to show. */
   async send(command: [string, ...string[]], deadline = Infinity, signal?: AbortSignal): Promise<unknown> {
     if (this.requestsLeft-- <= 0) throw new Error("Too many subrequests");

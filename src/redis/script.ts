@@ -10,8 +10,8 @@ export interface Script<Args = never> {
   /** Its arguments, its includes, then its own code. Kept apart so that a bundle carries each include once. */
   readonly parts: readonly string[];
   readonly sha: string;
-  /** The digest with the flag in front. Absent for a script that names no keys. */
-  readonly keyLockingSha?: string;
+  /** The digest with the flag in front. */
+  readonly keyLockingSha: string;
 }
 
 export const encodeArgs = <Args extends ScriptArgs>(script: Script<Args>, args: Args): (string | number)[] =>

@@ -2,6 +2,7 @@ import { InvalidArgumentError, LockBusyError } from "../errors.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import { escapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
+import { scanNames } from "../redis/scan.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { refuse } from "../util/input.js";
@@ -118,14 +119,7 @@ export class SingleStore implements LockStore {
 
   scan(space: string, prefix: string, cursor = "0"): Promise<NamePage> {
     if (!/^\d{1,20}$/.test(cursor)) refuse("cursor", "the cursor of an earlier page", cursor);
-    const db = this.database();
-    const call = { name: prefix, keys: [], args: { cursor, pattern: db.keys.patternFor(space, prefix) } };
-    return db.run(scripts.scan, call, {
-      page: (reply) => ({
-        cursor: reply.text().replace(/^0$/, "") || undefined,
-        names: reply.rest(() => db.keys.nameIn(reply.text())),
-      }),
-    });
+    return scanNames(this.database(), space, prefix, cursor);
   }
 
   forceRelease(request: HoldKey, token: number): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { Redis } from "@upstash/redis";
 import { startBridge } from "./bridge.js";
 import { embeddedEngine } from "./embedded-engine.js";
-import { acceptingKeyLockingFlag } from "./engine.js";
+import { acceptingKeyLockingFlag, withSmallStack } from "./engine.js";
 
 export interface EmbeddedRedis {
   /** A client for this database, ready for `createLocks({ redis })`. */
@@ -14,7 +14,7 @@ export interface EmbeddedRedis {
 
 /**
  * Starts an empty Redis inside this Node.js process, behind Upstash's REST protocol on loopback. It runs the
- * same Lua as production.
+ * same Lua as production, on as small a stack.
  *
  * @example
  * const { redis, close } = await embeddedRedis();
@@ -22,7 +22,7 @@ export interface EmbeddedRedis {
  */
 export async function embeddedRedis(): Promise<EmbeddedRedis> {
   const embedded = await embeddedEngine();
-  const { url, token, close } = await startBridge(acceptingKeyLockingFlag(embedded.engine));
+  const { url, token, close } = await startBridge(acceptingKeyLockingFlag(withSmallStack(embedded.engine)));
   return {
     redis: new Redis({ url, token }),
     url,

@@ -1,7 +1,7 @@
 /** One database: real Redis behind the faulty network, able to fail over to a replica that has fallen behind. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { startBridge } from "../../src/testing/bridge.js";
-import { acceptingKeyLockingFlag, type Engine } from "../../src/testing/engine.js";
+import { acceptingKeyLockingFlag, type Engine, withSmallStack } from "../../src/testing/engine.js";
 import { freePort } from "../harness/free-port.js";
 import { type RunningEngine, startRedisServer } from "../harness/redis-server.js";
 import type { Address } from "./history.js";
@@ -36,8 +36,9 @@ async function untilInSync(replica: Engine): Promise<void> {
 export async function startRedisNode(network: Network): Promise<RedisNode> {
   let primary = await startOnLoopback();
   const engine: Engine = (command) => primary.engine(command);
-  const { close, ...address } = await startBridge(acceptingKeyLockingFlag(engine), (_, forward) =>
-    network.carry(forward),
+  const { close, ...address } = await startBridge(
+    acceptingKeyLockingFlag(withSmallStack(engine)),
+    (_, forward) => network.carry(forward),
   );
   return {
     address,

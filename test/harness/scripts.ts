@@ -8,15 +8,11 @@ import type { Engine } from "../../src/testing/engine.js";
 
 const scripts: Record<string, Script> = { ...lock, ...fenced, ...guards, ...objects, ...metrics };
 
-const sourceOf = (script: Script): string =>
-  (script.keyLockingSha ? KEY_LOCKING_FLAG : "") + script.parts.join("");
+const sourceOf = (script: Script): string => KEY_LOCKING_FLAG + script.parts.join("");
 
 const namesByReference = new Map(
   Object.entries(scripts).flatMap(([name, script]) =>
-    [script.sha, script.keyLockingSha ?? script.sha, script.parts.join(""), sourceOf(script)].map((each) => [
-      each,
-      name,
-    ]),
+    [script.sha, script.keyLockingSha, script.parts.join(""), sourceOf(script)].map((each) => [each, name]),
   ),
 );
 

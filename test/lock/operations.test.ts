@@ -36,7 +36,7 @@ test("list pages through held locks only, under this client's prefix only", asyn
   await locks.withLock("order:released", () => {});
   await site.locks({ prefix: "other" }).acquire("order:foreign");
   expect(await listedNames(locks)).toEqual(names.toSorted());
-  expect(site.count("scan")).toBeGreaterThan(1);
+  expect(site.count("SCAN")).toBeGreaterThan(1);
 });
 
 test.each(["a*", "a?", "a[bc]", "a\\", "{a}", "日本"])(

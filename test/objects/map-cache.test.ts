@@ -34,10 +34,11 @@ test("expired entries are cleared out a hundred at a time", async () => {
   const stage = stageOn([site]);
   const map = mapCache(stage.locks, "m");
   for (const index of range(250)) await map.set(`k${index}`, index, { ttl: "1min" });
-  const [hash] = await site.command("KEYS", "*:map:{m}");
+  const [order] = await site.command("KEYS", "*:map:{m}:order");
   stage.now += 60_000;
   for (const left of [150, 50, 0])
-    expect([await map.size(), await site.command("HLEN", hash)]).toEqual([0, left]);
+    expect([await map.size(), await site.command("ZCARD", order)]).toEqual([0, left]);
+  expect(await site.command("DBSIZE"), "only receipts are left").toBe(250);
 });
 
 test("its keys expire with its last entry, and not while one has no ttl", async () => {

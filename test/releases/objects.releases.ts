@@ -93,6 +93,28 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     await expect(opened.read({ after: messages[0].id })).rejects.toBeInstanceOf(reader.MessagesMissedError);
   });
 
+  test("a topic that both publish to in turn keeps exactly its last messages", async () => {
+    const sides = await openBoth("topic", { retain: 20 });
+    for (const index of range(45)) {
+      await sides[Math.floor(index / 7) % 2].publish(index);
+      const kept = range(index + 1).slice(-20);
+      for (const side of sides) expect((await side.read()).map(({ value }) => value)).toEqual(kept);
+    }
+  });
+
+  test("a map that both rewrite and delete from shows only its entries", async () => {
+    const [writer, reader] = await openBoth("mapCache");
+    for (const key of ["a", "b", "!bytes", "#a"]) await writer.set(key, 1);
+    await reader.set("a", "longer");
+    await reader.delete("b");
+    await writer.set("b", 2);
+    await reader.delete("!bytes");
+    for (const side of [writer, reader]) {
+      expect(await side.size()).toBe(3);
+      expect((await allEntries(side)).map(({ value }) => value)).toEqual([1, "longer", 2]);
+    }
+  });
+
   test("metrics add up", async () => {
     const { writer, reader } = await sideBySide(direction);
     const both = [writer, reader].map(({ redisMetrics, redis }) => redisMetrics({ redis }));

@@ -3,7 +3,7 @@ import { createLocks } from "edgelock";
 import { onTestFinished } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
 import { embeddedEngine } from "../../src/testing/embedded-engine.js";
-import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
+import { acceptingKeyLockingFlag, withSmallStack } from "../../src/testing/engine.js";
 import { startRedisServer } from "../harness/redis-server.js";
 import { loadScripts, scriptNameOf } from "../harness/scripts.js";
 
@@ -14,9 +14,9 @@ export const hasSystemPrograms = isRealRedis;
 
 export const startEngine = () => (isRealRedis ? startRedisServer() : embeddedEngine());
 
-/** An engine that takes Upstash's flag, and already knows every script. */
+/** An engine that has Upstash's flag and small stack, and already knows every script. */
 export async function warmed(plain) {
-  const engine = acceptingKeyLockingFlag(plain);
+  const engine = acceptingKeyLockingFlag(withSmallStack(plain));
   await loadScripts(engine);
   return engine;
 }
@@ -67,7 +67,7 @@ export function siteOn(engine, client) {
 /** An empty database behind the REST bridge, with a log of its requests and a way to harm them. */
 export async function openSite({ acceptsFlag = true } = {}) {
   const running = await startEngine();
-  const engine = acceptsFlag ? await warmed(running.engine) : running.engine;
+  const engine = acceptsFlag ? await warmed(running.engine) : withSmallStack(running.engine);
   const client = (options = {}) => new Redis({ url, token, retry: { retries: 0 }, ...options });
   const { site, intercept } = siteOn(engine, client);
   const bridge = await startBridge(engine, intercept);

@@ -147,7 +147,7 @@ test("says when what it shows is out of date, and recovers", async () => {
 
 test("in a database too large to search, says so and still finds a lock by its whole name", async () => {
   await hold("stock:42");
-  site.harm("scan", answer(200, { result: "page\n7" }), Infinity);
+  site.harm("SCAN", answer(200, { result: ["7", []] }), Infinity);
   const { page, names, text } = await openConsole();
   await expect.poll(text).toContain("The search stopped");
   await page.getByLabel("Filter by prefix").fill("stock:42");

@@ -6,13 +6,13 @@ import * as include from "./include.generated.js";
 export const fencedGet: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, "hold.load(0, 1)\nif not hold.own(ARGS.token) then\nreturn hold.reply_lost(ARGS.token)\nend\nlocal value = redis.call(\"GET\", KEYS[#KEYS])\nreturn value and \"value\\n\" .. value or \"absent\"\n"],
-  sha: "ee9e4efb9560cc0e2667b76d5ed22822f15b3afa",
-  keyLockingSha: "32119426d93e1495783e6756f341c183e3294d3e",
+  sha: "f4db917a1da58ace91e680662a8be9072441daf3",
+  keyLockingSha: "8fb231affbbeaced3f084b43579b057ff958cb08",
 };
 
 export const fencedWrite: Script<{ id: string; token: number; number: number; knownExpiry: number; deletes: boolean; value: string; ttlMs: number }> = {
   args: ["id","token","number","knownExpiry","deletes","value","ttlMs"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),deletes=ARGV[5]==\"1\",value=ARGV[6],ttl_ms=tonumber(ARGV[7])}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nreturn \"written\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
-  sha: "f9bf1e293e62ac06354025b3d3ea1ebe716e235a",
-  keyLockingSha: "b939620578321aa5e607a0d7f687977755f451a1",
+  sha: "20bbf8658e707a6ea501c85decc4a0b14964e467",
+  keyLockingSha: "f408eab139cb0e26b5b8516d50962702a877410e",
 };

@@ -6,27 +6,27 @@ import * as include from "./include.generated.js";
 export const claim: Script<{ id: string; ttlMs: number; label: string; fingerprint: string; details: string; awaitedToken: number; spendsId: boolean }> = {
   args: ["id","ttlMs","label","fingerprint","details","awaitedToken","spendsId"],
   parts: ["local ARGS={id=ARGV[1],ttl_ms=tonumber(ARGV[2]),label=ARGV[3],fingerprint=ARGV[4],details=ARGV[5],awaited_token=tonumber(ARGV[6]),spends_id=ARGV[7]==\"1\"}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, include.note, include.results, "local function is_same_request(fingerprint, details)\nif details ~= \"\" and ARGS.details ~= \"\" then\nreturn details == ARGS.details\nend\nreturn fingerprint == ARGS.fingerprint\nend\nlocal result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running, noted = lock.holders[1], note.read(lock)\nif hold.own() then\nreturn hold.reply_held()\nelseif results.serves(result, ARGS.awaited_token) then\nlocal is_same = is_same_request(result.fingerprint, result.details)\nreturn is_same and text.reply({ \"stored\", result.payload, result.extra }) or \"mismatch\"\nelseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then\nreturn \"failed\"\nelseif running then\nif ARGS.spends_id then\nhold.finish(\"abandoned\")\nhold.save()\nend\nlocal reply = text.reply({ \"running\", running.expiry - clock.now, lock.token })\nreturn is_same_request(running.label, noted.token == running.token and noted.details or \"\") and reply\nor \"mismatch\"\nelseif hold.outcome then\nreturn hold.outcome == \"abandoned\" and text.reply({ \"running\", 1, 0 }) or hold.reply_lost()\nend\nhold.grant({ mode = \"w\", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)\nnoted.token, noted.details, noted.label = lock.token, ARGS.details, ARGS.label\nnote.write(lock, noted)\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "106145a405b0fed278d771ac124deb523ac64599",
-  keyLockingSha: "13206c11accbfb60b5f952120f2c2295e8a0844a",
+  sha: "fafbdef1cc95299390901b443c5538e7fc5aa3b1",
+  keyLockingSha: "b7d68b773a03a451f66bd950a6e26517431a1c20",
 };
 
 export const complete: Script<{ id: string; token: number; keepMs: number; fingerprint: string; details: string; canBeInvalidated: boolean; isHidden: boolean; payload: string; extra: string }> = {
   args: ["id","token","keepMs","fingerprint","details","canBeInvalidated","isHidden","payload","extra"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),keep_ms=tonumber(ARGV[3]),fingerprint=ARGV[4],details=ARGV[5],can_be_invalidated=ARGV[6]==\"1\",is_hidden=ARGV[7]==\"1\",payload=ARGV[8],extra=ARGV[9]}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, include.results, "local earlier = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nif hold.outcome == \"completed\" or (hold.outcome ~= \"forced\" and earlier and earlier.token == ARGS.token) then\nreturn \"already-released\"\nend\nlocal is_invalidated = hold.own(ARGS.token) and lock.token > ARGS.token\nlocal is_latest = lock.token == ARGS.token or (lock.token < ARGS.token and not ARGS.can_be_invalidated)\nlocal is_displaced = results.serves(earlier, ARGS.token) or (hold.outcome or \"lapsed\") ~= \"lapsed\"\nif is_displaced or not (is_latest or is_invalidated) then\nreturn hold.reply_lost(ARGS.token)\nend\nresults.save(KEYS[3], {\ntoken = ARGS.token,\nexpiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,\nfingerprint = ARGS.fingerprint,\ndetails = ARGS.details,\npayload = ARGS.payload,\nextra = ARGS.extra,\n}, is_invalidated or ARGS.is_hidden)\nlock.holders, lock.pace = {}, \"\"\nhold.finish(is_invalidated and \"forced\" or \"completed\")\nhold.next_token()\nhold.save()\nreturn text.reply({\nis_invalidated and \"invalidated\" or \"released\",\nmath.max(0, clock.now - ARGS.token / 1000),\n})\n"],
-  sha: "b2eb0e92a5e97cd87b177b14c0366a82dc9c74c2",
-  keyLockingSha: "64ac8c1220f88b9b43cd313dd992da8f676cb2af",
+  sha: "be95c332348a409e36287190dcd1b64f23d70b5d",
+  keyLockingSha: "2140811d8ed929584ac4c3e6cc1dcff151b1a169",
 };
 
 export const failLoad: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, include.note, include.results, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nif not own then\nreturn hold.outcome == \"released\" and \"already-released\" or hold.reply_lost(ARGS.token)\nend\nlocal noted = note.read(lock)\nif own[1].since < noted.retries_until then\nnoted.failed_token, noted.retries_until = ARGS.token, 0\nelse\nnoted.retries_until = clock.now + results.LEAST_LIFE_MS\nend\nnote.write(lock, noted)\nlock.holders = {}\nhold.finish(\"released\")\nhold.save()\nreturn text.reply({ \"released\", clock.now - own[1].since })\n"],
-  sha: "c6a367397f04bd8cd58a3f4462a0be6a9a34b535",
-  keyLockingSha: "26da83522fa3c35a0168cabfcb0dd5f9318057cf",
+  sha: "fee69c27f8a2bbab0a157683f272c8e46094ce87",
+  keyLockingSha: "4e025de2ccb3233f9ff51d7816bf06af6a35446f",
 };
 
 export const invalidate: Script<{ id: string }> = {
   args: ["id"],
   parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.holders, include.text, include.receipts, include.record, include.hold, include.note, include.results, "local result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running = lock.holders[1]\nif not hold.outcome then\nlocal is_cached = result and result.expiry > clock.now\nhold.finish((is_cached or (running and running.token == lock.token)) and \"forced\" or \"abandoned\")\nif result and result.expiry > 0 then\nresult.expiry = 0\nresults.save(KEYS[3], result, true)\nend\nif running and not note.of_claim(lock, running) then\nreceipts.add(lock, running.ids, \"forced\")\nlock.holders = {}\nend\nhold.next_token()\nhold.save()\nend\nreturn hold.outcome == \"forced\" and \"dropped\" or \"nothing\"\n"],
-  sha: "fa03ff1102efee8ddbe5ff81f5ea1aebc3d2f7ba",
-  keyLockingSha: "7acc85616f7f7c9bfac2c7216e0faa25eb28c977",
+  sha: "cc5198f0db40842fdbad7da554be9b11490b60b3",
+  keyLockingSha: "576c95f56cc6661f1e33c8dda9c8e63e8daf1e14",
 };

@@ -5,91 +5,91 @@ import * as include from "./include.generated.js";
 
 export const bloomAdd: Script<{ settings: string; positions: string }> = {
   args: ["settings","positions"],
-  parts: ["local ARGS={settings=ARGV[1],positions=ARGV[2]}\n", include.bloom, include.replay, "return replay.once(function()\nlocal exists, refusal = bloom.check()\nif not exists then\nredis.call(\"SET\", KEYS[2], ARGS.settings)\nend\nreturn refusal or bloom.visit(true)\nend)\n"],
-  sha: "c31b1757aa3de96c6c9bb9a92c6ea5470ddf0ed3",
-  keyLockingSha: "0f4dad81a54a4ff3e863c2e528344e6bd671fe71",
+  parts: ["local ARGS={settings=ARGV[1],positions=ARGV[2]}\n", include.text, include.bloom, include.replay, "return replay.once(function()\nlocal exists, refusal = bloom.check()\nif not exists then\nredis.call(\"SET\", KEYS[2], ARGS.settings)\nend\nreturn refusal or bloom.visit(true)\nend)\n"],
+  sha: "8caf494a5f6b3d26c5a45799a025074e06ccdd3d",
+  keyLockingSha: "7794f9bc1d990312af00558c8d618c5d51cd6adb",
 };
 
 export const bloomHas: Script<{ settings: string; positions: string }> = {
   args: ["settings","positions"],
-  parts: ["local ARGS={settings=ARGV[1],positions=ARGV[2]}\n", include.bloom, "local _, refusal = bloom.check()\nreturn refusal or bloom.visit(false)\n"],
-  sha: "de3157064d430a6fec99e0ca2f2d91bda4759f5d",
-  keyLockingSha: "e3d519322b070368e8d40718def1920bfa7b6e66",
+  parts: ["local ARGS={settings=ARGV[1],positions=ARGV[2]}\n", include.text, include.bloom, "local _, refusal = bloom.check()\nreturn refusal or bloom.visit(false)\n"],
+  sha: "d421a05fa9762be8681c956b79282392783d525e",
+  keyLockingSha: "2d6a4b29c49677f70d094573ec83b12704122ec4",
 };
 
 export const counterAdd: Script<{ delta: number }> = {
   args: ["delta"],
   parts: ["local ARGS={delta=tonumber(ARGV[1])}\n", include.replay, include.text, "local LARGEST_SAFE_INTEGER = 2 ^ 53 - 1\nreturn replay.once(function()\nlocal sum = tonumber(redis.call(\"GET\", KEYS[1]) or \"0\") + ARGS.delta\nif math.abs(sum) > LARGEST_SAFE_INTEGER then\nreturn \"overflow\"\nend\nredis.call(\"SET\", KEYS[1], text.number(sum))\nreturn text.reply({ \"value\", sum })\nend)\n"],
-  sha: "2bd258f5eedbe0a4d7394a1f0081eb87556e4c1a",
-  keyLockingSha: "e257f5ad52cad054b15751dd95048e6123126083",
+  sha: "8e1c24cbf539738f65b2fe87b8a2f1c8cced35c7",
+  keyLockingSha: "7062594af3103a07c0c8818b85bdeb9038dbede0",
 };
 
 export const counterGet: Script<Record<string, never>> = {
   args: [],
   parts: ["", include.text, "return text.reply({ \"value\", redis.call(\"GET\", KEYS[1]) or \"0\" })\n"],
-  sha: "963a67ebfccb1840511d47a01b18376e10b86563",
-  keyLockingSha: "c2bda9cead3c42ef49a43aa52fd2c22d8217f2ef",
+  sha: "8cf1f505c49212c9eac3a5fa9dc698587b569e45",
+  keyLockingSha: "68b561d75e8ca18cb207fb3e5d1710a10d9ed77c",
 };
 
 export const counterSet: Script<{ value: string; expected: string }> = {
   args: ["value","expected"],
   parts: ["local ARGS={value=ARGV[1],expected=ARGV[2]}\n", include.replay, "return replay.once(function()\nif ARGS.expected ~= \"any\" and (redis.call(\"GET\", KEYS[1]) or \"0\") ~= ARGS.expected then\nreturn \"differs\"\nend\nredis.call(\"SET\", KEYS[1], ARGS.value)\nreturn \"set\"\nend)\n"],
-  sha: "88ce63a1906ceca7fbe948f4b9445553e37acd45",
-  keyLockingSha: "3f404c98bc48376db7fa2eb516bd24620c97524c",
+  sha: "becf3cf63e2a60749b7e91e049dbcc8340ec52c9",
+  keyLockingSha: "19d5977610e44abb3725996602fcd9444b932a53",
 };
 
 export const mapDelete: Script<{ field: string }> = {
   args: ["field"],
   parts: ["local ARGS={field=ARGV[1]}\n", include.clock, include.text, include.map, include.replay, "return replay.once(function()\nlocal stored = redis.call(\"HGET\", map.values, ARGS.field)\nif stored then\nmap.remove({ ARGS.field })\nmap.fit_life()\nend\nreturn map.live_value(stored) and \"deleted\" or \"absent\"\nend)\n"],
-  sha: "0c5e2afdf771775757815b726dece27bc1b09f3f",
-  keyLockingSha: "cb927e6675138ea5036aecf3d664b27802fbbcd4",
+  sha: "edeeb2e49bd9f136d6e4dcb636c22d8370876119",
+  keyLockingSha: "22b739ee1ae656bbbf2d64c0e06e47d74233dca9",
 };
 
 export const mapEntries: Script<{ after: string }> = {
   args: ["after"],
-  parts: ["local ARGS={after=ARGV[1]}\n", include.clock, include.text, include.map, include.page, "map.sweep()\nlocal from = ARGS.after == \"\" and \"-\" or \"(\" .. ARGS.after\nlocal fields =\nredis.call(\"ZRANGEBYLEX\", map.order, from, \"+\", \"LIMIT\", \"0\", text.number(page.READ_AT_ONCE + 1))\nlocal values = #fields > 0 and redis.call(\"HMGET\", map.values, unpack(fields))\nfor index, field in ipairs(fields) do\nif index > page.READ_AT_ONCE or page.is_full() then\nreturn page.reply(fields[index - 1])\nend\nlocal value = map.live_value(values[index])\nif value then\npage.add(field, value)\nend\nend\nreturn page.reply(\"\")\n"],
-  sha: "5147701ad26c644051f5e6a6d4f25f5798f0f11b",
-  keyLockingSha: "00813a51785faafc0745ebd3d71892ee966e0008",
+  parts: ["local ARGS={after=ARGV[1]}\n", include.clock, include.text, include.map, include.page, "local MOST_ENTRIES = 50\nlocal MOST_BATCHES = 5\nlocal function find_live()\nlocal found, after = {}, ARGS.after\nfor batch = 0, MOST_BATCHES do\nlocal count = batch == 0 and MOST_ENTRIES + 1 or map.BATCH\nlocal from = after == \"\" and \"-\" or \"(\" .. after\nlocal fields = redis.call(\"ZRANGEBYLEX\", map.order, from, \"+\", \"LIMIT\", \"0\", text.number(count))\nlocal live, dead = map.sort_out(fields)\nmap.remove(dead)\nfor _, field in ipairs(live) do\nif #found == MOST_ENTRIES then\nreturn found, found[#found]\nend\nfound[#found + 1] = field\nend\nif #fields < count then\nreturn found, \"\"\nend\nafter = fields[#fields]\nend\nreturn found, after\nend\nlocal function count_fitting(fields)\nlocal sizes, total = map.sizes(fields)\nlocal count, bytes, notes = 0, 0, {}\nwhile count < #fields and bytes < page.FULL_BYTES do\ncount = count + 1\nlocal field, size = fields[count], sizes[count]\nif not size then\nsize = map.size_of(field, redis.call(\"HSTRLEN\", map.values, field))\ntotal = total + size\nnotes[#notes + 1], notes[#notes + 2] = \"#\" .. field, text.number(size)\nend\nbytes = bytes + tonumber(size)\nend\nif #notes > 0 then\nredis.pcall(\"HSET\", map.values, map.TOTAL, text.number(total), unpack(notes))\nend\nreturn count\nend\nlocal fields, mark = find_live()\nif #fields == 0 then\nreturn page.reply(mark)\nend\nlocal count = count_fitting(fields)\nfor index, stored in ipairs(redis.call(\"HMGET\", map.values, unpack(fields, 1, count))) do\nif page.is_full() then\nreturn page.reply(fields[index - 1])\nend\nlocal value = map.live_value(stored)\nif value then\npage.add(fields[index], value)\nend\nend\nreturn page.reply(count < #fields and fields[count] or mark)\n"],
+  sha: "7af7dcd959e011f175afc6e91cef4b323f731169",
+  keyLockingSha: "d7393255ed1d0f9cec083064ee77479ad15217c8",
 };
 
 export const mapGet: Script<{ field: string }> = {
   args: ["field"],
   parts: ["local ARGS={field=ARGV[1]}\n", include.clock, include.text, include.map, "local value = map.live_value(redis.call(\"HGET\", map.values, ARGS.field))\nreturn value and \"value\\n\" .. value or \"absent\"\n"],
-  sha: "fe5454bd1dc330cd89c65c5538a7f21a759426e1",
-  keyLockingSha: "6ebbf68d619267cdd8e0880d3a29b1bbe22608f6",
+  sha: "f6c494b20b54b534f013b837167c5bf03c054525",
+  keyLockingSha: "0e5981409b03f6f4b570624596c1269ecc18fb59",
 };
 
 export const mapSet: Script<{ field: string; ttlMs: number; value: string }> = {
   args: ["field","ttlMs","value"],
-  parts: ["local ARGS={field=ARGV[1],ttl_ms=tonumber(ARGV[2]),value=ARGV[3]}\n", include.clock, include.text, include.map, include.replay, "return replay.once(function()\nlocal expiry = text.number(ARGS.ttl_ms > 0 and clock.now + ARGS.ttl_ms or map.NEVER)\nmap.sweep()\nredis.call(\"HSET\", map.values, ARGS.field, expiry .. \" \" .. ARGS.value)\nredis.call(\"ZADD\", map.expiries, expiry, ARGS.field)\nredis.call(\"ZADD\", map.order, \"0\", ARGS.field)\nmap.fit_life()\nreturn \"set\"\nend)\n"],
-  sha: "ad0ad0f3d2ec3a4e5d903c477dd3d5c7ab1f08a7",
-  keyLockingSha: "72a9b159d069ea268925ac7bc94b593c8a9d537b",
+  parts: ["local ARGS={field=ARGV[1],ttl_ms=tonumber(ARGV[2]),value=ARGV[3]}\n", include.clock, include.text, include.map, include.replay, "local MOST_BYTES = 75e6\nlocal MOST_SWEEPS = 26\nlocal function total_with(size)\nlocal sizes, total = map.sizes({ ARGS.field })\nlocal growth = size - tonumber(sizes[1] or \"0\")\nreturn (growth <= 0 or total + growth <= MOST_BYTES) and total + growth\nend\nlocal function forget_removed()\nlocal cursor = redis.call(\"HGET\", map.values, map.CURSOR) or \"0\"\nlocal found = redis.call(\"HSCAN\", map.values, cursor, \"MATCH\", \"#*\", \"COUNT\", text.number(map.BATCH))\nredis.call(\"HSET\", map.values, map.CURSOR, found[1])\nlocal fields = {}\nfor index = 1, math.min(#found[2], 4 * map.BATCH), 2 do\nfields[#fields + 1] = found[2][index]:sub(2)\nend\nlocal _, dead = map.sort_out(fields)\nmap.remove(dead)\nend\nlocal function make_room(size)\nfor _ = 1, MOST_SWEEPS do\nif not map.sweep(map.BATCH) then\nbreak\nend\nlocal total = total_with(size)\nif total then\nreturn total\nend\nend\nforget_removed()\nreturn total_with(size)\nend\nreturn replay.once(function()\nlocal expiry = text.number(ARGS.ttl_ms > 0 and clock.now + ARGS.ttl_ms or map.NEVER)\nlocal stored = expiry .. \" \" .. ARGS.value\nlocal size = map.size_of(ARGS.field, #stored)\nmap.sweep()\nlocal total = total_with(size) or make_room(size)\nif not total then\nreturn \"full\"\nend\nlocal notes = { \"#\" .. ARGS.field, text.number(size), map.TOTAL, text.number(total) }\nredis.call(\"HSET\", map.values, ARGS.field, stored, unpack(notes))\nif redis.call(\"ZADD\", map.expiries, expiry, ARGS.field) == 1 then\nredis.call(\"ZADD\", map.order, \"0\", ARGS.field)\nend\nmap.fit_life()\nreturn \"set\"\nend)\n"],
+  sha: "c53f911d1fb177ebc97cd5e61227250a427782b4",
+  keyLockingSha: "da9bd7f5b3bc844ed5b394c80078a62c089bffe6",
 };
 
 export const mapSize: Script<Record<string, never>> = {
   args: [],
   parts: ["", include.clock, include.text, include.map, "map.sweep()\nreturn text.reply({ \"size\", redis.call(\"ZCOUNT\", map.expiries, text.number(clock.now + 1), \"+inf\") })\n"],
-  sha: "7905309651aa09912d13708abec6f7dbaf87dc18",
-  keyLockingSha: "e3abc95035c98a0db410db851cf154949107ecda",
+  sha: "50c407c68d616d14f491c03178bae1e54d180e03",
+  keyLockingSha: "f4fc5f340718aae23cdedc9ec0dfcff642150ab7",
 };
 
-export const rateAcquire: Script<{ limit: number; perMs: number; permits: number }> = {
-  args: ["limit","perMs","permits"],
-  parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3])}\n", include.clock, include.replay, include.text, "local log = KEYS[1]\nlocal WRAP = 1e15\nlocal function grant_at(rank)\nlocal found = redis.call(\"ZRANGE\", log, text.number(rank), text.number(rank), \"WITHSCORES\")\nif found[1] then\nlocal before, after = found[1]:match(\"^(%d+) (%d+)$\")\nreturn { before = tonumber(before), after = tonumber(after), at = tonumber(found[2]) }\nend\nend\nlocal function permits_in(first, last)\nreturn (last.after - first.before) % WRAP\nend\nlocal function freeing(oldest, needed)\nif permits_in(oldest, oldest) >= needed then\nreturn oldest\nend\nlocal low, high, found = 1, needed - 1, nil\nwhile low <= high do\nlocal middle = math.floor((low + high) / 2)\nlocal grant = grant_at(middle)\nif grant and permits_in(oldest, grant) < needed then\nlow = middle + 1\nelse\nfound, high = grant or found, middle - 1\nend\nend\nreturn found\nend\nreturn replay.once(function()\nredis.call(\"ZREMRANGEBYSCORE\", log, \"-inf\", text.number(clock.micros - ARGS.per_ms * 1000 - 1))\nlocal oldest = grant_at(0)\nlocal newest = oldest and grant_at(-1) or { after = 0, at = 0 }\nlocal left = ARGS.limit - (oldest and permits_in(oldest, newest) or 0)\nif ARGS.permits > left then\nlocal room_in = (freeing(oldest, ARGS.permits - left).at - clock.micros) / 1000 + ARGS.per_ms\nreturn text.reply({ \"refused\", math.max(0, left), math.floor(room_in) + 1 }), true\nend\nlocal at = math.max(clock.micros, newest.at + 1)\nredis.call(\n\"ZADD\",\nlog,\ntext.number(at),\ntext.join({ newest.after, (newest.after + ARGS.permits) % WRAP }, \" \")\n)\nredis.call(\"PEXPIRE\", log, text.number(ARGS.per_ms + (at - clock.micros) / 1000 + 1000))\nreturn text.reply({ \"allowed\", left - ARGS.permits })\nend)\n"],
-  sha: "4e225d7f754ee5bc9e16c0a5c04ed65025cbbbad",
-  keyLockingSha: "e2c9fea9d28fa8dc47db3a9a07d68599c506511a",
+export const rateAcquire: Script<{ limit: number; perMs: number; permits: number; keepsRefusal: boolean }> = {
+  args: ["limit","perMs","permits","keepsRefusal"],
+  parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3]),keeps_refusal=ARGV[4]==\"1\"}\n", include.clock, include.replay, include.text, "local log = KEYS[1]\nlocal WRAP = 1e15\nlocal HEAD = 16\nlocal MOST_CLEARED = 1000\nlocal head = {}\nlocal function read_grants(first, last)\nlocal found = redis.call(\"ZRANGE\", log, text.number(first), text.number(last), \"WITHSCORES\")\nlocal grants = {}\nfor index = 1, #found, 2 do\nlocal before, after = found[index]:match(\"^(%d+) (%d+)$\")\ngrants[#grants + 1] = { before = tonumber(before), after = tonumber(after), at = tonumber(found[index + 1]) }\nend\nreturn grants\nend\nlocal function grant_at(rank)\nreturn head[rank + 1] or read_grants(rank, rank)[1]\nend\nlocal function find_window()\nlocal start = clock.micros - ARGS.per_ms * 1000\nhead = read_grants(0, HEAD - 1)\nlocal newest = #head < HEAD and (head[#head] or { after = 0, at = 0 }) or grant_at(-1)\nfor index, grant in ipairs(head) do\nif grant.at >= start then\nreturn index - 1, grant, newest\nend\nend\nif #head < HEAD then\nreturn #head, nil, newest\nend\nlocal expired = redis.call(\"ZCOUNT\", log, \"-inf\", text.number(start - 1))\nlocal cleared = redis.call(\"ZREMRANGEBYRANK\", log, \"0\", text.number(math.min(expired, MOST_CLEARED) - 1))\nhead = {}\nreturn expired - cleared, grant_at(expired - cleared), newest\nend\nlocal function permits_in(first, last)\nreturn (last.after - first.before) % WRAP\nend\nlocal function freeing(rank, oldest, needed)\nif permits_in(oldest, oldest) >= needed then\nreturn oldest\nend\nlocal low, high, found = rank + 1, rank + needed - 1, nil\nwhile low <= high do\nlocal middle = math.floor((low + high) / 2)\nlocal grant = grant_at(middle)\nif grant and permits_in(oldest, grant) < needed then\nlow = middle + 1\nelse\nfound, high = grant or found, middle - 1\nend\nend\nreturn found\nend\nreturn replay.once(function()\nlocal rank, oldest, newest = find_window()\nlocal left = ARGS.limit - (oldest and permits_in(oldest, newest) or 0)\nif ARGS.permits > left then\nlocal room_in = (freeing(rank, oldest, ARGS.permits - left).at - clock.micros) / 1000 + ARGS.per_ms\nreturn text.reply({ \"refused\", math.max(0, left), math.floor(room_in) + 1 }), not ARGS.keeps_refusal\nend\nlocal at = math.max(clock.micros, newest.at + 1)\nredis.call(\n\"ZADD\",\nlog,\ntext.number(at),\ntext.join({ newest.after, (newest.after + ARGS.permits) % WRAP }, \" \")\n)\nredis.call(\"PEXPIRE\", log, text.number(ARGS.per_ms + (at - clock.micros) / 1000 + 1000))\nreturn text.reply({ \"allowed\", left - ARGS.permits })\nend)\n"],
+  sha: "90ca98a48ed4ae05476b0f463efb0b44066f4091",
+  keyLockingSha: "9be8df9fdd4597c2a43fdfa06826bb03b1fb2e15",
 };
 
 export const topicPublish: Script<{ retain: string; value: string }> = {
   args: ["retain","value"],
-  parts: ["local ARGS={retain=ARGV[1],value=ARGV[2]}\n", include.clock, include.replay, include.text, include.stream, "local DEFAULT_RETAIN = \"1000\"\nreturn replay.once(function()\nlocal last_id, last_retain = stream.last()\nlocal retain = ARGS.retain ~= \"0\" and ARGS.retain or last_retain or DEFAULT_RETAIN\nlocal id = last_id == stream.BEFORE_FIRST and text.number(clock.now) .. \"-1\" or stream.id_after(last_id)\nredis.call(\"XADD\", stream.key, \"MAXLEN\", retain, id, \"value\", ARGS.value, \"retain\", retain)\nreturn text.reply({ \"published\", id })\nend)\n"],
-  sha: "c2a3e98011c0c38ee7188b6d0397d6b383cadc08",
-  keyLockingSha: "bec8b5e9425f93540210654f1eea857b967c7b0e",
+  parts: ["local ARGS={retain=ARGV[1],value=ARGV[2]}\n", include.text, include.ledger, include.replay, include.stream, "local DEFAULT_RETAIN = \"1000\"\nlocal MOST_BYTES = 75e6\nlocal BYTES_AROUND_A_VALUE = 48\nlocal MOST_DROPPED = 25000\nlocal function first_id()\nlocal time = redis.call(\"TIME\")\nreturn text.number(time[1] * 1000 + math.floor(time[2] / 1000)) .. \"-1\"\nend\nlocal function catch_up(book, last)\nlocal run = book.runs[#book.runs]\nif last ~= (run and run.last or 0) then\nbook.first = last - redis.call(\"XLEN\", stream.key) + 1\nbook.runs = run and run.last < last and book.runs or {}\nledger.add(book, last, 0)\nend\nend\nreturn replay.once(function(stored_ledger)\nlocal last_id, last_retain = stream.last()\nlocal retain = ARGS.retain ~= \"0\" and ARGS.retain or last_retain or DEFAULT_RETAIN\nlocal id = last_id == stream.BEFORE_FIRST and first_id() or stream.id_after(last_id)\nlocal began, count = stream.split(id)\nlocal book = ledger.parse(stored_ledger, began)\ncatch_up(book, count - 1)\nledger.add(book, count, #ARGS.value + BYTES_AROUND_A_VALUE)\nlocal first = math.max(book.first, count - tonumber(retain) + 1, ledger.first_within(book, MOST_BYTES))\nbook.first = math.min(first, book.first + MOST_DROPPED)\nlocal kept = text.number(count - book.first + 1)\nredis.call(\"XADD\", stream.key, \"MAXLEN\", kept, id, \"value\", ARGS.value, \"retain\", retain)\nledger.save(book)\nreturn text.reply({ \"published\", id })\nend, ledger.key)\n"],
+  sha: "f870c2352f96a4c4d32eff7c88f7aa5a5d1e2dfa",
+  keyLockingSha: "5421cd536cb226440482d1c914d77847861dad9c",
 };
 
 export const topicRead: Script<{ after: string; most: number }> = {
   args: ["after","most"],
-  parts: ["local ARGS={after=ARGV[1],most=tonumber(ARGV[2])}\n", include.page, include.text, include.stream, "local after = ARGS.after\nif after == \"now\" then\nreturn page.reply((stream.last()))\nend\nlocal function follows(id)\nif after == stream.BEFORE_FIRST then\nreturn id:match(\"%-1$\")\nend\nreturn after == \"oldest\" or id == stream.id_after(after)\nend\nrepeat\nlocal from = after == \"oldest\" and \"-\" or stream.id_after(after)\nlocal count = math.min(page.READ_AT_ONCE, ARGS.most - #page.fields)\nlocal messages = redis.call(\"XRANGE\", stream.key, from, \"+\", \"COUNT\", text.number(count))\nfor _, message in ipairs(messages) do\nif page.is_full() then\nbreak\nelseif not follows(message[1]) then\nreturn \"missed\"\nend\nafter = message[1]\npage.add(after, message[2][2])\nend\nuntil #messages < count or #page.fields == ARGS.most or page.is_full()\nreturn page.reply(after == \"oldest\" and stream.BEFORE_FIRST or after)\n"],
-  sha: "d74a5a151ce2685b7167027ded0d85475b1c2e0c",
-  keyLockingSha: "2679adccd53d921fb65aea40152ccdbe681d6741",
+  parts: ["local ARGS={after=ARGV[1],most=tonumber(ARGV[2])}\n", include.text, include.ledger, include.page, include.stream, "local FIRST_BATCH = 3\nlocal MOST_OF_UNKNOWN_SIZE = 50\nlocal after, largest, book = ARGS.after, 1, nil\nif after == \"now\" then\nreturn page.reply((stream.last()))\nend\nlocal function follows(id)\nif after == stream.BEFORE_FIRST then\nreturn id:match(\"%-1$\")\nend\nreturn after == \"oldest\" or id == stream.id_after(after)\nend\nlocal function next_batch()\nlocal began, count = stream.split(after)\nbook = book or ledger.parse(redis.call(\"GET\", ledger.key), began)\nlocal run = ledger.run_of(book, count + 1)\nlocal left_in_run = run and run.last - count or math.huge\nif run and run.bytes > 0 then\nreturn left_in_run + (run == book.runs[#book.runs] and 1 or 0)\nend\nlocal room = math.ceil((page.FULL_BYTES - page.bytes) / largest)\nreturn math.min(left_in_run, room, #page.fields, MOST_OF_UNKNOWN_SIZE)\nend\nrepeat\nlocal from = after == \"oldest\" and \"-\" or stream.id_after(after)\nlocal count = math.min(#page.fields == 0 and FIRST_BATCH or next_batch(), ARGS.most - #page.fields)\nlocal messages = redis.call(\"XRANGE\", stream.key, from, \"+\", \"COUNT\", text.number(count))\nfor _, message in ipairs(messages) do\nif page.is_full() then\nbreak\nelseif not follows(message[1]) then\nreturn \"missed\"\nend\nlocal value = stream.field(message, \"value\")\nafter, largest = message[1], math.max(largest, #value)\npage.add(after, value)\nend\nuntil #messages < count or #page.fields == ARGS.most or page.is_full()\nreturn page.reply(after == \"oldest\" and stream.BEFORE_FIRST or after)\n"],
+  sha: "790444b8e13c42192ffae38d7808d1933fbae469",
+  keyLockingSha: "cdde177386b570939ad337e9b02845d89a408ac4",
 };
