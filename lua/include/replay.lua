@@ -3,8 +3,8 @@ local replay = {}
 
 local RECEIPT_LIFE_MS = "60000"
 
--- `change` returns its reply, and then true if it has nothing to remember. It is given the value of `other_key`,
--- if any, which costs no further command.
+-- `change` returns its reply, and then true if it has nothing to remember. It is given the value of
+-- `other_key`, if any, which costs no further command.
 function replay.once(change, other_key)
   local stored = redis.call("MGET", KEYS[#KEYS], other_key or KEYS[#KEYS])
   if stored[1] then

@@ -27,7 +27,7 @@ local function follows(id)
   return after == "oldest" or id == stream.id_after(after)
 end
 
--- The rest of the ledger's run. Where sizes are unknown, a batch grows with the page while messages stay small.
+-- The rest of the ledger's run. Where sizes are unknown, a batch grows while messages stay small.
 local function next_batch()
   local began, count = stream.split(after)
   book = book or ledger.parse(redis.call("GET", ledger.key), began)
