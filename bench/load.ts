@@ -93,13 +93,13 @@ export async function offer(load: Load, caller: Caller, seed = 1): Promise<Serve
       waits.push(elapsed() - askedAt);
       return sleep(ms);
     }
-    // Only waiters are killed. One that dies with its last poll granted would cost any lock a whole lease.
+    // A caller whose last poll is granted lives on, since a dead holder would cost any lock a whole lease.
     const isDead = (): boolean =>
       !hasEntered && (isOver || (load.leaving === "killed" && elapsed() > askedAt + patienceMs));
     caller(kind.ask(name, random), load, work, isDead).catch(() => {});
   }
 
-  for (let at = 0; at < warmUpMs + measureMs; at -= meanGapMs * Math.log(random())) {
+  for (let at = 0; at < warmUpMs + measureMs; at += meanGapMs * -Math.log(random())) {
     if (at > elapsed()) await sleep(at - elapsed());
     arrive();
   }

@@ -70,7 +70,8 @@ function holders.load(lock, entries, allows_crowd)
     local first, rest = lock.holders[1], entries:sub(first_end + 1)
     local count = count_in(rest, ";")
     lock.crowd = { entries = rest, count = count, permits = count * (first and first.permits or 0) }
-    local is_alike = first and (first.mode == "r" or count == count_in(rest, entries:match("^%d+( %a %d+ %d+ )")))
+    local is_alike = first
+      and (first.mode == "r" or count == count_in(rest, entries:match("^%d+( %a %d+ %d+ )")))
     if is_alike then
       return
     end

@@ -80,7 +80,8 @@ function pace.next_poll(lock, ahead, rivals, poll)
 
   -- A twentieth of the wait lets a wait of a minute fit 50 subrequests.
   local cap = math.min(5000, math.max(1000, poll.wait / 20))
-  local backoff = math.min(cap, math.max(step, (held - usual) * (turns < 2 and 0.4 / eagerness or 0.5))) * (1 - poll.jitter / 10)
+  local backoff = math.min(cap, math.max(step, (held - usual) * (turns < 2 and 0.4 / eagerness or 0.5)))
+    * (1 - poll.jitter / 10)
   local for_this_turn = held < first_poll and first_poll - held or backoff
 
   -- Estimates add up their errors, so a waiter far back wakes early and looks again.

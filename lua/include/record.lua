@@ -42,7 +42,14 @@ function record.save(lock, ...)
   end
   local header = string.format("v1 %.0f %.0f %s\n", lock.token, lock.sweep_at, lock.pace)
   local first, others = holders.format(lock)
-  local stored = header .. first .. lock.crowd.entries .. others .. "\n" .. lock.receipts .. "\n" .. lock.queue
+  local stored = header
+    .. first
+    .. lock.crowd.entries
+    .. others
+    .. "\n"
+    .. lock.receipts
+    .. "\n"
+    .. lock.queue
   return redis.call("SET", lock.key, stored, "PX", text.number(life), ...)
 end
 

@@ -131,7 +131,10 @@ for _, lock in ipairs(hold.locks) do
     local ahead = admission.ahead(lock, waiter, lock.position)
     local own_plan = pace.next_poll(lock, ahead, queue.length(lock), poll)
     -- A guess on one name makes the whole plan a guess.
-    if own_plan.is_guess == plan.is_guess and own_plan.sleep >= plan.sleep or own_plan.is_guess and not plan.is_guess then
+    if
+      own_plan.is_guess == plan.is_guess and own_plan.sleep >= plan.sleep
+      or own_plan.is_guess and not plan.is_guess
+    then
       plan, places = own_plan, ahead.places
     end
   end

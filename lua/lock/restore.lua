@@ -39,7 +39,15 @@ end
 for _, lock in ipairs(hold.locks) do
   local holder = lock.reentered
   if not holder then
-    holder = { token = ARGS.token, mode = ARGS.mode, permits = 0, limit = 0, since = ARGS.since, ids = "", label = "" }
+    holder = {
+      token = ARGS.token,
+      mode = ARGS.mode,
+      permits = 0,
+      limit = 0,
+      since = ARGS.since,
+      ids = "",
+      label = "",
+    }
     lock.holders[#lock.holders + 1] = holder
   end
   holder.ids, holder.expiry = holder.ids .. "#" .. hold.id, math.max(holder.expiry or 0, ARGS.expiry)

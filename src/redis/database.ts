@@ -43,10 +43,6 @@ interface Learnt {
 const TRIES = 3;
 const learntByClient = new WeakMap<RedisClient, Learnt>();
 
-/** A client's own retries can hold a framework's throw back until we have begun another try. */
-const controlFlowFrom = (reply: Promise<unknown>): Promise<never> =>
-  new Promise((_, reject) => reply.catch((error) => isControlFlow(error) && reject(error)));
-
 /** Runs scripts on one database. Any request may run twice or late, so every script is safe to repeat. */
 export class Database {
   readonly keys: Keys;
@@ -75,7 +71,6 @@ export class Database {
     readers: Readers<T>,
   ): Promise<T> {
     const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
-    const replies: Promise<unknown>[] = [];
     let withSource = false;
     for (let failures = 0; ; ) {
       call.signal?.throwIfAborted();
@@ -87,11 +82,7 @@ export class Database {
       const tail = [call.keys.length, ...call.keys, ...encodeArgs(script, call.args), newId()].map(String);
       const sentAt = now();
       try {
-        return Reply.read(
-          await this.send([...head, ...tail], deadline, call.signal, replies),
-          sentAt,
-          readers,
-        );
+        return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
       } catch (error) {
         call.signal?.throwIfAborted();
         if (error instanceof LockError || isControlFlow(error)) throw error;
@@ -102,26 +93,32 @@ export class Database {
     }
   }
 
-  /**
-   * Sends one command once, and adds its reply to those of the call's earlier tries. Its errors are the
-   * client's own, and not fit to show.
-   */
-  async send(
-    command: [string, ...string[]],
-    deadline = Infinity,
-    signal?: AbortSignal,
-    replies: Promise<unknown>[] = [],
-  ): Promise<unknown> {
+  /** Runs a plain command that changes nothing, with a script's retries. `read` throws on a wrong reply. */
+  async query<T>(
+    command: () => [string, ...string[]],
+    name: LockName,
+    read: (reply: unknown) => T,
+  ): Promise<T> {
+    const deadline = now() + TRIES * this.#settings.timeoutMs;
+    for (let failures = 1; ; failures++) {
+      try {
+        return read(await this.send(command(), deadline));
+      } catch (error) {
+        if (isControlFlow(error)) throw error;
+        await this.#pauseOrGiveUp(error, failures, deadline, { name, keys: [], args: {} });
+      }
+    }
+  }
+
+  /** Sends one command once. Its errors are the client's own, and not fit to show. */
+  async send(command: [string, ...string[]], deadline = Infinity, signal?: AbortSignal): Promise<unknown> {
     if (this.requestsLeft-- <= 0) throw new Error("Too many subrequests");
     const sentAt = now();
     const timeoutMs = Math.min(this.#settings.timeoutMs, deadline - sentAt);
     const timedOut = (): never => {
       throw new Error(`No reply within ${Math.round(timeoutMs)} ms`);
     };
-    const reply = this.#client.exec(command);
-    const outcome = replies.length > 0 ? Promise.race([reply, ...replies.map(controlFlowFrom)]) : reply;
-    replies.push(reply);
-    const answer = await within(outcome, timeoutMs, timedOut, signal);
+    const answer = await within(this.#client.exec(command), timeoutMs, timedOut, signal);
     this.#learnt.roundTripMs = Math.max(1, Math.round(now() - sentAt));
     return answer;
   }
