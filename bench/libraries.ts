@@ -38,11 +38,11 @@ export const upstashLock: Library = {
 };
 
 /** The few ioredis methods that redis-semaphore calls, sent over REST. */
-function asIoredis(redis: Redis): never {
+export function asIoredis(redis: RedisClient): never {
   const send =
     (command: string) =>
     (...args: (string | number)[]) =>
-      redis.exec([command, ...args]);
+      redis.exec([command, ...args.map(String)]);
   return { options: {}, set: send("SET"), eval: send("EVAL"), evalsha: send("EVALSHA") } as never;
 }
 

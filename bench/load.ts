@@ -1,4 +1,5 @@
 /** Offers a lock a steady stream of callers, and measures how much of its capacity it grants. */
+import { createLocks, type RedisClient } from "../src/index.js";
 import { percentile, seededRandom, sum } from "../test/harness/statistics.js";
 
 export interface Ask {
@@ -109,3 +110,17 @@ export async function offer(load: Load, caller: Caller, seed = 1): Promise<Serve
     medianWaitMs: percentile(waits, 50),
   };
 }
+
+/** A client whose process sends nothing more once it is dead. */
+export const mortal = (redis: RedisClient, isDead: () => boolean): RedisClient => ({
+  exec: (command) => (isDead() ? new Promise(() => {}) : redis.exec(command)),
+});
+
+export const edgelockCaller =
+  (connect: () => RedisClient[]): Caller =>
+  ({ name, ...options }, { leaving, patienceMs }, work, isDead) =>
+    createLocks({ redis: connect().map((redis) => mortal(redis, isDead)) }).withLock(name, work, {
+      ...options,
+      ...(leaving === "wait" && { wait: patienceMs }),
+      ...(leaving === "signal" && { signal: AbortSignal.timeout(patienceMs) }),
+    });

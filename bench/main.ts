@@ -8,8 +8,11 @@ import { costs } from "./suites/costs.js";
 import { crowds } from "./suites/crowds.js";
 import { guards } from "./suites/guards.js";
 import { kinds } from "./suites/kinds.js";
+import { liveness } from "./suites/liveness.js";
 import { peers } from "./suites/peers.js";
 import { policies } from "./suites/policies.js";
+import { progress } from "./suites/progress.js";
+import { readers } from "./suites/readers.js";
 import { scale } from "./suites/scale.js";
 import { size } from "./suites/size.js";
 
@@ -18,6 +21,9 @@ const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   kinds,
   guards,
   crowds,
+  progress,
+  liveness,
+  readers,
   policies,
   scale,
   costs,

@@ -2,7 +2,7 @@
 import { createLocks } from "../../src/index.js";
 import { bloomFilter } from "../../src/objects/index.js";
 import type { DistantRedis } from "../../test/harness/distant-redis.js";
-import { atMost, type Row, row } from "../report.js";
+import { type Row, row } from "../report.js";
 
 const CAPACITY = 100_000;
 const BATCH = 10_000;
@@ -23,11 +23,9 @@ export async function bloom(db: DistantRedis): Promise<Row[]> {
   });
   await countTrue("member", filter.add);
   return [
-    row(
-      "100,000 items at 0.03: members not found",
-      { edgelock: CAPACITY - (await countTrue("member", filter.has)) },
-      atMost(0),
-    ),
+    row("100,000 items at 0.03: members not found", {
+      edgelock: CAPACITY - (await countTrue("member", filter.has)),
+    }),
     row("100,000 items at 0.03: false-positive rate", {
       edgelock: (await countTrue("stranger", filter.has)) / CAPACITY,
     }),

@@ -12,6 +12,9 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
   const bloom = bloomFilter(locks, "a", { capacity: 1000, errorRate: 0.03 });
   const map = mapCache(locks, "a");
   const operations: Record<string, () => Promise<unknown>> = {
+    "`withLock`, on a name not used in the last minute": () => locks.withLock(crypto.randomUUID(), () => {}),
+    "Ten `withLock` calls on one name under `Promise.all`": () =>
+      Promise.all(Array.from({ length: 10 }, () => locks.withLock("a", () => {}))),
     "`withLock`, uncontended": () => locks.withLock("a", () => {}),
     "A poll, or a refused `tryAcquire`": () => locks.tryAcquire("held"),
     "`checkpoint`, or a heartbeat's renewal": () => lease.checkpoint(),

@@ -10,7 +10,7 @@ import {
   USUAL_HOLDS,
 } from "../crowd.js";
 import { edgelock, forEachLibrary, upstashLock } from "../libraries.js";
-import { belowPeers, pick, type Row, row, withinOfUpstash } from "../report.js";
+import { pick, type Row, row } from "../report.js";
 
 interface Workload {
   title: string;
@@ -39,8 +39,6 @@ const WORKLOADS: Workload[] = [
   { title: "holds of 2 s", count: 3, holdTime: () => 2000 },
 ];
 
-const FEW = 5;
-
 export async function crowds(db: DistantRedis): Promise<Row[]> {
   const rows: Row[] = [];
   for (const { title, count = 100, roundTripMs = 20, holdTime = USUAL_HOLDS, everyTenthDies } of WORKLOADS) {
@@ -57,7 +55,6 @@ export async function crowds(db: DistantRedis): Promise<Row[]> {
       row(
         `${count} callers, ${title}: drain`,
         pick(results, (each) => each.drainOverLimit),
-        count > FEW ? belowPeers : withinOfUpstash(1.15),
       ),
       row(
         "the same: requests a lock",

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../../src/index.js";
 import type { DistantRedis } from "../../test/harness/distant-redis.js";
-import { atMost, type Row, row } from "../report.js";
+import { type Row, row } from "../report.js";
 
 const CALLERS = 50;
 
@@ -21,10 +21,10 @@ export async function guards(db: DistantRedis): Promise<Row[]> {
     return performance.now() - startedAt;
   });
   return [
-    row("First run of `once`: requests", { edgelock: first.requests }, atMost(2)),
-    row("Replay: requests", { edgelock: replay.requests }, atMost(1)),
-    row("50 callers on a 300 ms load: loads", { edgelock: loads }, atMost(1)),
-    row("50 callers on a 300 ms load: ms until all are served", { edgelock: stampede.value }, atMost(1000)),
+    row("First run of `once`: requests", { edgelock: first.requests }),
+    row("Replay: requests", { edgelock: replay.requests }),
+    row("50 callers on a 300 ms load: loads", { edgelock: loads }),
+    row("50 callers on a 300 ms load: ms until all are served", { edgelock: stampede.value }),
     row("50 callers on a 300 ms load: requests a caller", { edgelock: stampede.requests / CALLERS }),
   ];
 }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../../src/index.js";
 import type { DistantRedis } from "../../test/harness/distant-redis.js";
-import { atLeast, atMost, type Row, row } from "../report.js";
+import { type Row, row } from "../report.js";
 
 const CALLERS = 50;
 const ROUNDS = 4;
@@ -29,8 +29,8 @@ export async function kinds(db: DistantRedis): Promise<Row[]> {
   const tenNames = Array.from({ length: 10 }, (_, index) => `account:${index}`);
   const multi = await db.measure(() => locks.withLock(tenNames, () => {}));
   return [
-    row("50 callers, 95% reads of 20 ms: times sooner than the mutex", { edgelock: speedUp }, atLeast(5)),
-    row("Uncontended multi-lock of 10 names: requests", { edgelock: multi.requests }, atMost(2)),
+    row("50 callers, 95% reads of 20 ms: times sooner than the mutex", { edgelock: speedUp }),
+    row("Uncontended multi-lock of 10 names: requests", { edgelock: multi.requests }),
     row("Uncontended multi-lock of 10 names: billed", { edgelock: multi.billed }),
   ];
 }

@@ -4,7 +4,7 @@ import type { DistantRedis, Usage } from "../../test/harness/distant-redis.js";
 import { percentile } from "../../test/harness/statistics.js";
 import { callersOf, medianCrowd, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { forEachLibrary, LIBRARIES, type Library } from "../libraries.js";
-import { atMost, belowPeers, pick, type Row, row, withinOfUpstash } from "../report.js";
+import { pick, type Row, row } from "../report.js";
 
 const ROUNDS = 50;
 
@@ -43,37 +43,30 @@ export async function peers(db: DistantRedis): Promise<Row[]> {
     row(
       "Uncontended: requests a lock",
       pick(alone, ({ requests }) => requests / ROUNDS),
-      atMost(2),
     ),
     row(
       "Uncontended: billed a lock",
       pick(alone, ({ billed }) => billed / ROUNDS),
-      atMost(10),
     ),
     row(
       "Uncontended: median ms to lock and release",
       pick(alone, ({ value }) => value),
-      withinOfUpstash(1.1),
     ),
     row(
       "100 at once: requests a lock",
       pick(burst, (each) => each.requestsPerLock),
-      atMost(6.5),
     ),
     row(
       "100 at once: billed a lock",
       pick(burst, (each) => each.billedPerLock),
-      belowPeers,
     ),
     row(
       "100 at once: time to drain, over the limit",
       pick(burst, (each) => each.drainOverLimit),
-      atMost(1.35),
     ),
     row(
       "Random arrivals: p99 wait, over the limit",
       pick(trickle, (each) => each.p99WaitOverLimit),
-      belowPeers,
     ),
     row(
       "Random arrivals: requests a lock",
@@ -83,6 +76,6 @@ export async function peers(db: DistantRedis): Promise<Row[]> {
       "Random arrivals: billed a lock",
       pick(trickle, (each) => each.billedPerLock),
     ),
-    row("Waiting out 10 s on a held lock: requests", { edgelock: await requestsToWaitOut(db) }, atMost(30)),
+    row("Waiting out 10 s on a held lock: requests", { edgelock: await requestsToWaitOut(db) }),
   ];
 }

@@ -6,16 +6,16 @@ import { afterOneLongHold, callersOf, type HoldTime, medianCrowd, runCrowd, USUA
 import { edgelockWith } from "../libraries.js";
 import { type Row, row } from "../report.js";
 
-const CHOICE = "return math.min(longest, math.max(for_this_turn, for_all_turns))";
+const CHOICE = "local sleep = math.min(longest, math.max(for_this_turn, for_all_turns))";
 
 const POLICIES = {
   "The learnt pace (in use)": CHOICE,
-  "At once, every round trip": "return 0",
-  "Every 100 ms": "return 100",
+  "At once, every round trip": "echo = 0 local sleep = 0",
+  "Every 100 ms": "echo = 0 local sleep = 100",
   "Exponential backoff with jitter, 20 ms to 1 s":
-    "return math.min(1000, 10 * 2 ^ poll.count) * (1 - poll.jitter / 2)",
-  "Half of the expected wait": "return math.max(0, turns * turn - held) / 2",
-  "The whole expected wait": "return math.max(0, turns * turn - held)",
+    "echo = 0 local sleep = math.min(1000, 10 * 2 ^ poll.count) * (1 - poll.jitter / 2)",
+  "Half of the expected wait": "echo = 0 local sleep = math.max(0, turns * turn - held) / 2",
+  "The whole expected wait": "echo = 0 local sleep = math.max(0, turns * turn - held)",
 };
 
 export async function policies(db: DistantRedis): Promise<Row[]> {

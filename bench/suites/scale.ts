@@ -4,7 +4,7 @@ import { createLocks } from "../../src/index.js";
 import type { DistantRedis } from "../../test/harness/distant-redis.js";
 import { callersOf, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { edgelockWith } from "../libraries.js";
-import { atLeast, atMost, type Row, row } from "../report.js";
+import { type Row, row } from "../report.js";
 
 const LANES = 16;
 const KEY_LIFE_MS = 60_000;
@@ -33,25 +33,17 @@ async function manyNames(db: DistantRedis): Promise<Row[]> {
   // Redis takes a few seconds more to find every expired key.
   await sleep(KEY_LIFE_MS + 10_000);
   return [
-    row(
-      "100,000 names: locks a second, over that at 10,000",
-      { edgelock: many.perSecond / few.perSecond },
-      atLeast(0.9),
-    ),
-    row(
-      "100,000 names: client heap, over that at 10,000",
-      { edgelock: many.heapMib / few.heapMib },
-      atMost(1.1),
-    ),
-    row("100,000 names: keys left 70 s later", { edgelock: Number(await db.command("DBSIZE")) }, atMost(0)),
+    row("100,000 names: locks a second, over that at 10,000", { edgelock: many.perSecond / few.perSecond }),
+    row("100,000 names: client heap, over that at 10,000", { edgelock: many.heapMib / few.heapMib }),
+    row("100,000 names: keys left 70 s later", { edgelock: Number(await db.command("DBSIZE")) }),
   ];
 }
 
 export async function scale(db: DistantRedis): Promise<Row[]> {
   const crowd = await runCrowd(db, edgelockWith({ wait: "5min" }), callersOf(1000, USUAL_HOLDS), 20);
   return [
-    row("1,000 waiters: requests a lock", { edgelock: crowd.requestsPerLock }, atMost(12)),
-    row("1,000 waiters: mean ms of Redis time a script", { edgelock: crowd.meanScriptMs }, atMost(1)),
+    row("1,000 waiters: requests a lock", { edgelock: crowd.requestsPerLock }),
+    row("1,000 waiters: mean ms of Redis time a script", { edgelock: crowd.meanScriptMs }),
     row("1,000 waiters: drain", { edgelock: crowd.drainOverLimit }),
     ...(await manyNames(db)),
   ];

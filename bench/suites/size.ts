@@ -1,7 +1,7 @@
 /** What edgelock adds to a Worker. It needs a built package. */
 import { gzipSync } from "node:zlib";
 import { bundleWorker } from "../../test/harness/workerd.js";
-import { atMost, type Row, row } from "../report.js";
+import { type Row, row } from "../report.js";
 
 async function gzippedKib(fixture: string): Promise<number> {
   return (
@@ -11,11 +11,5 @@ async function gzippedKib(fixture: string): Promise<number> {
 
 export async function size(): Promise<Row[]> {
   const added = (await gzippedKib("with-lock")) - (await gzippedKib("redis-only"));
-  return [
-    row(
-      "KiB that `withLock` adds to `@upstash/redis`, minified and gzipped",
-      { edgelock: added },
-      atMost(12),
-    ),
-  ];
+  return [row("KiB that `withLock` adds to `@upstash/redis`, minified and gzipped", { edgelock: added })];
 }

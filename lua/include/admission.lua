@@ -52,8 +52,8 @@ function admission.admits(lock, want, position)
   return fits(turn, want, want.limit)
 end
 
--- For a caller that is not admitted: groups the holders and the waiters ahead into `turns`, and counts those that
--- end before its own starts. `places` counts the waiters, and the other fields describe them.
+-- For a caller that is not admitted: groups the holders and the waiters ahead into `turns`, and counts those
+-- that end before its own starts. `places` counts the waiters, and the other fields describe them.
 function admission.ahead(lock, want, position)
   local turn, ahead = turn_under_way(lock), { turns = 0, places = 0 }
   for index = 0, position - 1 do

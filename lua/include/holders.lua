@@ -1,8 +1,8 @@
 -- A holder is one grant: a token, an expiry and a set of hold ids. Each id is marked "#" while it is held,
 -- or "!" once it has been handed off and waits for its taker.
 --
--- Parsing a thousand readers would make every script slow. So between sweeps, a crowd of like holders stays as
--- text in `lock.crowd`, and only its first and those that a script asks for are in `lock.holders`.
+-- Parsing a thousand readers would make every script slow. So between sweeps, a crowd of like holders stays
+-- as text in `lock.crowd`, and only its first and those that a script asks for are in `lock.holders`.
 local clock = require("include.clock")
 local receipts = require("include.receipts")
 

@@ -30,8 +30,9 @@ function pace.learn(lock, held)
   lock.pace = string.format("%.1f %.1f %.0f %.0f", usual, spread, held, samples)
 end
 
--- When the hold began whose end makes room, and when room comes at the latest. A shared lock comes free with its
--- youngest holder. Permits come free with the oldest, unless that one has already outstayed the usual hold.
+-- When the hold began whose end makes room, and when room comes at the latest. A shared lock comes free with
+-- its youngest holder. Permits come free with the oldest, unless that one has already outstayed the usual
+-- hold.
 local function hold_in_the_way(lock, overdue_before)
   local youngest, oldest_on_time, room_at = nil, nil, nil
   for _, holder in ipairs(lock.holders) do
@@ -44,8 +45,8 @@ local function hold_in_the_way(lock, overdue_before)
   return oldest_on_time or youngest, room_at
 end
 
--- A queue whose waiters are leaving moves faster than its turns. A newcomer will reach its head in about the time
--- that the head has waited, and any other waiter goes by how far it has come.
+-- A queue whose waiters are leaving moves faster than its turns. A newcomer will reach its head in about the
+-- time that the head has waited, and any other waiter goes by how far it has come.
 local function until_head_of_shrinking_queue(ahead, poll)
   if poll.count == 1 then
     return clock.now - ahead.first_arrival / 1000
@@ -53,8 +54,8 @@ local function until_head_of_shrinking_queue(ahead, poll)
   return ahead.places * poll.waited / math.max(1, poll.first_places - ahead.places)
 end
 
--- `ahead` is what `admission.ahead` gives, and `rivals` also wait. Besides the `sleep`, it gives how soon after
--- the next poll to send its `echo` (or 0), and `is_guess` if the caller's turn may come at any time.
+-- `ahead` is what `admission.ahead` gives, and `rivals` also wait. Besides the `sleep`, it gives how soon
+-- after the next poll to send its `echo` (or 0), and `is_guess` if the caller's turn may come at any time.
 function pace.next_poll(lock, ahead, rivals, poll)
   local turns = ahead.turns
   local usual, spread = read_pace(lock)

@@ -33,6 +33,10 @@ export interface Result extends Stored {
 
 type Answer = Grant | Refusal | { outcome: Unclaimed };
 
+/** About a second's worth. The rest of the tries are made in the background. */
+const TRIES_TO_RECORD = 6;
+const LARGE_VALUE_LENGTH = 65_536;
+
 function callFor<Args>(db: Database, hold: HoldKey, args: Args, options: CallOptions): Call<Args & HoldKey> {
   const keys = keysOf(db, hold);
   return { ...options, name: hold.name, keys: [...keys, `${keys[0]}:result`], args: { ...hold, ...args } };
@@ -122,13 +126,15 @@ export function completionOf(
   }
 
   const bare = { payload: barePayload, extra: "", keepMs: isCache ? 0 : result.keepMs };
-  const hasValue = result.payload !== barePayload || result.extra !== "";
+  const size = result.payload.length + result.extra.length;
+  // A proxy's refusal of a large request looks like an outage.
+  const mayBeTheValue = (error: unknown): boolean =>
+    error instanceof RedisUnavailableError &&
+    size > (error.reason === "unreachable" ? LARGE_VALUE_LENGTH : barePayload.length);
   let rounds = 0;
   return (options) =>
-    send(result, options).catch((error) => {
-      // The value may be what Redis refuses, and the work must not run again for that. In an outage the bare record
-      // fails too, so it is tried in the first round only.
-      if (!hasValue || rounds++ > 0 || !(error instanceof RedisUnavailableError)) throw error;
+    send(result, { tries: TRIES_TO_RECORD, ...options }).catch((error) => {
+      if (rounds++ > 0 || !mayBeTheValue(error)) throw error;
       onCut("bare");
       return send(bare, { ...options, tries: 1, isQuiet: true });
     });

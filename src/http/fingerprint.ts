@@ -85,7 +85,8 @@ export async function fingerprintsOf(
   countsHost: boolean,
 ): Promise<Fingerprints> {
   const url = new URL(request.url);
-  const contentType = (body.length > 0 && request.headers.get("content-type")) || "";
+  // `fetch` gives a string that type by itself, where other clients send none.
+  const contentType = (body.length > 0 && request.headers.get("content-type")) || "text/plain";
   const bytes = await sha256(body);
   const meaning = await meaningOf(body, contentType).catch(ignore);
   return {

@@ -80,7 +80,9 @@ export class Lifecycle {
     const step: Completion = completion ?? ((options) => this.client.store.release(this.hold, options));
     // A clock that can stand still is right again only after some I/O, such as a failed try.
     if (stop && !canClockStandStill()) facts.wasGood = !lostBefore && stop.at < deadline;
+    const requests = { spent: 0, perTry: this.client.store.requestsPerStep };
     const onFailure = (): void => {
+      requests.spent++;
       facts.wasGood ??= !lostBefore && now() < deadline;
     };
     // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
@@ -95,7 +97,7 @@ export class Lifecycle {
         isWorthRetrying(await this.#tryToEnd(step, { tries: 1, isQuiet: true }, facts, stop));
       // A result is worth storing even after its claim has run out.
       const withinMs = completion ? Infinity : deadline - now();
-      keepAlive(retryInBackground(retry, this.client.store.requestsPerStep, withinMs), this.#waitUntil);
+      keepAlive(retryInBackground(retry, requests, withinMs), this.#waitUntil);
     }
     return ending;
   }

@@ -84,9 +84,10 @@ async function askAll(election: Election, attempt: Attempt): Promise<Grant | Ref
   const isSpent = poll.isLast || ballot.answers.some((answer) => answer && !isRefusal(answer));
   if (isSpent) await withdraw(election, ballot, attempt);
   const id = isSpent ? newId() : attempt.id;
-  return isRefusal(atGate)
-    ? refusalAs(atGate, { ...atGate.next, id, gate })
-    : passGate(election, { ...attempt, id });
+  if (isRefusal(atGate)) return refusalAs(atGate, { ...atGate.next, id, gate });
+  // The gate has admitted a last poll. Places beyond the gate do not count against that, but a holder does.
+  const byHolder = ballot.answers.filter(isRefusal).find(({ next }) => next.firstPlaces === 0);
+  return byHolder ?? passGate(election, { ...attempt, id });
 }
 
 export async function elect(

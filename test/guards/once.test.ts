@@ -69,8 +69,8 @@ test.each([
   ["never gets", answer(413, "<html>Too large</html>")],
 ])("work whose value Redis %s is still recorded", async (_, refusal) => {
   const { site, locks } = await setUpSimulated();
-  site.harm("complete", (forward, { body }) => (body.length > 5000 ? refusal() : forward()), Infinity);
-  expect(await locks.once("k", () => "x".repeat(5000))).toMatchObject({ status: "ran" });
+  site.harm("complete", (forward, { body }) => (body.length > 100_000 ? refusal() : forward()), Infinity);
+  expect(await locks.once("k", () => "x".repeat(100_000))).toMatchObject({ status: "ran" });
   expect(await sleep(40_000).then(() => locks.once("k", never))).toStrictEqual({ status: "done" });
 });
 

@@ -1,12 +1,9 @@
+import { Redis } from "@upstash/redis";
 import { createLocks } from "edgelock";
-import { describe, expect, test, vi } from "vitest";
-import { failure, sleep } from "../support/helpers.js";
-import { useClock } from "../support/simulated-time.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { failure } from "../support/helpers.js";
 
 const thrown = Object.assign(new Error("Dynamic server usage"), { digest: "DYNAMIC_SERVER_USAGE" });
-
-// With its default settings, `@upstash/redis` retries a `fetch` that throws for this long.
-const CLIENT_RETRIES_MS = 4290;
 
 describe.each([
   ["withLock", (locks) => locks.withLock("a", () => 1)],
@@ -19,9 +16,12 @@ describe.each([
     expect(exec).toHaveBeenCalledOnce();
   });
 
-  test("when the client's own retries hold it back past a timeout", async () => {
-    useClock();
-    const exec = () => sleep(CLIENT_RETRIES_MS).then(() => Promise.reject(thrown));
-    expect(await failure(call(createLocks({ redis: { exec } })))).toBe(thrown);
+  test("also through a client that would retry by itself", async () => {
+    const fetch = vi.fn(() => Promise.reject(thrown));
+    vi.stubGlobal("fetch", fetch);
+    onTestFinished(() => vi.unstubAllGlobals());
+    const redis = new Redis({ url: "http://127.0.0.1:1", token: "token" });
+    expect(await failure(call(createLocks({ redis })))).toBe(thrown);
+    expect(fetch).toHaveBeenCalledOnce();
   });
 });

@@ -19,7 +19,7 @@ test("a stalled node is not waited for, and its late grant takes nothing", async
   expect(await holdersOf(sites[2].locks(), "a")).toEqual([]);
 });
 
-test("a lease outlives the loss of one node's data, but not of two", async () => {
+test("a lease outlives the loss of one node's data, but not of two at once", async () => {
   const { sites, take, rivalTries } = await setUpQuorum();
   const lease = await take();
   for (const site of sites) {
@@ -28,7 +28,8 @@ test("a lease outlives the loss of one node's data, but not of two", async () =>
   await sites[0].command("FLUSHALL");
   expect(await rivalTries()).toBeNull();
   await lease.checkpoint();
-  await sites[1].command("FLUSHALL");
+  await expect.poll(() => holdersOf(sites[0].locks(), "a")).toMatchObject([{ token: lease.token }]);
+  for (const site of sites.slice(1)) await site.command("FLUSHALL");
   expect(await failure(lease.checkpoint())).toMatchObject({ name: "LeaseLostError" });
 });
 

@@ -6,13 +6,13 @@ import * as include from "./include.generated.js";
 export const fencedGet: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load(0, 1)\nif not hold.own(ARGS.token) then\nreturn hold.reply_lost(ARGS.token)\nend\nlocal value = redis.call(\"GET\", KEYS[#KEYS])\nreturn value and \"value\\n\" .. value or \"absent\"\n"],
-  sha: "6dcea2d44cdf9f1e540096b912f386241373a6a6",
-  keyLockingSha: "f5bd6ad158222861b1af80f01a3bde938e483b6d",
+  sha: "a045f816285bf32aa298a382deaeb21df93ad617",
+  keyLockingSha: "c9d3680f66e203c6dcb46e3280ca9f2618f6dbbd",
 };
 
 export const fencedWrite: Script<{ id: string; token: number; number: number; knownExpiry: number; deletes: boolean; value: string; ttlMs: number }> = {
   args: ["id","token","number","knownExpiry","deletes","value","ttlMs"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),deletes=ARGV[5]==\"1\",value=ARGV[6],ttl_ms=tonumber(ARGV[7])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nreturn \"written\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
-  sha: "2b61bf0c42caf316a1d3c354a4a804ee69e39e71",
-  keyLockingSha: "8a88ee773ebd0cccfeec1355c0c91534620a6b5b",
+  sha: "d1f243d001961e7ac3ccc418cb839de78cc278bd",
+  keyLockingSha: "f3d267ac0734cf1f3b0af0cd856897b2b2a6d7b5",
 };
