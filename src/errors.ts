@@ -6,9 +6,19 @@ export class LockBusyError extends LockError {
   override readonly name = "LockBusyError";
   /** An estimate of when another try is worth making. */
   readonly retryAfterMs: number;
+  /** The name or names that were asked for. */
+  readonly lock: string | readonly string[];
+  /** The label of the holder in the way, if it has one. */
+  readonly blockedBy: string | undefined;
 
-  constructor(message: string, retryAfterMs: number) {
-    super(message);
+  constructor(
+    message: string,
+    retryAfterMs: number,
+    about?: { lock: LockBusyError["lock"]; blockedBy?: string | undefined },
+  ) {
+    super(about?.blockedBy ? `${message} It is held by ${JSON.stringify(about.blockedBy)}.` : message);
+    this.lock = about?.lock ?? [];
+    this.blockedBy = about?.blockedBy;
     this.retryAfterMs = retryAfterMs;
   }
 }

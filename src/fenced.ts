@@ -77,13 +77,20 @@ export function fenced(lease: Lease): Fenced {
     keys.push(`${keys[0]}:write:${hold.token}:${escapeText(key)}`, key);
     const args = { ...hold, ...change, number: ++writes.count, knownExpiry: timer.expiry };
     const readers = { written: ignore, "read-only": refuseWriter, lost };
-    await lifecycle.watch(db.run(scripts.fencedWrite, { name: hold.name, keys, args }, readers));
+    await lifecycle.watch(
+      db.run(scripts.fencedWrite, { name: hold.name, space: hold.space, keys, args }, readers),
+    );
   }
 
   return {
     async get<T>(key: string) {
       const { hold } = lifecycle;
-      const call = { name: hold.name, keys: [...keysOf(db, hold), readText("key", key)], args: hold };
+      const call = {
+        name: hold.name,
+        space: hold.space,
+        keys: [...keysOf(db, hold), readText("key", key)],
+        args: hold,
+      };
       covered.assertHeld();
       const read = db.run(scripts.fencedGet, call, {
         value: (reply) => fromStored(reply.remainder()) as T,

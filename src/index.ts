@@ -11,15 +11,16 @@ export {
   RedisUnavailableError,
   type UnavailableReason,
 } from "./errors.js";
-export type { LockEvent, LockEventListener, LockName } from "./events.js";
+export type { GuardKind, LockEvent, LockEventListener, LockKind, LockName } from "./events.js";
 export { type Fenced, fenced } from "./fenced.js";
 export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";
 export type { GuardOptions } from "./guards/options.js";
+export type { Peeked, RecordKey, Which } from "./guards/records.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";
 export { type RemoteHeartbeatOptions, remoteHeartbeat } from "./heartbeat/remote.js";
 export { timerHeartbeat } from "./heartbeat/timer.js";
-export type { ListOptions, LockPage } from "./inspection.js";
+export type { ForceOptions, ListOptions, LockPage } from "./inspection.js";
 export type { Heartbeat, HeartbeatLease, Lease } from "./lease/types.js";
 export { createLocks, type Locks, type ResumeOptions } from "./locks.js";
 export type { WaitUntil } from "./platform.js";

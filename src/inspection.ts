@@ -1,13 +1,19 @@
 /** What an operator needs: who holds a lock, which locks are held, and freeing a stuck holder. */
 import type { Client } from "./client.js";
+import type { LockKind, LockName } from "./events.js";
+import { spaceOf } from "./guards/records.js";
 import type { LockInfo } from "./store/lock-store.js";
-import { namesOf } from "./store/spec.js";
+import { namesOf, readName } from "./store/spec.js";
 import { newId } from "./util/ids.js";
-import { readInteger, readOptions, readText } from "./util/input.js";
+import { readInteger, readOptions, readText, refuse } from "./util/input.js";
 
 export interface ListOptions {
+  /** `"lock"` (the default), or a guard's kind for its running claims. */
+  kind?: LockKind | undefined;
   /** Only names that start with this text, taken literally. */
   prefix?: string | undefined;
+  /** Also lists names that have waiters but no holder. Default `false`. */
+  includeUnheld?: boolean | undefined;
   cursor?: string | null | undefined;
 }
 
@@ -17,28 +23,50 @@ export interface LockPage {
   cursor?: string;
 }
 
+export interface ForceOptions {
+  /** As `inspect`, `list` or `peek` showed it. */
+  token: number | string;
+  /** `"lock"` (the default), or a guard's kind for a claim, under the name that `list` shows. */
+  kind?: LockKind | undefined;
+}
+
+function spaceFor({ store }: Client, kind: unknown = "lock"): string {
+  const space = spaceOf(kind);
+  if (space !== "lock") store.assertSingle("kind");
+  return space;
+}
+
 export async function inspect({ store, space }: Client, name: string): Promise<LockInfo> {
   const [info] = await store.inspect(space, [readText("name", name)]);
   return info as LockInfo;
 }
 
-export async function list({ store, space }: Client, options?: ListOptions): Promise<LockPage> {
-  const { prefix = "", cursor } = readOptions(options, ["prefix", "cursor"]);
-  const page = await store.scan(space, readText("prefix", prefix, 0), cursor ? String(cursor) : undefined);
+export async function list(client: Client, options?: ListOptions): Promise<LockPage> {
+  const {
+    kind,
+    prefix = "",
+    includeUnheld = false,
+    cursor,
+  } = readOptions(options, ["kind", "prefix", "includeUnheld", "cursor"]);
+  if (typeof includeUnheld !== "boolean") refuse("includeUnheld", "true or false", includeUnheld);
+  const space = spaceFor(client, kind);
+  const page = await client.store.scan(
+    space,
+    readText("prefix", prefix, 0),
+    cursor ? String(cursor) : undefined,
+  );
   const names = namesOf(page.names);
-  const infos = names.length > 0 ? await store.inspect(space, names) : [];
+  const infos = names.length > 0 ? await client.store.inspect(space, names) : [];
   const locks = infos.map((info, index) => ({ name: names[index] as string, ...info }));
   return {
-    locks: locks.filter(({ holders }) => holders.length > 0),
+    locks: locks.filter(({ holders, waiters }) => holders.length > 0 || (includeUnheld && waiters > 0)),
     ...(page.cursor && { cursor: page.cursor }),
   };
 }
 
-export async function forceRelease(
-  { store, space }: Client,
-  name: string,
-  options: { token: number | string },
-): Promise<boolean> {
-  const request = { space, name: readText("name", name), id: newId() };
-  return store.forceRelease(request, readInteger("token", readOptions(options, ["token"]).token, 1));
+export async function forceRelease(client: Client, name: LockName, options: ForceOptions): Promise<boolean> {
+  const checkedName = readName(name);
+  const { token, kind } = readOptions(options, ["token", "kind"]);
+  const request = { space: spaceFor(client, kind), name: checkedName, id: newId() };
+  return client.store.forceRelease(request, readInteger("token", token, 1));
 }

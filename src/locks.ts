@@ -8,8 +8,16 @@ import { guardClient } from "./guards/client.js";
 import { invalidate } from "./guards/commands.js";
 import type { GuardKey } from "./guards/keys.js";
 import { type OnceOptions, type OnceResult, once } from "./guards/once.js";
+import { forget, type Peeked, peek, type RecordKey, type Which } from "./guards/records.js";
 import { type SingleFlightOptions, singleFlight } from "./guards/single-flight.js";
-import { forceRelease, inspect, type ListOptions, type LockPage, list } from "./inspection.js";
+import {
+  type ForceOptions,
+  forceRelease,
+  inspect,
+  type ListOptions,
+  type LockPage,
+  list,
+} from "./inspection.js";
 import { fromHandle, TICKET } from "./lease/handle.js";
 import type { Lease, Work } from "./lease/types.js";
 import { keepAlive } from "./platform.js";
@@ -39,10 +47,10 @@ export interface Locks {
   resume<T>(ticket: string, fn: Work<T>, options?: ResumeOptions): Promise<T>;
   /** Who holds the lock now, and how many wait. */
   inspect(name: string): Promise<LockInfo>;
-  /** One page of held locks. */
+  /** One page of held locks, or of a kind of guard's running claims. */
   list(options?: ListOptions): Promise<LockPage>;
-  /** Frees the holder whose token `inspect` showed, and never a successor. `true` if it did. */
-  forceRelease(name: string, options: { token: number | string }): Promise<boolean>;
+  /** Frees the holder whose token `inspect` showed, and never a successor, on each name. `true` if it did. */
+  forceRelease(name: LockName, options: ForceOptions): Promise<boolean>;
   /**
    * Runs `fn` for the first call with this key, and gives later ones its value. A throw frees the key.
    *
@@ -59,6 +67,15 @@ export interface Locks {
   singleFlight<T>(key: GuardKey, load: Work<T>, options: SingleFlightOptions): Promise<T>;
   /** Drops a `singleFlight` key's value, and keeps a load that has begun from being cached. `true` if there was either. */
   invalidate(key: GuardKey): Promise<boolean>;
+  /**
+   * Says whether a guard's key is absent, running or done. It claims nothing.
+   *
+   * @example
+   * const { status } = await locks.peek("evt_1", { kind: "webhook", name: "stripe" });
+   */
+  peek<T = unknown>(key: RecordKey, which?: Which): Promise<Peeked<T>>;
+  /** Removes a finished record, so that the work can run again. `false` if there is none, or the work is running. */
+  forget(key: RecordKey, which?: Which): Promise<boolean>;
 }
 
 const CLIENT = Symbol.for("edgelock.client");
@@ -99,6 +116,8 @@ export function locksOn(client: Client): Locks {
     forceRelease: (name, options) => forceRelease(client, name, options),
     once: (key, fn, options) => once(guardClient(client, "once"), key, fn, options),
     singleFlight: (key, load, options) => singleFlight(guardClient(client, "flight"), key, load, options),
+    peek: (key, which) => peek(client, key, which),
+    forget: (key, which) => forget(client, key, which),
     invalidate: (key) => invalidate(client, key),
   };
   return Object.defineProperty(locks, CLIENT, { value: client });

@@ -27,6 +27,8 @@ export interface ProblemDetails {
   field?: string;
   reason?: string;
   retryAfterMs?: number;
+  lock?: string | readonly string[];
+  blockedBy?: string | undefined;
 }
 
 export function problem(code: ProblemCode, detail: string, details: ProblemDetails = {}): Response {
@@ -41,7 +43,11 @@ export function problemFor(error: unknown): Response {
   if (error instanceof InvalidArgumentError)
     return problem("invalid", error.message, { field: error.argument });
   if (error instanceof LockBusyError)
-    return problem("busy", error.message, { retryAfterMs: error.retryAfterMs });
+    return problem("busy", error.message, {
+      retryAfterMs: error.retryAfterMs,
+      lock: error.lock,
+      blockedBy: error.blockedBy,
+    });
   if (error instanceof LeaseLostError) return problem("gone", error.message, { reason: error.reason });
   if (error instanceof RedisUnavailableError) {
     return problem("unavailable", error.message, { reason: error.reason, retryAfterMs: 1000 });

@@ -6,28 +6,33 @@ import type { Env } from "./env.js";
 
 export type Role = "api" | "admin";
 
-/** Says why a caller with this key may not act in this role, if it may not. */
-async function objectionTo(key: string, role: Role, env: Env): Promise<string | undefined> {
+export type Served = { Bindings: Env; Variables: { role: Role } };
+
+/** The role of the caller with this key, or why it may not act in the one that is `needed`. */
+async function admit(key: string, needed: Role, env: Env): Promise<{ role: Role } | { objection: string }> {
   const apiKey = variable(env, "API_KEY");
   const adminKey = variable(env, "ADMIN_KEY");
-  if (!apiKey) return "This Worker has no API_KEY set, so it refuses every request.";
+  if (!apiKey) return { objection: "This Worker has no API_KEY set, so it refuses every request." };
+  if (!key) return { objection: "Send the Worker's key as `Authorization: Bearer <key>`." };
   const [isApiKey, isAdminKey] = await Promise.all(
     [apiKey, adminKey].map(async (known) => known !== "" && timingSafeEqual(known, key)),
   );
-  if (!isApiKey && !isAdminKey)
-    return key ? "That is not this Worker's key." : "Send the Worker's key as `Authorization: Bearer <key>`.";
-  if (role === "admin" && isApiKey)
-    return "This needs the Worker's ADMIN_KEY, which must differ from its API_KEY.";
-  return undefined;
+  if (!isApiKey) return isAdminKey ? { role: "admin" } : { objection: "That is not this Worker's key." };
+  return needed === "api"
+    ? { role: "api" }
+    : { objection: "This needs the Worker's ADMIN_KEY, which must differ from its API_KEY." };
 }
 
 export const requireRole =
-  (role: Role): MiddlewareHandler<{ Bindings: Env }> =>
+  (needed: Role): MiddlewareHandler<Served> =>
   async (c, next) => {
     const [, key = ""] = /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "") ?? [];
-    const objection = await objectionTo(key, role, c.env);
-    if (!objection) return next();
-    const response = problem("unauthorized", objection);
+    const admission = await admit(key, needed, c.env);
+    if ("role" in admission) {
+      c.set("role", admission.role);
+      return next();
+    }
+    const response = problem("unauthorized", admission.objection);
     response.headers.set("www-authenticate", "Bearer");
     return response;
   };

@@ -7,17 +7,19 @@ import { locksOn } from "../src/locks.js";
 import { keepAlive } from "../src/platform.js";
 import { PROBLEMS, type ProblemCode, problem } from "../src/problem.js";
 import { idFor } from "../src/util/ids.js";
-import { type Role, requireRole } from "./auth.js";
+import { type Role, requireRole, type Served } from "./auth.js";
 import { clientFor } from "./client.js";
 import type { Env } from "./env.js";
 import { Problem, RetryHeaders } from "./schemas.js";
 
-export type App = OpenAPIHono<{ Bindings: Env }>;
+export type App = OpenAPIHono<Served>;
 
 interface Context {
   env: Env;
   client: Client;
   locks: Locks;
+  /** Of the key that the caller sent. */
+  role: Role;
   /** Aborts when the caller disconnects. */
   signal: AbortSignal;
 }
@@ -84,7 +86,13 @@ export function serve(app: App, spec: Operation): void {
     const client = clientFor(c.env, key && (await idFor(path, key, body)));
     // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
     const reply = await keepAlive(
-      spec.run(body, { env: c.env, client, locks: locksOn(client), signal: c.req.raw.signal }),
+      spec.run(body, {
+        env: c.env,
+        client,
+        locks: locksOn(client),
+        role: c.var.role,
+        signal: c.req.raw.signal,
+      }),
     );
     return (reply instanceof Response ? reply : c.json(reply)) as never;
   });

@@ -29,6 +29,10 @@ export const position = (description: string) => z.string().describe(description
 
 export const Named = z.strictObject({ name: z.string() });
 
+export const Names = z.union([z.string(), z.array(z.string())], {
+  error: "must be a string, or a list of strings",
+});
+
 /** Room for the largest value, even from a client that escapes all that is not ASCII. */
 export const VALUE_BODY_KIB = 4096;
 
@@ -60,5 +64,7 @@ export const Problem = z
     field: z.string().describe("The field or header at fault.").optional(),
     reason: z.string().describe("Why the lease is over, or why Redis is unavailable.").optional(),
     retryAfterMs: z.number().optional(),
+    lock: Names.describe("What was busy.").optional(),
+    blockedBy: z.string().describe("The label of the holder in the way.").optional(),
   })
   .openapi("Problem");

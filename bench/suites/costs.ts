@@ -35,7 +35,7 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`topic.publish`": () => topic(locks, "a").publish(1),
     "`topic.read`, or a subscriber's poll": () => topic(locks, "a").read(),
     "Counting one event for metrics": () =>
-      redisMetrics(connection).onEvent({ type: "busy", name: "a", waitedMs: 0 }),
+      redisMetrics(connection).onEvent({ type: "busy", kind: "lock", name: "a", waitedMs: 0, requests: 1 }),
   };
 
   const rows: Row[] = [];

@@ -10,7 +10,7 @@
 --          spends_id: flag        a refusal bars the id from winning later
 -- Replies  held <token> <now> <expiry> <since>
 --          stored <payload> <extra>
---          running <ms left of its claim> <the least token whose result the caller may take>
+--          running <ms left of its claim> <the least token whose result the caller may take> <its label>
 --          failed, if the caller has waited for a load that failed for good
 --          mismatch, if the key was used with another fingerprint
 --          lost <reason>, if this id has had the claim and no longer does
@@ -44,12 +44,13 @@ elseif running then
     hold.save()
   end
   -- The lock's token is past that of a load that has been invalidated, so a newcomer waits for the next one.
-  local reply = text.reply({ "running", running.expiry - clock.now, lock.token })
+  local reply =
+    text.reply({ "running", running.expiry - clock.now, lock.token, note.label_of(lock, running) })
   return is_same_request(running.label, noted.token == running.token and noted.details or "") and reply
     or "mismatch"
 elseif hold.outcome then
   -- A repeat of a refused poll is refused like the first copy.
-  return hold.outcome == "abandoned" and text.reply({ "running", 1, 0 }) or hold.reply_lost()
+  return hold.outcome == "abandoned" and text.reply({ "running", 1, 0, "" }) or hold.reply_lost()
 end
 
 hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)

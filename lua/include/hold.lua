@@ -10,6 +10,8 @@ local text = require("include.text")
 
 local hold = { id = ARGS.id, locks = {} }
 
+local MOST_NAMES_BYTES = 4096
+
 -- Reads everything in one command, and returns the values of the script's own keys. The last
 -- `unread_count` keys, which follow those, are left for the script to read if it needs them.
 function hold.load(own_key_count, unread_count)
@@ -88,10 +90,20 @@ function hold.next_token(proposed)
   return token
 end
 
+-- A multi-lock's holder says which names it holds together, so that an operator can free them all.
+local function names_together()
+  local names = ""
+  for _, lock in ipairs(hold.locks) do
+    names = names .. lock.key:match("{.*}")
+  end
+  return #hold.locks > 1 and #names <= MOST_NAMES_BYTES and names or ""
+end
+
 function hold.grant(want, ttl, label, proposed_token)
-  local token = hold.next_token(proposed_token)
+  local token, names = hold.next_token(proposed_token), names_together()
   for _, lock in ipairs(hold.locks) do
     lock.holders[#lock.holders + 1] = {
+      names = names,
       token = token,
       mode = want.mode,
       permits = want.permits,

@@ -12,11 +12,12 @@ local LEAST_CROWD_BYTES = 4000
 
 local function parse(lock, entries)
   local lapsed = {}
-  for token, mode, permits, limit, since, expiry, ids, label in
-    entries:gmatch("(%d+) (%a) (%d+) (%d+) (%d+) (%d+) (%S+) ([^;]*);")
+  for names, token, mode, permits, limit, since, expiry, ids, label in
+    entries:gmatch("([^ ;]-)(%d+) (%a) (%d+) (%d+) (%d+) (%d+) (%S+) ([^;]*);")
   do
     if tonumber(expiry) > clock.now then
       lock.holders[#lock.holders + 1] = {
+        names = names,
         token = tonumber(token),
         mode = mode,
         permits = tonumber(permits),
@@ -71,7 +72,7 @@ function holders.load(lock, entries, allows_crowd)
     local count = count_in(rest, ";")
     lock.crowd = { entries = rest, count = count, permits = count * (first and first.permits or 0) }
     local is_alike = first
-      and (first.mode == "r" or count == count_in(rest, entries:match("^%d+( %a %d+ %d+ )")))
+      and (first.mode == "r" or count == count_in(rest, entries:match("%d( %a %d+ %d+ )")))
     if is_alike then
       return
     end
@@ -83,15 +84,20 @@ end
 function holders.format(lock)
   local parts = {}
   for index, holder in ipairs(lock.holders) do
-    parts[index] = string.format(
-      "%.0f %s %.0f %.0f %.0f %.0f ",
-      holder.token,
-      holder.mode,
-      holder.permits,
-      holder.limit,
-      holder.since,
-      holder.expiry
-    ) .. holder.ids .. " " .. holder.label .. ";"
+    parts[index] = (holder.names or "")
+      .. string.format(
+        "%.0f %s %.0f %.0f %.0f %.0f ",
+        holder.token,
+        holder.mode,
+        holder.permits,
+        holder.limit,
+        holder.since,
+        holder.expiry
+      )
+      .. holder.ids
+      .. " "
+      .. holder.label
+      .. ";"
   end
   return parts[1] or "", table.concat(parts, "", 2)
 end

@@ -23,6 +23,10 @@ function note.of_claim(lock, holder)
   return found.token == holder.token and found or nil
 end
 
+function note.label_of(lock, holder)
+  return (note.of_claim(lock, holder) or { label = "" }).label
+end
+
 function note.write(lock, new)
   lock.pace = "@"
     .. text.join({ new.token, new.retries_until, new.failed_token, new.details, new.label }, " ")

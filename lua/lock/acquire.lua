@@ -21,6 +21,7 @@
 --          owns_id: flag           that refusal also bars its id from winning later
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <ms from that to a second, or 0> <arrival> <places ahead>
+--                  <the label of a holder in the way>
 --          full
 --          other-limit <the holders' limit>
 --          lost <reason>, if this id has held the lock and no longer does
@@ -114,7 +115,7 @@ for _, lock in ipairs(hold.locks) do
 end
 
 find_places()
-local blocked_locks, plan, places = {}, { sleep = 0, echo = 0 }, 0
+local blocked_locks, plan, places, blocked_by = {}, { sleep = 0, echo = 0 }, 0, ""
 for _, lock in ipairs(hold.locks) do
   local is_admitted = admission.admits(lock, waiter, lock.position)
   if lock.crowd.count > 0 and (not is_admitted or is_full(lock)) then
@@ -128,6 +129,7 @@ for _, lock in ipairs(hold.locks) do
     return refuse_for_good({ "full" })
   elseif not is_admitted then
     blocked_locks[#blocked_locks + 1] = lock
+    blocked_by = blocked_by == "" and lock.holders[1] and lock.holders[1].label or blocked_by
     local ahead = admission.ahead(lock, waiter, lock.position)
     local own_plan = pace.next_poll(lock, ahead, queue.length(lock), poll)
     -- A guess on one name makes the whole plan a guess.
@@ -145,7 +147,7 @@ if #blocked_locks == 0 and not is_repeated_refusal then
   hold.save()
   return hold.reply_held()
 end
-local refusal = { "refused", plan.sleep, plan.echo, waiter.arrival, places }
+local refusal = { "refused", plan.sleep, plan.echo, waiter.arrival, places, blocked_by }
 if ARGS.is_last then
   return refuse_for_good(refusal)
 end

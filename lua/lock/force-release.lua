@@ -1,6 +1,6 @@
--- Frees the holder that has this token, and no other. The id is this request's own.
+-- Frees the holder that has this token, and no other, on each name. The id is this request's own.
 --
--- KEYS     record, receipt
+-- KEYS     records..., receipt
 -- ARGS     token: number
 -- Replies  forced
 --          not-held
@@ -9,15 +9,19 @@ local holders = require("include.holders")
 local receipts = require("include.receipts")
 
 hold.load()
-local lock = hold.locks[1]
-holders.parse_crowd(lock)
-for _, holder in ipairs(lock.holders) do
-  if holder.token == ARGS.token then
-    holders.remove(lock, holder)
-    receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
-    hold.finish("forced")
-    hold.save_even_if_full()
-    break
+for _, lock in ipairs(hold.locks) do
+  holders.parse_crowd(lock)
+  for _, holder in ipairs(lock.holders) do
+    if holder.token == ARGS.token then
+      holders.remove(lock, holder)
+      receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
+      hold.finish("forced")
+      break
+    end
   end
 end
-return hold.outcome and "forced" or "not-held"
+if not hold.outcome then
+  return "not-held"
+end
+hold.save_even_if_full()
+return "forced"

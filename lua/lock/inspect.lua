@@ -1,10 +1,13 @@
 -- Reads who holds and how many wait. It shows no hold id, since an id is the right to act on a hold.
 --
 -- KEYS     records...
+-- ARGS     is_of_claims: flag  which keep their labels in the note
 -- Replies  locks, then for each key: <waiters> <holder count>,
 --          and for each holder: <token> <mode> <permits> <limit> <holds> <ms held> <ms left> <label>
+--          <is handed off (0 or 1)> <the names that it holds together, each in braces>
 local clock = require("include.clock")
 local holders = require("include.holders")
+local note = require("include.note")
 local queue = require("include.queue")
 local record = require("include.record")
 local text = require("include.text")
@@ -26,7 +29,9 @@ local function describe(lock)
       holders.count_holds(holder),
       clock.now - holder.since,
       holder.expiry - clock.now,
-      holder.label,
+      ARGS.is_of_claims and note.label_of(lock, holder) or holder.label,
+      holder.ids:sub(1, 1) == "!" and 1 or 0,
+      holder.names or "",
     })
   end
 end

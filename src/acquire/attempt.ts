@@ -11,7 +11,7 @@ import type { LockRequest } from "./options.js";
 import type { Line } from "./same-tick.js";
 import { Wait } from "./wait.js";
 
-type Answer<Outcome> = Grant | Refusal | { outcome: Outcome };
+export type Answer<Outcome> = Grant | Refusal | { outcome: Outcome; isReplay?: boolean };
 
 export interface Seeking<Outcome> {
   /** The names that a grant would span, if they are not just those of the request. */
@@ -50,6 +50,8 @@ export async function waitForGrant<Outcome = never>(
   let attempt = newAttempt(client.nextId(), line?.shared.arrival);
   const canStartOver = seeking.canStartOver && attempt.ownsId;
   let failingSinceMs: number | undefined;
+  const cost: { requests: number; blockedBy?: string | undefined } = { requests: 0 };
+  const onSend = (): void => void cost.requests++;
 
   async function abandon(): Promise<void> {
     if (attempt.ownsId)
@@ -86,9 +88,17 @@ export async function waitForGrant<Outcome = never>(
     { isLast }: Poll,
   ): Promise<{ value: Grant | Outcome } | Pause> {
     failingSinceMs = undefined;
-    if ("outcome" in answer) return { value: answer.outcome };
+    if ("outcome" in answer) {
+      if (answer.isReplay) client.emit({ type: "replayed", name, waitedMs: wait.waitedMs, ...cost });
+      return { value: answer.outcome };
+    }
     if ("next" in answer) {
-      if (isLast) throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs));
+      cost.blockedBy = answer.blockedBy || cost.blockedBy;
+      if (isLast)
+        throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs), {
+          lock: name,
+          blockedBy: cost.blockedBy,
+        });
       attempt = { ...answer.next, polls: attempt.polls + 1 };
       if (line) line.shared.arrival = attempt.arrival;
       return answer;
@@ -96,14 +106,14 @@ export async function waitForGrant<Outcome = never>(
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();
     if (line) line.shared.arrival ||= answer.hold.token;
-    client.emit({ type: "acquired", name, token: answer.hold.token, waitedMs: wait.waitedMs });
+    client.emit({ type: "acquired", name, token: answer.hold.token, waitedMs: wait.waitedMs, ...cost });
     return { value: answer };
   }
 
   function poll(asked: Poll): Promise<{ value: Grant | Outcome } | Pause> {
     // Between the first poll and the last, the wait itself does the retrying.
     const once = attempt.polls > 0 && !asked.isLast && { tries: 1, isQuiet: failingSinceMs !== undefined };
-    const ask = (): Promise<Answer<Outcome>> => seeking.ask(attempt, { ...asked, ...once });
+    const ask = (): Promise<Answer<Outcome>> => seeking.ask(attempt, { ...asked, ...once, onSend });
     const answer =
       once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();
     return answer.then((each) => judge(each, asked), recover);
@@ -112,7 +122,7 @@ export async function waitForGrant<Outcome = never>(
   try {
     return await wait.until(poll);
   } catch (error) {
-    if (error instanceof LockBusyError) client.emit({ type: "busy", name, waitedMs: wait.waitedMs });
+    if (error instanceof LockBusyError) client.emit({ type: "busy", name, waitedMs: wait.waitedMs, ...cost });
     if ((signal?.aborted && error === signal.reason) || isInDoubt(error)) await abandon();
     throw error;
   }

@@ -101,7 +101,9 @@ export class ReentryScope {
       return { ...(await part.close()), lostBefore };
     }
     const busy = (): never => {
-      throw new LockBusyError(`Lock ${describeName(spec.name)} is busy with another nested call.`, 1);
+      throw new LockBusyError(`Lock ${describeName(spec.name)} is busy with another nested call.`, 1, {
+        lock: spec.name,
+      });
     };
     try {
       if (before) await within(before, waitMs, busy, signal);

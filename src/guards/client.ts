@@ -1,16 +1,18 @@
 /** A guard's claim is a lock in a space of its own. */
 import type { Client } from "../client.js";
+import { type GuardKind, SPACES } from "../events.js";
 import type { HandleKind } from "../lease/handle.js";
 
-/** The spaces of `once`, `singleFlight`, `webhookGuard` and `idempotencyGuard`. */
-const GUARD_SPACES = ["once", "flight", "webhook", "request"] as const;
+export type GuardSpace = (typeof SPACES)[GuardKind];
 
-export type GuardSpace = (typeof GUARD_SPACES)[number];
-
-export const CLAIM: HandleKind = { name: "claim", spaces: GUARD_SPACES };
+export const CLAIM: HandleKind = {
+  name: "claim",
+  spaces: Object.values(SPACES).filter((space) => space !== "lock"),
+};
 
 export const guardClient = (client: Client, space: GuardSpace): Client => ({
   ...client,
   space,
   handleKind: CLAIM,
+  emit: (happening) => client.emit(happening, space),
 });

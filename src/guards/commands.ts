@@ -1,14 +1,14 @@
 /** One function for each of the guards' scripts. */
-import { waitForGrant } from "../acquire/attempt.js";
+import { type Answer as AnswerOr, waitForGrant } from "../acquire/attempt.js";
 import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client.js";
 import { LockBusyError, RedisUnavailableError } from "../errors.js";
 import type { Completion } from "../lease/lifecycle.js";
 import type { Call, CallOptions, Database } from "../redis/database.js";
-import { escapeText } from "../redis/keys.js";
+import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Grant, Hold, HoldKey } from "../store/hold.js";
-import type { Attempt, Refusal } from "../store/lock-store.js";
+import type { Attempt } from "../store/lock-store.js";
 import { describeName } from "../store/spec.js";
 import { grantReaders, keysOf, releaseReaders } from "../store/wire.js";
 import { newId } from "../util/ids.js";
@@ -31,15 +31,26 @@ export interface Result extends Stored {
   barePayload?: string;
 }
 
-type Answer = Grant | Refusal | { outcome: Unclaimed };
+type Answer = AnswerOr<Unclaimed>;
 
 /** About a second's worth. The rest of the tries are made in the background. */
 const TRIES_TO_RECORD = 6;
 const LARGE_VALUE_LENGTH = 65_536;
 
-function callFor<Args>(db: Database, hold: HoldKey, args: Args, options: CallOptions): Call<Args & HoldKey> {
+export function callFor<Args>(
+  db: Database,
+  hold: HoldKey,
+  args: Args,
+  options: CallOptions,
+): Call<Args & HoldKey> {
   const keys = keysOf(db, hold);
-  return { ...options, name: hold.name, keys: [...keys, `${keys[0]}:result`], args: { ...hold, ...args } };
+  return {
+    ...options,
+    name: hold.name,
+    space: hold.space,
+    keys: [...keys, `${keys[0]}:result`],
+    args: { ...hold, ...args },
+  };
 }
 
 export async function claim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
@@ -66,13 +77,15 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
       ...grantReaders(hold),
       stored: (reply): Answer => ({
         outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
+        isReplay: true,
       }),
       mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
       failed: (): Answer => ({ outcome: { status: "failed" } }),
       running(reply): Answer {
         const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
-        awaitedToken ||= reply.integer();
-        return { delayMs, from: reply.sentAt, next: attempt };
+        const leastToken = reply.integer();
+        awaitedToken ||= leastToken;
+        return { delayMs, from: reply.sentAt, next: attempt, blockedBy: unescapeText(reply.text()) };
       },
     });
     // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
@@ -91,6 +104,7 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
     const busy = new LockBusyError(
       `Another run has the key ${describeName(spec.name)}.${advice}`,
       error.retryAfterMs,
+      error,
     );
     // Most guards answer "running" with no error that could say so.
     if (isOwnRun) client.emit({ type: "error", name: spec.name, error: busy });
@@ -146,7 +160,7 @@ export function loadFailureOf({ store }: Client, hold: Hold): Completion {
   return (options) =>
     db.run(
       scripts.failLoad,
-      { ...options, name: hold.name, keys: keysOf(db, hold), args: hold },
+      { ...options, name: hold.name, space: hold.space, keys: keysOf(db, hold), args: hold },
       releaseReaders,
     );
 }

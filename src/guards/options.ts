@@ -3,7 +3,7 @@ import type { Client } from "../client.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
 import type { Duration } from "../util/input.js";
 
-export interface GuardOptions extends Pick<LockOptions, "maxHold" | "waitUntil"> {
+export interface GuardOptions extends Pick<LockOptions, "label" | "maxHold" | "waitUntil"> {
   /** How soon a killed run frees its key. Default 30 s. */
   ttl?: Duration;
   /** How long a duplicate waits for the run that is under way. */
@@ -12,7 +12,7 @@ export interface GuardOptions extends Pick<LockOptions, "maxHold" | "waitUntil">
   heartbeat?: LockOptions["heartbeat"];
 }
 
-export const GUARD_OPTIONS = ["ttl", "wait", "heartbeat", "maxHold", "waitUntil"] as const;
+export const GUARD_OPTIONS = ["ttl", "wait", "label", "heartbeat", "maxHold", "waitUntil"] as const;
 
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */

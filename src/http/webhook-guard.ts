@@ -72,7 +72,8 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     retryAfterMs: (claimLeftMs) => claimLeftMs,
   });
 
-  const report = (error: LockError): void => clientOf(locks).emit({ type: "error", name: endpoint, error });
+  const report = (error: LockError): void =>
+    clientOf(locks).emit({ type: "error", name: endpoint, error }, "webhook");
 
   async function answer(received: R, body: Body, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.

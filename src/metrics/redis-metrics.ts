@@ -22,6 +22,7 @@ const OTHER_GROUP = "_other";
 
 const callOn = <Args>(db: Database, args: Args): Call<Args> => ({
   name: "metrics",
+  space: "metrics",
   keys: [db.keys.of("metrics", "all")],
   args,
 });

@@ -78,6 +78,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
           throw new LockBusyError(
             `Rate limiter ${describeName(name)} has no room within the wait.`,
             retryAfterMs,
+            { lock: name },
           );
         }
         // Rivals are all told the same time, so each spreads out further the more often it has lost.

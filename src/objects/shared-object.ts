@@ -52,7 +52,7 @@ export function sharedObject(
       const keys = allSuffixes.map((suffix) => db.keys.of(space, name, suffix));
       return db.run(
         script,
-        { name, keys, args, signal, onFailure: change?.ownsId ? onDoubt : ignore },
+        { name, space, keys, args, signal, onFailure: change?.ownsId ? onDoubt : ignore },
         readers,
       );
     };

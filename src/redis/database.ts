@@ -16,6 +16,7 @@ export interface CallOptions {
   tries?: number | undefined;
   /** Whether to send no `error` event, for a failure that has been reported before. */
   isQuiet?: boolean;
+  onSend?: (() => void) | undefined;
   /** Called as each try fails. */
   onFailure?: () => void;
 }
@@ -23,6 +24,7 @@ export interface CallOptions {
 export interface Call<Args> extends CallOptions {
   /** What an error event is about. */
   name: LockName;
+  space: string;
   keys: string[];
   args: Args;
 }
@@ -81,6 +83,7 @@ export class Database {
       // The nonce at the end keeps frameworks that cache `fetch` from answering in Redis's place.
       const tail = [call.keys.length, ...call.keys, ...encodeArgs(script, call.args), newId()].map(String);
       const sentAt = now();
+      call.onSend?.();
       try {
         return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
       } catch (error) {
@@ -96,7 +99,7 @@ export class Database {
   /** Runs a plain command that changes nothing, with a script's retries. `read` throws on a wrong reply. */
   async query<T>(
     command: () => [string, ...string[]],
-    name: LockName,
+    space: string,
     read: (reply: unknown) => T,
   ): Promise<T> {
     const deadline = now() + TRIES * this.#settings.timeoutMs;
@@ -105,7 +108,7 @@ export class Database {
         return read(await this.send(command(), deadline));
       } catch (error) {
         if (isControlFlow(error)) throw error;
-        await this.#pauseOrGiveUp(error, failures, deadline, { name, keys: [], args: {} });
+        await this.#pauseOrGiveUp(error, failures, deadline, { name: [], space, keys: [], args: {} });
       }
     }
   }
@@ -135,7 +138,7 @@ export class Database {
     if (error.reason === "unreachable" && failures < (call.tries ?? TRIES) && now() + pauseMs < deadline) {
       return sleep(pauseMs, call.signal);
     }
-    if (!call.isQuiet) this.#settings.emit({ type: "error", name: call.name, error });
+    if (!call.isQuiet) this.#settings.emit({ type: "error", name: call.name, error }, call.space);
     throw error;
   }
 }

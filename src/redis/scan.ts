@@ -35,5 +35,5 @@ export function scanNames(db: Database, space: string, prefix: string, cursor: s
     return { cursor: next === "0" ? undefined : next, names: keys.map((key) => db.keys.nameIn(key)) };
   }
 
-  return db.query(() => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", "500"], prefix, read);
+  return db.query(() => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", "500"], space, read);
 }

@@ -13,7 +13,7 @@ import { readPeriod } from "../util/input.js";
 import { decodeValue, tryEncodeValue } from "../util/values.js";
 import { lifecycleOf, type Standing, standingOf } from "./locks.js";
 
-interface ClaimOrder extends Pick<OnceOptions, "ttl" | "wait" | "signal"> {
+interface ClaimOrder extends Pick<OnceOptions, "ttl" | "wait" | "label" | "signal"> {
   key: GuardKey;
   space: "once" | "flight";
 }

@@ -1,5 +1,6 @@
 import { LockBusyError } from "../errors.js";
 import { keepAlive } from "../platform.js";
+import type { CallOptions } from "../redis/database.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { ignore, now, within } from "../util/time.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
@@ -8,8 +9,11 @@ import { majority } from "./majority.js";
 import type { SingleStore } from "./single-store.js";
 import { grantReaders } from "./wire.js";
 
-const adoptToken = (node: SingleStore, hold: Hold, chosen: number): Promise<Grant> =>
-  node.run(scripts.adoptToken, { ...hold, granted: hold.token, chosen }, grantReaders(hold), { timeouts: 1 });
+const adoptToken = (node: SingleStore, hold: Hold, chosen: number, { onSend }: CallOptions): Promise<Grant> =>
+  node.run(scripts.adoptToken, { ...hold, granted: hold.token, chosen }, grantReaders(hold), {
+    timeouts: 1,
+    onSend,
+  });
 
 /** How long to wait for a node before going on without it. */
 export const patienceFor = (node: SingleStore): number => 100 + 2 * node.database().roundTripMs;
@@ -33,12 +37,12 @@ export class Ballot {
   }
 
   /** Resolves once a majority has granted the hold under one token. */
-  async won(): Promise<Grant> {
+  async won(options: CallOptions): Promise<Grant> {
     const token = Math.max(...(await majority(this.#votes)).map(({ grant }) => grant.hold.token));
     // Slower nodes adopt the token as they answer, so the lease can outlive the loss of a faster one.
     const adopted = this.#votes.map(async (vote) => {
       const { node, grant } = await vote;
-      return grant.hold.token === token ? grant : adoptToken(node, grant.hold, token);
+      return grant.hold.token === token ? grant : adoptToken(node, grant.hold, token, options);
     });
     return shortest(await majority(adopted));
   }

@@ -40,7 +40,7 @@ function withdraw({ way, poll }: Election, ballot: Ballot, { id }: Attempt): Pro
 /** Gives nothing if the lock is busy. */
 async function grantFrom(election: Election, ballot: Ballot, attempt: Attempt): Promise<Grant | undefined> {
   try {
-    return await ballot.won();
+    return await ballot.won(election.poll);
   } catch (error) {
     if (error instanceof LockBusyError && ballot.answers.some(isRefusal)) return undefined;
     if (!isInDoubt(error) && !isControlFlow(error)) await withdraw(election, ballot, attempt);

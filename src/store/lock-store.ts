@@ -28,8 +28,8 @@ export type Way =
   | { by: "reentry"; spec: LockSpec; outer: Hold }
   | { by: "ticket"; spec: Hold };
 
-/** Not yet: when to poll again, and as which attempt. */
-export type Refusal = Pause & { next: Attempt };
+/** Not yet: when to poll again, as which attempt, and the label of the holder in the way. */
+export type Refusal = Pause & { next: Attempt; blockedBy: string };
 
 export const newAttempt = (identity: Pick<Attempt, "id" | "ownsId">, arrival = 0): Attempt => ({
   ...identity,
@@ -56,6 +56,10 @@ export interface HolderInfo {
   /** On a semaphore: this holder's permits, and the total. */
   permits?: number;
   limit?: number;
+  /** On a multi-lock: all of its names. Absent if they take over 4 KB, or release 0.1.0 has written the lock since. */
+  names?: string[];
+  /** Present while it waits for `resume`. */
+  isHandedOff?: true;
 }
 
 export interface LockInfo {

@@ -20,6 +20,7 @@ function refuseFull({ name }: LockSpec): never {
   throw new LockBusyError(
     `Lock ${describeName(name)} has 2,000 holders and waiters, the most it takes.`,
     1000,
+    { lock: name },
   );
 }
 
@@ -121,7 +122,8 @@ export class SingleStore implements LockStore {
 
   inspect(space: string, names: string[]): Promise<LockInfo[]> {
     const db = this.database();
-    const call = { name: names, keys: names.map((name) => db.keys.of(space, name)), args: {} };
+    const keys = names.map((name) => db.keys.of(space, name));
+    const call = { name: [], space, keys, args: { isOfClaims: space !== "lock" } };
     return db.run(scripts.inspect, call, { locks: (reply) => names.map(() => readLockInfo(reply)) });
   }
 
@@ -146,6 +148,10 @@ export class SingleStore implements LockStore {
     options?: CallOptions,
   ): Promise<T> {
     const db = this.database();
-    return db.run(script, { ...options, name: args.name, keys: keysOf(db, args), args }, readers);
+    return db.run(
+      script,
+      { ...options, name: args.name, space: args.space, keys: keysOf(db, args), args },
+      readers,
+    );
   }
 }

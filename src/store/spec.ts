@@ -28,7 +28,7 @@ export const describeName = (name: LockName): string => JSON.stringify(name).sli
 
 export const readTtl = (ttl: unknown): number => readDuration("ttl", ttl, ["100ms", "24h"]);
 
-function readName(name: unknown): LockName {
+export function readName(name: unknown): LockName {
   if (!Array.isArray(name)) return readText("name", name);
   const count = new Set(name).size;
   if (count < 1 || count > MOST_NAMES) refuse("name", `a list of 1 to ${MOST_NAMES} names`, count);

@@ -40,7 +40,12 @@ export function readRefusal(reply: Reply, attempt: Attempt): Refusal {
     reply.integer(),
   ];
   const firstPlaces = attempt.polls === 0 ? places : attempt.firstPlaces;
-  return { delayMs, from: reply.sentAt, next: { ...attempt, arrival, firstPlaces, echoMs } };
+  return {
+    delayMs,
+    from: reply.sentAt,
+    next: { ...attempt, arrival, firstPlaces, echoMs },
+    blockedBy: unescapeText(reply.text()),
+  };
 }
 
 /** They give the time held by Redis's clock, unless the hold had been released before. */
@@ -55,7 +60,17 @@ function readHolder(reply: Reply): HolderInfo {
   const mode = reply.text() === "r" ? "read" : "write";
   const semaphore = { permits: reply.integer(), limit: reply.integer() };
   const counts = { holds: reply.integer(), heldMs: reply.integer(), remainingMs: reply.integer() };
-  return { token, mode, ...counts, label: unescapeText(reply.text()), ...(semaphore.limit > 0 && semaphore) };
+  const [label, isHandedOff] = [unescapeText(reply.text()), reply.integer() === 1];
+  const names = reply
+    .text()
+    .match(/[^{}]+/g)
+    ?.map(unescapeText);
+  const rarities = {
+    ...(semaphore.limit > 0 && semaphore),
+    ...(names && { names }),
+    ...(isHandedOff && { isHandedOff }),
+  };
+  return { token, mode, ...counts, label, ...rarities };
 }
 
 export const readLockInfo = (reply: Reply): LockInfo => ({

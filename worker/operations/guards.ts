@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import * as byHandle from "../../src/server/guards.js";
+import { tryEncodeValue } from "../../src/util/values.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, readCappedWait, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
 
@@ -13,6 +14,13 @@ const Key = z
   })
   .describe("Text, or a list of parts for a key that holds free text.");
 
+const Located = z.strictObject({
+  key: Key.or(z.int()),
+  kind: z.enum(["once", "singleFlight", "webhook", "request"]).describe("The default is `once`.").optional(),
+  name: z.string().describe("A webhook guard's name, or an idempotency guard's if it has one.").optional(),
+  scope: Key.describe("For `request`: what the guard's `scope` gave.").optional(),
+});
+
 export const guardOperations: Operation[] = [
   operation({
     path: "/v1/guards/claim",
@@ -24,6 +32,7 @@ export const guardOperations: Operation[] = [
         .describe("Each has its own keys. The default is `once`.")
         .optional(),
       ttl: duration("How soon the key is free again if the run dies, by default 30 s.").optional(),
+      label: z.string().describe("Free text that `peek` and `list` show.").optional(),
       wait: wait("0 for `once` and 10s for `singleFlight`"),
     }),
     reply: z.discriminatedUnion("status", [
@@ -79,5 +88,31 @@ export const guardOperations: Operation[] = [
     body: z.strictObject({ key: Key }),
     reply: z.object({ invalidated: z.boolean().describe("False if there was nothing to drop.") }),
     run: async (body, { locks }) => ({ invalidated: await locks.invalidate(body.key) }),
+  }),
+  operation({
+    path: "/v1/guards/peek",
+    summary:
+      "See whether a key is absent, running or done. Only the admin key is shown a stored HTTP response",
+    body: Located,
+    reply: z.discriminatedUnion("status", [
+      z.object({ status: z.literal("absent") }),
+      Standing.extend({ status: z.literal("running"), label: z.string(), heldMs: z.int() }),
+      z.object({ status: z.literal("done"), remainingMs: z.int(), value: Value.optional() }),
+    ]),
+    async run({ key, ...which }, { locks, role }) {
+      const peeked = await locks.peek(key, which);
+      if (peeked.status !== "done") return peeked;
+      const isSecret = role !== "admin" && (which.kind === "webhook" || which.kind === "request");
+      // Only plain JSON can go out as JSON and stay what it was.
+      return isSecret || !tryEncodeValue(peeked.value) ? { ...peeked, value: undefined } : peeked;
+    },
+  }),
+  operation({
+    path: "/v1/guards/forget",
+    summary: "Remove a finished record, so that the work can run again",
+    body: Located,
+    reply: z.object({ forgotten: z.boolean().describe("False if there is none, or the work is running.") }),
+    role: "admin",
+    run: async ({ key, ...which }, { locks }) => ({ forgotten: await locks.forget(key, which) }),
   }),
 ];

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { type Operation, operation } from "../operation.js";
-import { Named, position, Token, wholeNumber } from "../schemas.js";
+import { Named, Names, position, Token, wholeNumber } from "../schemas.js";
 
 const Holder = z
   .object({
@@ -12,8 +12,15 @@ const Holder = z
     remainingMs: z.int(),
     permits: z.int().optional(),
     limit: z.int().optional(),
+    names: z.array(z.string()).describe("All the names of a multi-lock.").optional(),
+    isHandedOff: z.literal(true).optional(),
   })
   .openapi("Holder");
+
+const kind = z
+  .enum(["lock", "once", "singleFlight", "webhook", "request"])
+  .describe("`lock` (the default), or a kind of guard for its running claims.")
+  .optional();
 
 const LockInfo = z.object({ holders: z.array(Holder), waiters: z.int() });
 
@@ -30,6 +37,8 @@ export const inspectionOperations: Operation[] = [
     summary: "List held locks, a page at a time",
     body: z.strictObject({
       prefix: z.string().describe("Only names that start with this text.").optional(),
+      kind,
+      includeUnheld: z.boolean().describe("Also names that have waiters but no holder.").optional(),
       cursor: position("From the page before."),
     }),
     reply: z.object({
@@ -41,9 +50,9 @@ export const inspectionOperations: Operation[] = [
   operation({
     path: "/v1/locks/force-release",
     summary: "Free a stuck holder",
-    body: z.strictObject({ name: z.string(), token: wholeNumber("The token that `inspect` showed.") }),
+    body: z.strictObject({ name: Names, token: wholeNumber("The token that `inspect` showed."), kind }),
     reply: z.object({ released: z.boolean().describe("False if no holder has that token.") }),
     role: "admin",
-    run: async ({ name, token }, { locks }) => ({ released: await locks.forceRelease(name, { token }) }),
+    run: async ({ name, ...options }, { locks }) => ({ released: await locks.forceRelease(name, options) }),
   }),
 ];

@@ -4,7 +4,7 @@ import { RedisUnavailableError } from "../../src/errors.js";
 import * as byHandle from "../../src/server/locks.js";
 import type { LockMode } from "../../src/store/spec.js";
 import { type Operation, operation } from "../operation.js";
-import { duration, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
+import { duration, Names, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
 
 const lease = z.string().describe("The secret that stands for a hold, as `acquire` or `resume` gave it.");
 const leaseOrClaim = z.string().describe("A lock's `lease`, or a guard's `claim`.");
@@ -15,9 +15,7 @@ export const lockOperations: Operation[] = [
     path: "/v1/locks/acquire",
     summary: "Wait for a lock and take it",
     body: z.strictObject({
-      name: z
-        .union([z.string(), z.array(z.string())], { error: "must be a string, or a list of strings" })
-        .describe("One name, or up to 100 that are taken all at once."),
+      name: Names.describe("One name, or up to 100 that are taken all at once."),
       ttl: duration("How long the lease lasts: 100 ms to 24 h, by default 30 s.").optional(),
       wait: wait("10s"),
       mode: z.string().describe('"write" (the default), or "read" to share with other readers.').optional(),

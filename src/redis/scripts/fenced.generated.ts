@@ -6,13 +6,13 @@ import * as include from "./include.generated.js";
 export const fencedGet: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load(0, 1)\nif not hold.own(ARGS.token) then\nreturn hold.reply_lost(ARGS.token)\nend\nlocal value = redis.call(\"GET\", KEYS[#KEYS])\nreturn value and \"value\\n\" .. value or \"absent\"\n"],
-  sha: "a045f816285bf32aa298a382deaeb21df93ad617",
-  keyLockingSha: "c9d3680f66e203c6dcb46e3280ca9f2618f6dbbd",
+  sha: "639390455f5bf49afaad26c1e324ee1fc89d39fc",
+  keyLockingSha: "6952ba32a8b65f91decd8729eb8f7523ec36ff8c",
 };
 
 export const fencedWrite: Script<{ id: string; token: number; number: number; knownExpiry: number; deletes: boolean; value: string; ttlMs: number }> = {
   args: ["id","token","number","knownExpiry","deletes","value","ttlMs"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),deletes=ARGV[5]==\"1\",value=ARGV[6],ttl_ms=tonumber(ARGV[7])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nreturn \"written\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
-  sha: "d1f243d001961e7ac3ccc418cb839de78cc278bd",
-  keyLockingSha: "f3d267ac0734cf1f3b0af0cd856897b2b2a6d7b5",
+  sha: "eadef0eb90988c852042b63d17b25d9089459a5d",
+  keyLockingSha: "bfa1d06d994d00408907052899f58afe8a0f1f7c",
 };

@@ -1,0 +1,98 @@
+/** Looking at a guard's record, and clearing it, by the key that its user knows. */
+import type { Client } from "../client.js";
+import { InvalidArgumentError } from "../errors.js";
+import { type GuardKind, SPACES } from "../events.js";
+import { unescapeText } from "../redis/keys.js";
+import * as scripts from "../redis/scripts/guards.generated.js";
+import { newId } from "../util/ids.js";
+import { readOptions, refuse } from "../util/input.js";
+import { callFor } from "./commands.js";
+import { type GuardKey, readAnyKey, readAnyScope, readGuardName, requestName, webhookName } from "./keys.js";
+import { keptIn } from "./stored-values.js";
+
+/** Which guard a key belongs to. */
+export interface Which {
+  /** Default `"once"`. */
+  kind?: GuardKind | undefined;
+  /** A `webhookGuard`'s name, or an `idempotencyGuard`'s if it has one. */
+  name?: string | undefined;
+  /** For `"request"`: what the guard's `scope` gave. */
+  scope?: GuardKey | undefined;
+}
+
+export type Peeked<T = unknown> =
+  | { status: "absent" }
+  | { status: "running"; token: number; label: string; heldMs: number; remainingMs: number }
+  /** `value` is absent if none is stored. An HTTP guard's is `{ status, headers, body }`, with the body in base64. */
+  | { status: "done"; remainingMs: number; value?: T };
+
+/** A webhook's id may be a number. */
+export type RecordKey = GuardKey | number | bigint;
+
+interface Found {
+  space: string;
+  name: string;
+}
+
+export function spaceOf(kind: unknown): string {
+  const known = Object.keys(SPACES).find((each) => each.toLowerCase() === String(kind).trim().toLowerCase());
+  return known
+    ? SPACES[known as keyof typeof SPACES]
+    : refuse("kind", `one of ${Object.keys(SPACES).join(", ")}`, kind);
+}
+
+async function find(given: RecordKey, which?: Which): Promise<Found> {
+  const { kind = "once", name, scope } = readOptions(which, ["kind", "name", "scope"]);
+  const space = spaceOf(kind);
+  const key = readAnyKey(typeof given === "bigint" || Number.isSafeInteger(given) ? String(given) : given);
+  if (space === "lock") refuse("kind", "a guard's", kind, " For a lock, use `inspect`.");
+  if (space === "request") {
+    const guardName = name === undefined ? undefined : readGuardName(name);
+    return { space, name: await requestName(guardName, readAnyScope(scope), key.replace(/^"(.*)"$/, "$1")) };
+  }
+  // Either would otherwise be ignored, and the answer would be about some other key.
+  if (scope !== undefined) throw new InvalidArgumentError("scope", 'is only for the kind "request".');
+  if (space === "webhook") return { space, name: webhookName(readGuardName(name), key) };
+  if (name !== undefined)
+    throw new InvalidArgumentError("name", 'is only for the kinds "webhook" and "request".');
+  return { space, name: key };
+}
+
+function read<T>(
+  { store }: Client,
+  { space, name }: Found,
+  withValue: boolean,
+): Promise<[Peeked<T>, token?: number]> {
+  const db = store.database("peek");
+  const keys = [db.keys.of(space, name), db.keys.of(space, name, "result")];
+  return db.run<[Peeked<T>, number?], { withValue: boolean }>(
+    scripts.peek,
+    { name: [], space, keys, args: { withValue } },
+    {
+      absent: () => [{ status: "absent" }],
+      running(reply) {
+        const times = { token: reply.integer(), heldMs: reply.integer(), remainingMs: reply.integer() };
+        return [{ status: "running", ...times, label: unescapeText(reply.text()) }];
+      },
+      done(reply) {
+        const [token, remainingMs] = [reply.integer(), reply.integer()];
+        const kept = keptIn<T>({ payload: reply.text(), extra: reply.text() });
+        return [{ status: "done", remainingMs, ...(kept && "value" in kept && kept) }, token];
+      },
+    },
+  );
+}
+
+export const peek = async <T>(client: Client, key: RecordKey, which?: Which): Promise<Peeked<T>> =>
+  (await read<T>(client, await find(key, which), true))[0];
+
+/** It names the run that it has seen, so that no copy of its request can remove a newer one. */
+export async function forget(client: Client, key: RecordKey, which?: Which): Promise<boolean> {
+  const db = client.store.database("forget");
+  const found = await find(key, which);
+  const [, token] = await read(client, found, false);
+  if (token === undefined) return false;
+  const request = { ...found, id: newId(), token };
+  const call = callFor(db, request, request, {});
+  return db.run(scripts.forget, { ...call, name: [] }, { dropped: () => true, nothing: () => false });
+}
