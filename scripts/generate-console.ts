@@ -1,4 +1,4 @@
-/** Joins `worker/console/` into one page, with a content security policy that allows only that page's own code. */
+/** Joins `src/worker/console/` into one page, with a content security policy that allows only that page's own code. */
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { buildSync } from "esbuild";
@@ -6,7 +6,7 @@ import { writeGenerated } from "./generated-file.js";
 
 function bundled(file: string): string {
   const { outputFiles } = buildSync({
-    entryPoints: [`worker/console/${file}`],
+    entryPoints: [`src/worker/console/${file}`],
     bundle: true,
     minify: true,
     write: false,
@@ -18,7 +18,7 @@ const allowing = (source: string): string =>
   `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
 const [script, style] = [bundled("main.ts"), bundled("style.css")];
-const page = readFileSync("worker/console/page.html", "utf8")
+const page = readFileSync("src/worker/console/page.html", "utf8")
   .replace("<style></style>", () => `<style>${style}</style>`)
   .replace("<script></script>", () => `<script>${script}</script>`);
 const policy = [
@@ -33,7 +33,7 @@ const policy = [
   "require-trusted-types-for 'script'",
 ];
 
-writeGenerated("worker/console.generated.ts", "worker/console/", [
+writeGenerated("src/worker/console.generated.ts", "src/worker/console/", [
   `export const CONSOLE_PAGE = ${JSON.stringify(page)};`,
   `export const CONSOLE_POLICY = ${JSON.stringify(policy.join("; "))};`,
 ]);

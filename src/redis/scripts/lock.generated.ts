@@ -6,83 +6,83 @@ import * as include from "./include.generated.js";
 export const abandon: Script<{ id: string }> = {
   args: ["id"],
   parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.queue, "hold.load()\nfor _, lock in ipairs(hold.locks) do\nlocal was_queued, position = queue.leave(lock, hold.id)\nif was_queued then\nqueue.give_way(lock, position)\nend\nholders.drop_hold(lock, \"#\" .. hold.id)\nholders.drop_hold(lock, \"!\" .. hold.id)\nend\nhold.finish(\"abandoned\")\nhold.save_even_if_full()\nreturn \"abandoned\"\n"],
-  sha: "6435fa7fdc92926bf5e43b16c9f43113540f1508",
-  keyLockingSha: "1d32782fb850b1ddb59b05dd86528a87bce17798",
+  sha: "c4c2d7cfb97c3bac2c6e0ec86f48dd8d18cb5524",
+  keyLockingSha: "69086f0faeb55d0c11ab5baaf58a8327d1a4b3dd",
 };
 
 export const acquire: Script<{ id: string; mode: string; permits: number; limit: number; ttlMs: number; label: string; fair: boolean; mayBeUnused: boolean; arrival: number; firstPlaces: number; proposedToken: number; waitMs: number; waitedMs: number; leastSleepMs: number; roundTripMs: number; jitter: number; polls: number; isLast: boolean; ownsId: boolean }> = {
   args: ["id","mode","permits","limit","ttlMs","label","fair","mayBeUnused","arrival","firstPlaces","proposedToken","waitMs","waitedMs","leastSleepMs","roundTripMs","jitter","polls","isLast","ownsId"],
   parts: ["local ARGS={id=ARGV[1],mode=ARGV[2],permits=tonumber(ARGV[3]),limit=tonumber(ARGV[4]),ttl_ms=tonumber(ARGV[5]),label=ARGV[6],fair=ARGV[7]==\"1\",may_be_unused=ARGV[8]==\"1\",arrival=tonumber(ARGV[9]),first_places=tonumber(ARGV[10]),proposed_token=tonumber(ARGV[11]),wait_ms=tonumber(ARGV[12]),waited_ms=tonumber(ARGV[13]),least_sleep_ms=tonumber(ARGV[14]),round_trip_ms=tonumber(ARGV[15]),jitter=tonumber(ARGV[16]),polls=tonumber(ARGV[17]),is_last=ARGV[18]==\"1\",owns_id=ARGV[19]==\"1\"}\n", include.clock, include.queue, include.admission, include.text, include.receipts, include.holders, include.record, include.hold, include.pace, "local waiter = { id = hold.id, mode = ARGS.mode, permits = ARGS.permits, limit = ARGS.limit }\nlocal poll = {\nwait = ARGS.wait_ms,\nwaited = ARGS.waited_ms,\nround_trip = ARGS.round_trip_ms,\njitter = ARGS.jitter,\ncount = ARGS.polls,\nfirst_places = ARGS.first_places,\n}\nlocal UNKNOWN_ROUND_TRIP_MS = 200\nlocal function find_places()\nlocal newest = clock.micros\nwaiter.arrival = ARGS.arrival > 0 and ARGS.arrival\nfor _, lock in ipairs(hold.locks) do\nqueue.sweep(lock)\nlock.left = queue.leave(lock, hold.id)\nwaiter.arrival = waiter.arrival or (lock.left and lock.left.arrival)\nnewest = math.max(newest, queue.last_arrival(lock) + 1)\nend\nwaiter.arrival = waiter.arrival or newest\nfor _, lock in ipairs(hold.locks) do\nlock.position = queue.position_for(lock, waiter.arrival, hold.id)\nend\nend\nlocal function is_full(lock)\nreturn holders.count(lock) + queue.length(lock) >= record.MOST_ENTRIES\nend\nlocal function yields_from(own_lock, blocked_locks)\nlocal from = queue.NEVER\nfor _, lock in ipairs(blocked_locks) do\nlocal oldest = lock.holders[1]\nif oldest and lock ~= own_lock then\nfrom = math.min(from, math.max(0, 2 * oldest.since - math.floor(waiter.arrival / 1000)))\nend\nend\nreturn from\nend\nlocal function refuse_for_good(reply)\nfor _, lock in ipairs(hold.locks) do\nif lock.left then\nqueue.give_way(lock, lock.position)\nend\nend\nif ARGS.owns_id then\nhold.finish(\"abandoned\")\nend\nhold.save()\nreturn text.reply(reply)\nend\nif ARGS.may_be_unused and #KEYS == 2 then\nhold.locks[1] = record.parse(KEYS[1])\nhold.grant(waiter, ARGS.ttl_ms, ARGS.label)\nif record.save(hold.locks[1], \"NX\") then\nreturn hold.reply_held()\nend\nend\nhold.load()\nif hold.own() then\nreturn hold.reply_held()\nend\nlocal is_repeated_refusal = hold.outcome == \"abandoned\" and ARGS.is_last\nfor _, lock in ipairs(hold.locks) do\nif holders.find(lock, hold.id) or (hold.outcome and not is_repeated_refusal) then\nreturn hold.reply_lost()\nend\nend\nfind_places()\nlocal blocked_locks, plan, places, blocked_by = {}, { sleep = 0, echo = 0 }, 0, \"\"\nfor _, lock in ipairs(hold.locks) do\nlocal is_admitted = admission.admits(lock, waiter, lock.position)\nif lock.crowd.count > 0 and (not is_admitted or is_full(lock)) then\nholders.parse_crowd(lock)\nis_admitted = admission.admits(lock, waiter, lock.position)\nend\nlocal other_limit = admission.other_limit(lock, waiter)\nif other_limit then\nreturn refuse_for_good({ \"other-limit\", other_limit })\nelseif is_full(lock) then\nreturn refuse_for_good({ \"full\" })\nelseif not is_admitted then\nblocked_locks[#blocked_locks + 1] = lock\nblocked_by = blocked_by == \"\" and lock.holders[1] and lock.holders[1].label or blocked_by\nlocal ahead = admission.ahead(lock, waiter, lock.position)\nlocal own_plan = pace.next_poll(lock, ahead, queue.length(lock), poll)\nif\nown_plan.is_guess == plan.is_guess and own_plan.sleep >= plan.sleep\nor own_plan.is_guess and not plan.is_guess\nthen\nplan, places = own_plan, ahead.places\nend\nend\nend\nif #blocked_locks == 0 and not is_repeated_refusal then\nhold.grant(waiter, ARGS.ttl_ms, ARGS.label, ARGS.proposed_token)\nhold.save()\nreturn hold.reply_held()\nend\nlocal refusal = { \"refused\", plan.sleep, plan.echo, waiter.arrival, places, blocked_by }\nif ARGS.is_last then\nreturn refuse_for_good(refusal)\nend\nlocal function due_after(sleep)\nreturn clock.now + math.max(poll.round_trip, math.min(sleep, poll.wait - poll.waited))\nend\nlocal due = due_after(math.max(plan.sleep, ARGS.least_sleep_ms))\nlocal round_trip = poll.round_trip > 0 and poll.round_trip or UNKNOWN_ROUND_TRIP_MS\nlocal late_from = plan.is_guess and 0 or due_after(plan.sleep) + round_trip + queue.LATENESS_MS\nlate_from = ARGS.fair and queue.NEVER or late_from\nfor _, lock in ipairs(hold.locks) do\nqueue.join(lock, lock.position, waiter, due, math.min(late_from, yields_from(lock, blocked_locks)))\nend\nhold.save()\nreturn text.reply(refusal)\n"],
-  sha: "2f77279c13ca309d4a614b6244e926332b827e58",
-  keyLockingSha: "e80801a0c50341567675417a96eb1705162984e2",
+  sha: "6bf0210f5baa4d20b29ef102745c4387dbac9d82",
+  keyLockingSha: "5d892de139a04b9e04996c145a0957c1922af67a",
 };
 
 export const adoptToken: Script<{ id: string; granted: number; chosen: number }> = {
   args: ["id","granted","chosen"],
   parts: ["local ARGS={id=ARGV[1],granted=tonumber(ARGV[2]),chosen=tonumber(ARGV[3])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nlocal own = hold.own(ARGS.granted) or hold.own(ARGS.chosen)\nif not own then\nreturn hold.reply_lost()\nend\nfor index, lock in ipairs(hold.locks) do\nown[index].token, lock.token = ARGS.chosen, math.max(lock.token, ARGS.chosen)\nend\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "5ff04ba4fe930868f0a487f39b59a2d728dc3b52",
-  keyLockingSha: "77e8166498d9bba17f39e1beb82b3d40cde3a03f",
+  sha: "58245029e709447cf691f97705641b47b47d7190",
+  keyLockingSha: "e10f54ce6c7486fc9de6b753e634eba17eae7b15",
 };
 
 export const downgrade: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nlocal own = hold.own(ARGS.token)\nif not own then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode == \"w\" then\nif holders.count_holds(own[1]) > 1 then\nreturn \"shared\"\nend\nfor _, holder in ipairs(own) do\nholder.mode = \"r\"\nend\nhold.save()\nend\nreturn hold.reply_held()\n"],
-  sha: "723b9a21708e67e0b3201256c27aab8a124db4a3",
-  keyLockingSha: "359cadf70f1c0446ec335fc69c8d2e4d54378e34",
+  sha: "393b2db0c6c48c7d863ca62c8a3898c745e8171d",
+  keyLockingSha: "aee8ab3f5098d4e92ae8df4d83460ff52a4d0391",
 };
 
 export const extend: Script<{ id: string; token: number; ttlMs: number; maxHoldMs: number }> = {
   args: ["id","token","ttlMs","maxHoldMs"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),ttl_ms=tonumber(ARGV[3]),max_hold_ms=tonumber(ARGV[4])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nlocal own = hold.own(ARGS.token)\nif not own then\nreturn hold.reply_lost(ARGS.token)\nend\nlocal expiry =\nmath.min(clock.now + ARGS.ttl_ms, ARGS.max_hold_ms > 0 and own[1].since + ARGS.max_hold_ms or math.huge)\nif expiry > own[1].expiry then\nfor _, holder in ipairs(own) do\nholder.expiry = expiry\nend\nhold.save()\nend\nreturn hold.reply_held()\n"],
-  sha: "32441acbb2ec603e1da3c4a4e6f222b006ddaeb2",
-  keyLockingSha: "e2f22f51466b4de25e4551580e26edcaa2fdc8e4",
+  sha: "05c2690d38fc1daae69c31d7c26d4cf3af89ad91",
+  keyLockingSha: "897910cdd891b5057fc2cfc2f2ee6d0bd3ae71d1",
 };
 
 export const forceRelease: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nfor _, lock in ipairs(hold.locks) do\nholders.parse_crowd(lock)\nfor _, holder in ipairs(lock.holders) do\nif holder.token == ARGS.token then\nholders.remove(lock, holder)\nreceipts.add(lock, holder.ids:gsub(\"!\", \"#\"), \"forced\")\nhold.finish(\"forced\")\nbreak\nend\nend\nend\nif not hold.outcome then\nreturn \"not-held\"\nend\nhold.save_even_if_full()\nreturn \"forced\"\n"],
-  sha: "895f12017f5c3744d82bb6a36468db6daeb52e18",
-  keyLockingSha: "30a016b5008a68640e5814355546cd9331e5c999",
+  sha: "49a115ebc4ba28202d7a4b51fc6eee85dc9940fb",
+  keyLockingSha: "cb83a4d7c84476acde8c02e035614edcfdfdec77",
 };
 
 export const handOff: Script<{ id: string; token: number; ttlMs: number }> = {
   args: ["id","token","ttlMs"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),ttl_ms=tonumber(ARGV[3])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nif hold.find(\"!\" .. hold.id, ARGS.token) then\nreturn \"handed-off\"\nend\nlocal own = hold.own(ARGS.token)\nif not own then\nreturn hold.reply_lost(ARGS.token)\nelseif holders.count_holds(own[1]) > 1 then\nreturn \"shared\"\nend\nfor _, holder in ipairs(own) do\nholder.ids, holder.expiry = \"!\" .. hold.id, clock.now + ARGS.ttl_ms\nend\nhold.finish(\"handed-off\")\nhold.save()\nreturn \"handed-off\"\n"],
-  sha: "1d2fbf8f63fa9106f37539c54d6ee6ed1da775a4",
-  keyLockingSha: "6e9e28dc37afd1897f5dec68e215b53e8f508241",
+  sha: "86d8095d82ae2bfe0e2faf7cb2c640dd65e9a606",
+  keyLockingSha: "97e5d774eb1e928a41de643494a16ada90a05212",
 };
 
 export const inspect: Script<{ isOfClaims: boolean }> = {
   args: ["isOfClaims"],
   parts: ["local ARGS={is_of_claims=ARGV[1]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.note, include.queue, include.record, "local CHUNK = 1000\nlocal fields = { \"locks\" }\nlocal function describe(lock)\nqueue.sweep(lock)\nfields[#fields + 1] = text.reply({ queue.length(lock), #lock.holders })\nfor _, holder in ipairs(lock.holders) do\nfields[#fields + 1] = text.reply({\nholder.token,\nholder.mode,\nholder.permits,\nholder.limit,\nholders.count_holds(holder),\nclock.now - holder.since,\nholder.expiry - clock.now,\nARGS.is_of_claims and note.label_of(lock, holder) or holder.label,\nholder.ids:sub(1, 1) == \"!\" and 1 or 0,\nholder.names or \"\",\n})\nend\nend\nfor first = 1, #KEYS, CHUNK do\nlocal last = math.min(first + CHUNK - 1, #KEYS)\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS, first, last))) do\ndescribe(record.parse(KEYS[first + index - 1], stored))\nend\nend\nreturn text.reply(fields)\n"],
-  sha: "5c408b27dd809ab4292e72fa3b31547963216563",
-  keyLockingSha: "380a679884a45d50f5408c2eb3ded80781f58607",
+  sha: "b080dd08485604450213049112aa85edcf254afc",
+  keyLockingSha: "c5933b4c381fc901d99c737a94718adea66ce70a",
 };
 
 export const reenter: Script<{ id: string; outerId: string; token: number; ttlMs: number; mode: string }> = {
   args: ["id","outerId","token","ttlMs","mode"],
   parts: ["local ARGS={id=ARGV[1],outer_id=ARGV[2],token=tonumber(ARGV[3]),ttl_ms=tonumber(ARGV[4]),mode=ARGV[5]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nif hold.own(ARGS.token) then\nreturn hold.reply_held()\nend\nlocal outer = hold.find(\"#\" .. ARGS.outer_id, ARGS.token)\nif hold.outcome or not outer then\nhold.outcome = hold.outcome or receipts.find(hold.locks[1], ARGS.outer_id)\nreturn hold.reply_lost(ARGS.token)\nelseif ARGS.mode == \"w\" and outer[1].mode ~= \"w\" then\nreturn \"upgrade\"\nelseif holders.count_holds(outer[1]) >= record.MOST_ENTRIES then\nreturn \"full\"\nend\nfor _, holder in ipairs(outer) do\nholder.ids = holder.ids .. \"#\" .. hold.id\nholder.expiry = math.max(holder.expiry, clock.now + ARGS.ttl_ms)\nend\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "6f74252063a28aac20b35b3b6c53c174cf2a1a3a",
-  keyLockingSha: "2d4f78598c6cf6a5877436470af50f55e255f011",
+  sha: "043a7bb32c3a1a311324a66703be432aa3cf3504",
+  keyLockingSha: "392a63348e466eb43a2b75ea62e41c2fe71a862e",
 };
 
 export const release: Script<{ id: string; token: number; isInQuorum: boolean }> = {
   args: ["id","token","isInQuorum"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),is_in_quorum=ARGV[3]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.pace, include.queue, "hold.load()\nfor _, lock in ipairs(hold.locks) do\nlocal holder = holders.find(lock, \"#\" .. hold.id)\nif holder and holder.token ~= ARGS.token and not ARGS.is_in_quorum then\nreturn hold.reply_lost(ARGS.token)\nend\nend\nlocal own = hold.own(ARGS.token)\nfor _, lock in ipairs(hold.locks) do\nlocal ended = holders.drop_hold(lock, \"#\" .. hold.id)\nif ended and own then\npace.learn(lock, clock.now - ended.since)\nend\nqueue.leave(lock, hold.id)\nqueue.sweep(lock)\nend\nif ARGS.is_in_quorum and not own and (hold.outcome == \"lapsed\" or hold.outcome == \"abandoned\") then\nfor _, lock in ipairs(hold.locks) do\nreceipts.remove(lock, hold.id)\nend\nhold.outcome = nil\nend\nhold.finish(own and \"released\" or ARGS.is_in_quorum and \"ended\" or \"lapsed\")\nhold.save_even_if_full()\nif hold.outcome ~= \"released\" then\nreturn hold.reply_lost(ARGS.token)\nend\nreturn own and text.reply({ \"released\", clock.now - own[1].since }) or \"already-released\"\n"],
-  sha: "73731c176c8ac4b773eeaf285466ff122d81fc7e",
-  keyLockingSha: "e69d06822d08b36b027f4c5baecf4f89c626e67f",
+  sha: "0506ab68a4eb9096d3130af97a7af54ac7484d70",
+  keyLockingSha: "b64f4b80f36bd2d0882fb0bd71d502992abd1ac9",
 };
 
 export const restore: Script<{ id: string; token: number; mode: string; since: number; expiry: number }> = {
   args: ["id","token","mode","since","expiry"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),mode=ARGV[3],since=tonumber(ARGV[4]),expiry=tonumber(ARGV[5])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.queue, "hold.load()\nif hold.own(ARGS.token) then\nreturn \"restored\"\nend\nlocal outcome = hold.outcome or \"lapsed\"\nif ARGS.expiry <= clock.now or (outcome ~= \"lapsed\" and outcome ~= \"abandoned\") then\nreturn \"refused\"\nend\nfor _, lock in ipairs(hold.locks) do\nholders.parse_crowd(lock)\nholders.drop_hold(lock, \"#\" .. hold.id)\nfor _, holder in ipairs(lock.holders) do\nif holder.token == ARGS.token and holder.ids:sub(1, 1) == \"#\" then\nlock.reentered = holder\nelseif holder.mode ~= \"r\" or ARGS.mode ~= \"r\" then\nreturn \"refused\"\nend\nend\nend\nfor _, lock in ipairs(hold.locks) do\nlocal holder = lock.reentered\nif not holder then\nholder = {\ntoken = ARGS.token,\nmode = ARGS.mode,\npermits = 0,\nlimit = 0,\nsince = ARGS.since,\nids = \"\",\nlabel = \"\",\n}\nlock.holders[#lock.holders + 1] = holder\nend\nholder.ids, holder.expiry = holder.ids .. \"#\" .. hold.id, math.max(holder.expiry or 0, ARGS.expiry)\nlock.token = math.max(lock.token, ARGS.token)\nqueue.leave(lock, hold.id)\nreceipts.remove(lock, hold.id)\nend\nredis.call(\"DEL\", hold.receipt_key)\nhold.save()\nreturn \"restored\"\n"],
-  sha: "99b300c6ba723c370b03474be1441b7019453daf",
-  keyLockingSha: "93a0c7c5b8a515b4d395eba23a091327d298f324",
+  sha: "5a3beed7a0250459bf779626adebfef9e714de51",
+  keyLockingSha: "3f35331c3213d6ddc404c2ddb2a561758817fcee",
 };
 
 export const resume: Script<{ id: string; ticketId: string; ticketToken: number; ttlMs: number }> = {
   args: ["id","ticketId","ticketToken","ttlMs"],
   parts: ["local ARGS={id=ARGV[1],ticket_id=ARGV[2],ticket_token=tonumber(ARGV[3]),ttl_ms=tonumber(ARGV[4])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nif hold.own() then\nreturn hold.reply_held()\nelseif hold.outcome then\nreturn hold.reply_lost()\nend\nlocal parked = hold.find(\"!\" .. ARGS.ticket_id, ARGS.ticket_token)\nif not parked then\nreturn text.reply({ \"lost\", \"spent\" })\nend\nfor index, lock in ipairs(hold.locks) do\nholders.remove(lock, parked[index])\nend\nhold.grant(parked[1], ARGS.ttl_ms, parked[1].label)\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "917f075ff33f5a257b74b735d3eab3ee402bfea4",
-  keyLockingSha: "9476f3befcb61a5b51fba4738e4ed79d76502d40",
+  sha: "637889d9a8fbf26c27ed09ebf7717f065074f071",
+  keyLockingSha: "73c6bd8c857b239897e7816c96d4b0b8b4de2e16",
 };

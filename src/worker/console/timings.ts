@@ -1,5 +1,5 @@
 /** The wait and hold histograms, for one group of names or for all. */
-import type { GroupMetrics } from "../../src/metrics/index.js";
+import type { GroupMetrics } from "../../metrics/index.js";
 import { byId, durationText, element, setText } from "./dom.js";
 
 export interface Timings {

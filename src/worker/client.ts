@@ -1,7 +1,7 @@
-import type { Client } from "../src/client.js";
-import type { LockEvent } from "../src/events.js";
-import { type RedisMetrics, redisMetrics } from "../src/metrics/index.js";
-import { connectionIn, serverClient } from "../src/server/client.js";
+import type { Client } from "../client.js";
+import type { LockEvent } from "../events.js";
+import { type RedisMetrics, redisMetrics } from "../metrics/index.js";
+import { connectionIn, serverClient } from "../server/client.js";
 import type { Env } from "./env.js";
 
 const FREE_PLAN_SUBREQUESTS = 50;

@@ -1,6 +1,6 @@
 /** The objects that count: the rate limiter and the counter. */
 import { z } from "@hono/zod-openapi";
-import { counter, rateLimiter } from "../../src/objects/index.js";
+import { counter, rateLimiter } from "../../objects/index.js";
 import { type Operation, operation } from "../operation.js";
 import { Named, readCappedWait, wait, wholeNumber } from "../schemas.js";
 

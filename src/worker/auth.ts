@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { problem } from "../src/problem.js";
-import { variable } from "../src/util/variables.js";
+import { problem } from "../problem.js";
+import { variable } from "../util/variables.js";
 import type { Env } from "./env.js";
 
 export type Role = "api" | "admin";

@@ -1,7 +1,7 @@
 /** The shapes that several operations share. Ranges are the SDK's to check, so both say the same of bad input. */
 import { z } from "@hono/zod-openapi";
-import { PROBLEMS } from "../src/problem.js";
-import { readDuration } from "../src/util/input.js";
+import { PROBLEMS } from "../problem.js";
+import { readDuration } from "../util/input.js";
 
 export const numberOrText = (error: string) => z.union([z.number(), z.string()], { error });
 

@@ -1,5 +1,5 @@
 /** The table of holders, oldest first: a stuck one rises to the top. */
-import type { HolderInfo } from "../../src/index.js";
+import type { HolderInfo } from "../../index.js";
 import type { HeldLock } from "./api.js";
 import { byId, durationText, element, setText } from "./dom.js";
 

@@ -1,4 +1,4 @@
-import type { HeartbeatNamespace } from "../src/cloudflare/index.js";
+import type { HeartbeatNamespace } from "../cloudflare/index.js";
 
 /** The Redis credentials and `EDGELOCK_PREFIX` are here too, for the SDK to read. */
 export interface Env {

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import * as byHandle from "../../src/server/guards.js";
-import { tryEncodeValue } from "../../src/util/values.js";
+import * as byHandle from "../../server/guards.js";
+import { tryEncodeValue } from "../../util/values.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, readCappedWait, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
 

@@ -1,5 +1,5 @@
 /** The console is a client of the Worker's own API, with no route of its own. */
-import type { LockInfo, LockPage } from "../../src/index.js";
+import type { LockInfo, LockPage } from "../../index.js";
 
 export type HeldLock = LockPage["locks"][number];
 

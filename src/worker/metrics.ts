@@ -1,6 +1,6 @@
 /** The same totals twice: as text for Prometheus, and as JSON for the console. */
 import { createRoute, z } from "@hono/zod-openapi";
-import { BUCKET_BOUNDS_MS } from "../src/metrics/index.js";
+import { BUCKET_BOUNDS_MS } from "../metrics/index.js";
 import { requireRole } from "./auth.js";
 import { clientFor, metricsFor } from "./client.js";
 import { type App, operation, problemResponses, serve } from "./operation.js";

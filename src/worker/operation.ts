@@ -1,12 +1,12 @@
 /** An operation is one POST route: what it takes, what it gives, and the SDK call between the two. */
 import { createRoute, type OpenAPIHono, type RouteConfig, type z } from "@hono/zod-openapi";
 import { bodyLimit } from "hono/body-limit";
-import type { Client } from "../src/client.js";
-import type { Locks } from "../src/index.js";
-import { locksOn } from "../src/locks.js";
-import { keepAlive } from "../src/platform.js";
-import { PROBLEMS, type ProblemCode, problem } from "../src/problem.js";
-import { idFor } from "../src/util/ids.js";
+import type { Client } from "../client.js";
+import type { Locks } from "../index.js";
+import { locksOn } from "../locks.js";
+import { keepAlive } from "../platform.js";
+import { PROBLEMS, type ProblemCode, problem } from "../problem.js";
+import { idFor } from "../util/ids.js";
 import { type Role, requireRole, type Served } from "./auth.js";
 import { clientFor } from "./client.js";
 import type { Env } from "./env.js";

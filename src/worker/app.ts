@@ -1,5 +1,5 @@
 import { createRoute, OpenAPIHono, z } from "@hono/zod-openapi";
-import { problem } from "../src/problem.js";
+import { problem } from "../problem.js";
 import { CONSOLE_PAGE, CONSOLE_POLICY } from "./console.generated.js";
 import { problemForInvalid, problemForThrown } from "./failures.js";
 import { serveMetrics } from "./metrics.js";

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { openRenewalStream } from "../../src/cloudflare/durable-heartbeat.js";
-import { RedisUnavailableError } from "../../src/errors.js";
-import * as byHandle from "../../src/server/locks.js";
-import type { LockMode } from "../../src/store/spec.js";
+import { openRenewalStream } from "../../cloudflare/durable-heartbeat.js";
+import { RedisUnavailableError } from "../../errors.js";
+import * as byHandle from "../../server/locks.js";
+import type { LockMode } from "../../store/spec.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, Names, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
 
