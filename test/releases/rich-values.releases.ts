@@ -37,3 +37,22 @@ test.each([
   expect(await waiting).toEqual({ hasFinished: true });
   await loading;
 });
+
+test("0.1.0 does not misread a claim's label or a multi-lock's names", async () => {
+  const { writer: current, reader: old } = await sideBySide(newThenOld);
+  const duplicate = async () => [
+    await old.locks.once("k", expect.unreachable),
+    (await current.locks.peek("k")).label,
+  ];
+  expect((await current.locks.once("k", duplicate, { label: "cron" })).value).toEqual([
+    { status: "running" },
+    "cron",
+  ]);
+
+  const lease = await current.locks.acquire(["a1", "b 2"], { label: "move" });
+  expect((await old.locks.inspect("a1")).holders).toMatchObject([
+    { token: lease.token, label: "move", holds: 1 },
+  ]);
+  expect(await old.locks.tryAcquire("b 2")).toBeNull();
+  await lease.release();
+});

@@ -1,5 +1,6 @@
+import { webhookGuard } from "edgelock/http";
 import { expect, test } from "vitest";
-import { problem, useApi, withKey } from "../support/api.js";
+import { ADMIN_KEY, problem, useApi, withKey } from "../support/api.js";
 import { sleep } from "../support/helpers.js";
 
 const { api, site } = useApi();
@@ -81,4 +82,41 @@ test("those who waited for a load that failed twice are told so", async () => {
   await expect.poll(() => site.count("claim")).toBeGreaterThan(3);
   await api.ok("guards/fail", { claim: second.claim });
   expect(await waiting).toMatchObject(problem(502, { code: "load-failed" }));
+});
+
+test("a claim can be seen with either key, but freed and forgotten only with the admin key", async () => {
+  const admin = { key: ADMIN_KEY };
+  const { token } = await claim({ label: "cron" });
+  expect(await api.ok("guards/peek", { key: "k" })).toMatchObject({
+    status: "running",
+    token,
+    label: "cron",
+  });
+  expect(await api.call("guards/claim", { key: "k" })).toMatchObject(
+    problem(409, { lock: "k", blockedBy: "cron" }),
+  );
+  expect((await api.ok("locks/list", { kind: "once" })).locks).toMatchObject([{ name: "k" }]);
+  expect(await api.ok("locks/force-release", { name: ["k"], token, kind: "once" }, admin)).toEqual({
+    released: true,
+  });
+
+  await site.locks().once("k", () => 5);
+  expect(await api.ok("guards/peek", { key: "k" })).toMatchObject({ status: "done", value: 5 });
+  expect(await api.ok("guards/invalidate", { key: "k" })).toEqual({ invalidated: false });
+  expect(await api.call("guards/forget", { key: "k" })).toMatchObject({ status: 401 });
+  expect(await api.ok("guards/forget", { key: "k" }, admin)).toEqual({ forgotten: true });
+});
+
+test("only the admin key is shown a stored HTTP response", async () => {
+  const guarded = webhookGuard(
+    site.locks(),
+    { name: "w", verify: () => true, key: () => 7 },
+    () => new Response("private"),
+  );
+  await guarded(new Request("https://shop.example/", { method: "POST" }));
+  const which = { key: 7, kind: "webhook", name: "w" };
+  expect(await api.ok("guards/peek", which)).toEqual({ status: "done", remainingMs: expect.any(Number) });
+  expect(await api.ok("guards/peek", which, { key: ADMIN_KEY })).toMatchObject({
+    value: { body: btoa("private") },
+  });
 });
