@@ -1,3 +1,3 @@
 std = "lua51"
-read_globals = { "redis", "KEYS", "ARGS" }
+read_globals = { "redis", "KEYS", "ARGS", "EMBEDDED" }
 max_line_length = 110

@@ -43,7 +43,13 @@ export function asIoredis(redis: RedisClient): never {
     (command: string) =>
     (...args: (string | number)[]) =>
       redis.exec([command, ...args.map(String)]);
-  return { options: {}, set: send("SET"), eval: send("EVAL"), evalsha: send("EVALSHA") } as never;
+  return {
+    options: {},
+    set: send("SET"),
+    zrem: send("ZREM"),
+    eval: send("EVAL"),
+    evalsha: send("EVALSHA"),
+  } as never;
 }
 
 const redisSemaphore: Library = {

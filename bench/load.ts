@@ -97,7 +97,10 @@ export async function offer(load: Load, caller: Caller, seed = 1): Promise<Serve
     // A caller whose last poll is granted lives on, since a dead holder would cost any lock a whole lease.
     const isDead = (): boolean =>
       !hasEntered && (isOver || (load.leaving === "killed" && elapsed() > askedAt + patienceMs));
-    caller(kind.ask(name, random), load, work, isDead).catch(() => {});
+    caller(kind.ask(name, random), load, work, isDead).catch((error) => {
+      // Leaving is expected. A failure after the work has begun would make the figure meaningless.
+      if (hasEntered) throw error;
+    });
   }
 
   for (let at = 0; at < warmUpMs + measureMs; at += meanGapMs * -Math.log(random())) {

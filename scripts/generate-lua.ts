@@ -9,7 +9,14 @@ import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
 import { sha1 } from "../src/testing/engine.js";
 import { writeGenerated } from "./generated-file.js";
-import { assertAgree, camelCase, declaredIn, luaPrelude, typescriptType } from "./lua-arguments.js";
+import {
+  type Argument,
+  assertAgree,
+  camelCase,
+  declaredIn,
+  luaPrelude,
+  typescriptType,
+} from "./lua-arguments.js";
 
 const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
 
@@ -34,26 +41,54 @@ function includesOf(source: string): string[] {
   return [...new Set(direct.flatMap((name) => [...includesOf(read("include", name)), name]))];
 }
 
-function scriptExport(group: string, name: string): string {
+/** A piece of a script: its code, and the TypeScript that gives that code without repeating it in a bundle. */
+interface Part {
+  code: string;
+  expression: string;
+}
+
+const literal = (code: string): Part => ({ code, expression: JSON.stringify(code) });
+const codeOf = (parts: Part[]): string => parts.map(({ code }) => code).join("");
+
+const embedsOf = (source: string): [group: string, name: string][] =>
+  [...(/^-- EMBEDS .*/m.exec(source)?.[0] ?? "").matchAll(/(\w+)\/(\S+)/g)].map(
+    ([, group = "", name = ""]) => [group, name],
+  );
+
+/** Each script under `-- EMBEDS` becomes a function of its keys and arguments, in `EMBEDDED` under its digest. */
+function embeddedParts(source: string): Part[] {
+  const functions = embedsOf(source).flatMap(([group, name]) => {
+    const code = codeOf(build(group, name).parts);
+    const whole = { code, expression: `${group}.${camelCase(name)}.parts.join("")` };
+    return [literal(`["${sha1(code)}"]=function(KEYS,ARGV)\n`), whole, literal("end,\n")];
+  });
+  return functions.length > 0 ? [literal("local EMBEDDED={"), ...functions, literal("}\n")] : [];
+}
+
+function build(group: string, name: string): { declared: Argument[]; parts: Part[] } {
   const source = read(group, name);
   const includes = includesOf(source);
   const declared = [...includes.map((include) => read("include", include)), source].flatMap(declaredIn);
-  const code = includes.map(includeCode).join("") + compact(source);
-  assertAgree(`lua/${group}/${name}.lua`, declared, code);
-  const whole = luaPrelude(declared) + code;
-  const parts = [
-    JSON.stringify(luaPrelude(declared)),
-    ...includes.map((include) => `include.${camelCase(include)}`),
-    JSON.stringify(compact(source)),
+  const own = [
+    ...includes.map((include) => ({
+      code: includeCode(include),
+      expression: `include.${camelCase(include)}`,
+    })),
+    literal(compact(source)),
   ];
-  return [
-    `export const ${camelCase(name)}: Script<${typescriptType(declared)}> = {`,
+  assertAgree(`lua/${group}/${name}.lua`, declared, codeOf(own));
+  return { declared, parts: [...embeddedParts(source), literal(luaPrelude(declared)), ...own] };
+}
+
+function scriptExport(group: string, name: string): string {
+  const { declared, parts } = build(group, name);
+  const script = [
     `  args: ${JSON.stringify(declared.map((each) => camelCase(each.name)))},`,
-    `  parts: [${parts.join(", ")}],`,
-    `  sha: "${sha1(whole)}",`,
-    `  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + whole)}",`,
-    "};",
-  ].join("\n");
+    `  parts: [${parts.map(({ expression }) => expression).join(", ")}],`,
+    `  sha: "${sha1(codeOf(parts))}",`,
+    `  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + codeOf(parts))}",`,
+  ];
+  return `export const ${camelCase(name)}: Script<${typescriptType(declared)}> = {\n${script.join("\n")}\n};`;
 }
 
 function moduleOf(group: string): string[] {
@@ -62,8 +97,12 @@ function moduleOf(group: string): string[] {
       (name) => `export const ${camelCase(name)} = ${JSON.stringify(includeCode(name))};`,
     );
   }
+  const embedded = filesOf(group).flatMap((name) => embedsOf(read(group, name)).map(([from]) => from));
+  const imports = ["include", ...new Set(embedded)].map(
+    (from) => `import * as ${from} from "./${from}.generated.js";`,
+  );
   return [
-    'import type { Script } from "../script.js";\nimport * as include from "./include.generated.js";',
+    ['import type { Script } from "../script.js";', ...imports].join("\n"),
     ...filesOf(group).map((name) => scriptExport(group, name)),
   ];
 }

@@ -11,6 +11,7 @@ export const SPACES = {
   singleFlight: "flight",
   webhook: "webhook",
   request: "request",
+  debounce: "debounce",
 } as const;
 
 export type LockKind = keyof typeof SPACES;

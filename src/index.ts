@@ -1,4 +1,5 @@
 export type { LockDefaults, LockOptions } from "./acquire/options.js";
+export type { TryResult } from "./acquire/take.js";
 export type { ConnectionOptions, LocksOptions } from "./client-options.js";
 export {
   HeartbeatError,
@@ -13,8 +14,10 @@ export {
 } from "./errors.js";
 export type { GuardKind, LockEvent, LockEventListener, LockKind, LockName } from "./events.js";
 export { type Fenced, fenced } from "./fenced.js";
+export type { DebounceOptions, DebounceResult } from "./guards/debounce.js";
 export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";
+export type { OnceEachOptions, OnceEachResult } from "./guards/once-each.js";
 export type { GuardOptions } from "./guards/options.js";
 export type { Peeked, RecordKey, Which } from "./guards/records.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";

@@ -1,13 +1,15 @@
 import { type LockOptions, readRequest } from "./acquire/options.js";
-import { acquire, resume, withLock } from "./acquire/take.js";
+import { acquire, resume, type TryResult, tryWithLock, withLock } from "./acquire/take.js";
 import type { Client } from "./client.js";
 import { createClient, type LocksOptions } from "./client-options.js";
 import { LockBusyError } from "./errors.js";
 import type { LockName } from "./events.js";
 import { guardClient } from "./guards/client.js";
 import { invalidate } from "./guards/commands.js";
+import { type DebounceOptions, type DebounceResult, debounce } from "./guards/debounce.js";
 import type { GuardKey } from "./guards/keys.js";
 import { type OnceOptions, type OnceResult, once } from "./guards/once.js";
+import { type OnceEachOptions, type OnceEachResult, onceEach } from "./guards/once-each.js";
 import { forget, type Peeked, peek, type RecordKey, type Which } from "./guards/records.js";
 import { type SingleFlightOptions, singleFlight } from "./guards/single-flight.js";
 import {
@@ -37,6 +39,8 @@ export interface Locks {
    * }, { wait: "10s" });
    */
   withLock<T>(name: LockName, fn: Work<T>, options?: LockOptions): Promise<T>;
+  /** Like `withLock`, but says so if the lock is busy, and does not wait unless told to. */
+  tryWithLock<T>(name: LockName, fn: Work<T>, options?: LockOptions): Promise<TryResult<T>>;
   /** Waits for the lock, or throws `LockBusyError`. Release the lease, or declare it with `await using`. */
   acquire(name: LockName, options?: LockOptions): Promise<Lease>;
   /** Like `acquire`, but gives `null` for a busy lock, and does not wait unless told to. */
@@ -59,12 +63,30 @@ export interface Locks {
    */
   once<T>(key: GuardKey, fn: Work<T>, options?: OnceOptions): Promise<OnceResult<T>>;
   /**
+   * `once` for each key, in order, in few requests. A throw frees only its own key.
+   *
+   * @example
+   * const results = await locks.onceEach(ids, (id) => sendInvoice(id));
+   */
+  onceEach<K extends GuardKey, T>(
+    keys: readonly K[],
+    fn: (key: K, lease: Lease) => T | PromiseLike<T>,
+    options?: OnceEachOptions,
+  ): Promise<OnceEachResult<T>[]>;
+  /**
+   * Of a burst of calls from anywhere, runs the last one, after `quietFor` with no other.
+   *
+   * @example
+   * await locks.debounce(`reindex:${id}`, () => reindex(id), { quietFor: "2s" });
+   */
+  debounce<T>(key: GuardKey, fn: Work<T>, options: DebounceOptions): Promise<DebounceResult<T>>;
+  /**
    * Gives the cached value. On a miss, one caller runs `load` and the others wait for it.
    *
    * @example
    * const product = await locks.singleFlight(`product:${id}`, () => fetchProduct(id), { cacheFor: "60s" });
    */
-  singleFlight<T>(key: GuardKey, load: Work<T>, options: SingleFlightOptions): Promise<T>;
+  singleFlight<T>(key: GuardKey, load: Work<T>, options: SingleFlightOptions<NoInfer<T>>): Promise<T>;
   /** Drops a `singleFlight` key's value, and keeps a load that has begun from being cached. `true` if there was either. */
   invalidate(key: GuardKey): Promise<boolean>;
   /**
@@ -101,6 +123,11 @@ export function locksOn(client: Client): Locks {
       const request = readRequest(client, name, options);
       return keepAlive(withLock(client, request, fn), request.waitUntil);
     },
+    async tryWithLock(name, fn, options) {
+      readFunction("fn", fn);
+      const request = readRequest(client, name, options, { waitMs: 0 });
+      return keepAlive(tryWithLock(client, request, fn), request.waitUntil);
+    },
     acquire: async (name, options) => acquire(client, readRequest(client, name, options)),
     tryAcquire: async (name, options) =>
       acquire(client, readRequest(client, name, options, { waitMs: 0 })).catch((error) => {
@@ -115,6 +142,8 @@ export function locksOn(client: Client): Locks {
     list: (options) => list(client, options),
     forceRelease: (name, options) => forceRelease(client, name, options),
     once: (key, fn, options) => once(guardClient(client, "once"), key, fn, options),
+    onceEach: (keys, fn, options) => onceEach(guardClient(client, "once"), keys, fn, options),
+    debounce: (key, fn, options) => debounce(guardClient(client, "debounce"), key, fn, options),
     singleFlight: (key, load, options) => singleFlight(guardClient(client, "flight"), key, load, options),
     peek: (key, which) => peek(client, key, which),
     forget: (key, which) => forget(client, key, which),

@@ -24,6 +24,14 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`list`, a page": () => locks.list(),
     "A guard's first run": () => locks.once(crypto.randomUUID(), () => 1),
     "A guard's replay, or a cache hit": () => locks.once("a", () => 1),
+    "`onceEach`, 100 quick new keys": () =>
+      locks.onceEach(
+        Array.from({ length: 100 }, () => crypto.randomUUID()),
+        () => 1,
+      ),
+    "`debounce`, a lone call": () => locks.debounce("a", () => 1, { quietFor: 50 }),
+    "`peek`": () => locks.peek("a"),
+    "`once` and then `forget`": () => locks.once("b", () => 1).then(() => locks.forget("b")),
     "`invalidate`": () => locks.invalidate("a"),
     "`rateLimiter.tryAcquire`": () => rateLimiter(locks, "a", { limit: 9, per: "1min" }).tryAcquire(),
     "`counter.add`": () => counter(locks, "a").add(),

@@ -8,6 +8,7 @@
 --          details: text          a better fingerprint, which decides where both sides have one
 --          awaited_token: number  as the caller was first told, or 0
 --          spends_id: flag        a refusal bars the id from winning later
+--          takes_stale: flag      an expired result will do while another run is under way
 -- Replies  held <token> <now> <expiry> <since>
 --          stored <payload> <extra>
 --          running <ms left of its claim> <the least token whose result the caller may take> <its label>
@@ -30,10 +31,11 @@ end
 local result = results.parse(hold.load(1))
 local lock = hold.locks[1]
 local running, noted = lock.holders[1], note.read(lock)
+local stale_will_do = running and ARGS.takes_stale and results.is_fresh_or_stale(result)
 
 if hold.own() then
   return hold.reply_held()
-elseif results.serves(result, ARGS.awaited_token) then
+elseif results.serves(result, ARGS.awaited_token) or stale_will_do then
   local is_same = is_same_request(result.fingerprint, result.details)
   return is_same and text.reply({ "stored", result.payload, result.extra }) or "mismatch"
 elseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then

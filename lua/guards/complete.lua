@@ -4,6 +4,7 @@
 -- KEYS     record, receipt, result
 -- ARGS     token: number
 --          keep_ms: number
+--          stale_ms: number
 --          fingerprint: text
 --          details: text
 --          can_be_invalidated: flag
@@ -36,6 +37,7 @@ end
 results.save(KEYS[3], {
   token = ARGS.token,
   expiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,
+  stale_ms = ARGS.stale_ms,
   fingerprint = ARGS.fingerprint,
   details = ARGS.details,
   payload = ARGS.payload,

@@ -4,7 +4,6 @@
 -- KEYS     record, receipt, result
 -- Replies  dropped
 --          nothing
-local clock = require("include.clock")
 local hold = require("include.hold")
 local note = require("include.note")
 local receipts = require("include.receipts")
@@ -15,7 +14,7 @@ local lock = hold.locks[1]
 local running = lock.holders[1]
 
 if not hold.outcome then
-  local is_cached = result and result.expiry > clock.now
+  local is_cached = results.is_fresh_or_stale(result)
   hold.finish((is_cached or (running and running.token == lock.token)) and "forced" or "abandoned")
   if result and result.expiry > 0 then
     result.expiry = 0

@@ -28,34 +28,46 @@ local function turn_under_way(lock)
   return turn
 end
 
--- Returns the live holders' limit (0 for none) if it is not the caller's.
-function admission.other_limit(lock, want)
+-- Returns the live holders' limit (0 for none) if only one of them and the caller takes the name for a
+-- semaphore.
+function admission.other_kind(lock, want)
   local holder = lock.holders[1]
-  return holder and holder.limit ~= want.limit and holder.limit
+  return holder and (holder.limit == 0) ~= (want.limit == 0) and holder.limit
+end
+
+-- The smallest limit among the caller and the holders, who are stored with the smallest first.
+local function limit_for(lock, want)
+  return math.min(want.limit, (lock.holders[1] or want).limit)
+end
+
+-- What a waiter counts for in the queue, which has no field for its limit. It also reserves the permits by
+-- which the holders' limit exceeds its own, or later callers with that limit could keep it out for ever.
+function admission.permits_reserved(lock, want)
+  return want.permits + (lock.holders[1] or want).limit - limit_for(lock, want)
 end
 
 -- Whether the caller fits beside the holders, and beside every waiter ahead that it may not pass.
 function admission.admits(lock, want, position)
-  local turn = turn_under_way(lock)
+  local turn, limit = turn_under_way(lock), limit_for(lock, want)
   for ahead = 0, position - 1 do
-    if not fits(turn, want, want.limit) then
+    if not fits(turn, want, limit) then
       return false
     end
     local waiter = queue.waiter_at(lock, ahead)
     if waiter.blocks then
-      if not fits(turn, waiter, want.limit) then
+      if not fits(turn, waiter, limit) then
         return false
       end
       enter(turn, waiter)
     end
   end
-  return fits(turn, want, want.limit)
+  return fits(turn, want, limit)
 end
 
 -- For a caller that is not admitted: groups the holders and the waiters ahead into `turns`, and counts those
 -- that end before its own starts. `places` counts the waiters, and the other fields describe them.
 function admission.ahead(lock, want, position)
-  local turn, ahead = turn_under_way(lock), { turns = 0, places = 0 }
+  local turn, limit, ahead = turn_under_way(lock), limit_for(lock, want), { turns = 0, places = 0 }
   for index = 0, position - 1 do
     if ahead.turns > 0 and ahead.places >= WAITERS_COUNTED_EXACTLY then
       local places = ahead.places + position - index
@@ -64,7 +76,7 @@ function admission.ahead(lock, want, position)
     end
     local waiter = queue.waiter_at(lock, index)
     if waiter.blocks or waiter.due + queue.LATENESS_MS > clock.now then
-      if not fits(turn, waiter, want.limit) then
+      if not fits(turn, waiter, limit) then
         turn, ahead.turns = { permits = 0 }, ahead.turns + 1
       end
       enter(turn, waiter)
@@ -73,8 +85,8 @@ function admission.ahead(lock, want, position)
       ahead.is_unsettled = ahead.is_unsettled or waiter.is_unsettled
     end
   end
-  local share_of_turn = want.mode == "p" and turn.permits / want.limit or 0
-  ahead.turns = math.max(1, ahead.turns + (fits(turn, want, want.limit) and share_of_turn or 1))
+  local share_of_turn = want.mode == "p" and turn.permits / limit or 0
+  ahead.turns = math.max(1, ahead.turns + (fits(turn, want, limit) and share_of_turn or 1))
   return ahead
 end
 

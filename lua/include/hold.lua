@@ -102,7 +102,7 @@ end
 function hold.grant(want, ttl, label, proposed_token)
   local token, names = hold.next_token(proposed_token), names_together()
   for _, lock in ipairs(hold.locks) do
-    lock.holders[#lock.holders + 1] = {
+    holders.add(lock, {
       names = names,
       token = token,
       mode = want.mode,
@@ -112,7 +112,7 @@ function hold.grant(want, ttl, label, proposed_token)
       expiry = clock.now + ttl,
       ids = "#" .. hold.id,
       label = label,
-    }
+    })
   end
 end
 

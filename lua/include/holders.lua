@@ -102,6 +102,18 @@ function holders.format(lock)
   return parts[1] or "", table.concat(parts, "", 2)
 end
 
+-- Holders are in order of limit, since release 0.1.0 reads only the first one's, and then in order of age.
+function holders.add(lock, holder)
+  if lock.crowd.count > 0 and holder.limit ~= (lock.holders[1] or {}).limit then
+    holders.parse_crowd(lock)
+  end
+  local at = #lock.holders + 1
+  while at > 1 and lock.holders[at - 1].limit > holder.limit do
+    at = at - 1
+  end
+  table.insert(lock.holders, at, holder)
+end
+
 function holders.count(lock)
   return #lock.holders + lock.crowd.count
 end

@@ -23,8 +23,10 @@ function note.of_claim(lock, holder)
   return found.token == holder.token and found or nil
 end
 
+-- Without a note, the holder's own label may be a request's fingerprint, which is not for showing.
 function note.label_of(lock, holder)
-  return (note.of_claim(lock, holder) or { label = "" }).label
+  local found = note.of_claim(lock, holder)
+  return found and found.label or holder.label:gsub("^" .. ("%x"):rep(32) .. "$", "")
 end
 
 function note.write(lock, new)

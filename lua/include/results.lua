@@ -14,10 +14,12 @@ function results.parse(stored)
     error("edgelock cannot read this result: another program or a later release wrote it")
   end
   local payload_end = stored:find("\n", payload_at, true) or #stored + 1
-  local own_token, own_expiry, details, extra_at = stored:match("^\n(%d+) (%d+) (%x*)\n()", payload_end)
+  local own_token, own_expiry, stale_ms, details, extra_at =
+    stored:match("^\n(%d+) (%d+) (%d+) (%x*)\n()", payload_end)
   return {
     token = tonumber(own_token or token),
     expiry = tonumber(own_expiry or expiry),
+    stale_ms = tonumber(stale_ms or "0"),
     fingerprint = fingerprint,
     details = details or "",
     payload = stored:sub(payload_at, payload_end - 1),
@@ -30,15 +32,20 @@ function results.serves(result, awaited_token)
   return result and (result.expiry > clock.now or (awaited_token > 0 and result.token >= awaited_token))
 end
 
+-- Invalidation sets the expiry to 0, so such a result is never merely stale.
+function results.is_fresh_or_stale(result)
+  return result and result.expiry + result.stale_ms > clock.now
+end
+
 -- Release 0.1.0 reads the first two lines. There, a hidden result has expired and is nobody's.
 function results.save(key, result, is_hidden)
   local header =
     { "v1", is_hidden and 0 or result.token, is_hidden and 0 or result.expiry, result.fingerprint }
   local stored = text.join(header, " ") .. "\n" .. result.payload
-  if is_hidden or result.details ~= "" or result.extra ~= "" then
+  if is_hidden or result.details ~= "" or result.extra ~= "" or result.stale_ms > 0 then
     stored = stored
       .. "\n"
-      .. text.join({ result.token, result.expiry, result.details }, " ")
+      .. text.join({ result.token, result.expiry, result.stale_ms, result.details }, " ")
       .. "\n"
       .. result.extra
   end
@@ -47,7 +54,7 @@ function results.save(key, result, is_hidden)
     key,
     stored,
     "PX",
-    text.number(math.max(result.expiry - clock.now, results.LEAST_LIFE_MS))
+    text.number(math.max(result.expiry + result.stale_ms - clock.now, results.LEAST_LIFE_MS))
   )
 end
 

@@ -122,7 +122,7 @@ for _, lock in ipairs(hold.locks) do
     holders.parse_crowd(lock)
     is_admitted = admission.admits(lock, waiter, lock.position)
   end
-  local other_limit = admission.other_limit(lock, waiter)
+  local other_limit = admission.other_kind(lock, waiter)
   if other_limit then
     return refuse_for_good({ "other-limit", other_limit })
   elseif is_full(lock) then
@@ -161,7 +161,9 @@ local round_trip = poll.round_trip > 0 and poll.round_trip or UNKNOWN_ROUND_TRIP
 local late_from = plan.is_guess and 0 or due_after(plan.sleep) + round_trip + queue.LATENESS_MS
 late_from = ARGS.fair and queue.NEVER or late_from
 for _, lock in ipairs(hold.locks) do
-  queue.join(lock, lock.position, waiter, due, math.min(late_from, yields_from(lock, blocked_locks)))
+  local permits = admission.permits_reserved(lock, waiter)
+  local entry = { id = hold.id, arrival = waiter.arrival, mode = waiter.mode, permits = permits }
+  queue.join(lock, lock.position, entry, due, math.min(late_from, yields_from(lock, blocked_locks)))
 end
 hold.save()
 return text.reply(refusal)

@@ -19,6 +19,8 @@ export interface Seeking<Outcome> {
   /** Whether a new attempt may go on if this one's grant ends before it can be used. */
   canStartOver: boolean;
   line?: Line | undefined;
+  /** Whether the caller has something better to do than to ride out an outage. */
+  failsFast?: boolean | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
   ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome>>;
 }
@@ -78,7 +80,7 @@ export async function waitForGrant<Outcome = never>(
     if (signal?.aborted) throw error;
     if (error instanceof LeaseLostError && canStartOver) return startOver();
     const isOutage = error instanceof RedisUnavailableError && error.reason === "unreachable";
-    if (!isOutage || attempt.polls === 0 || wait.waitedMs >= waitMs) throw error;
+    if (!isOutage || seeking.failsFast || attempt.polls === 0 || wait.waitedMs >= waitMs) throw error;
     failingSinceMs ??= wait.waitedMs;
     return { delayMs: backoffMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
   }
@@ -112,7 +114,9 @@ export async function waitForGrant<Outcome = never>(
 
   function poll(asked: Poll): Promise<{ value: Grant | Outcome } | Pause> {
     // Between the first poll and the last, the wait itself does the retrying.
-    const once = attempt.polls > 0 && !asked.isLast && { tries: 1, isQuiet: failingSinceMs !== undefined };
+    const once = attempt.polls > 0 &&
+      !asked.isLast &&
+      !seeking.failsFast && { tries: 1, isQuiet: failingSinceMs !== undefined };
     const ask = (): Promise<Answer<Outcome>> => seeking.ask(attempt, { ...asked, ...once, onSend });
     const answer =
       once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();

@@ -110,6 +110,26 @@ export async function withLock<T>(client: Client, request: LockRequest, work: Wo
   return runUnder(covered, leaseOf(covered, name), work);
 }
 
+export type TryResult<T> = { status: "ran"; value: T } | { status: "busy" };
+
+export async function tryWithLock<T>(
+  client: Client,
+  request: LockRequest,
+  work: Work<T>,
+): Promise<TryResult<T>> {
+  let hasEntered = false;
+  function enter(lease: Lease): T | PromiseLike<T> {
+    hasEntered = true;
+    return work(lease);
+  }
+  try {
+    return { status: "ran", value: await withLock(client, request, enter) };
+  } catch (error) {
+    if (hasEntered || !(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
+    return { status: "busy" };
+  }
+}
+
 export async function resume<T>(
   client: Client,
   ticket: Hold,

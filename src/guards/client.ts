@@ -5,6 +5,7 @@ import type { HandleKind } from "../lease/handle.js";
 
 export type GuardSpace = (typeof SPACES)[GuardKind];
 
+// The heartbeat object takes the claims of all of them.
 export const CLAIM: HandleKind = {
   name: "claim",
   spaces: Object.values(SPACES).filter((space) => space !== "lock"),

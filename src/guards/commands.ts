@@ -4,13 +4,13 @@ import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client.js";
 import { LockBusyError, RedisUnavailableError } from "../errors.js";
 import type { Completion } from "../lease/lifecycle.js";
-import type { Call, CallOptions, Database } from "../redis/database.js";
+import type { CallOptions } from "../redis/database.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
-import type { Grant, Hold, HoldKey } from "../store/hold.js";
+import type { Grant, Hold } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
 import { describeName } from "../store/spec.js";
-import { grantReaders, keysOf, releaseReaders } from "../store/wire.js";
+import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
 import { newId } from "../util/ids.js";
 import { backoffMs, type Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
@@ -27,6 +27,8 @@ export type Unclaimed =
 
 export interface Result extends Stored {
   keepMs: number;
+  /** For how long after that it may be served while another run is under way. */
+  staleMs?: number;
   /** The payload to store if Redis will not take the real one. It says only that the work is done. */
   barePayload?: string;
 }
@@ -37,25 +39,9 @@ type Answer = AnswerOr<Unclaimed>;
 const TRIES_TO_RECORD = 6;
 const LARGE_VALUE_LENGTH = 65_536;
 
-export function callFor<Args>(
-  db: Database,
-  hold: HoldKey,
-  args: Args,
-  options: CallOptions,
-): Call<Args & HoldKey> {
-  const keys = keysOf(db, hold);
-  return {
-    ...options,
-    name: hold.name,
-    space: hold.space,
-    keys: [...keys, `${keys[0]}:result`],
-    args: { ...hold, ...args },
-  };
-}
-
 export async function claim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
   const db = client.store.database("guard");
-  const { spec, label, fingerprint = "", details = "" } = request;
+  const { spec, label, fingerprint = "", details = "", takesStale = false, failsFast } = request;
   let awaitedToken = 0;
   let mayLandLate = false;
 
@@ -69,32 +55,37 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Gran
       details,
       awaitedToken,
       spendsId,
+      takesStale,
     };
     const onFailure = (): void => {
       mayLandLate = attempt.ownsId;
     };
-    const answer = await db.run(scripts.claim, callFor(db, hold, args, { ...poll, onFailure }), {
-      ...grantReaders(hold),
-      stored: (reply): Answer => ({
-        outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
-        isReplay: true,
-      }),
-      mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
-      failed: (): Answer => ({ outcome: { status: "failed" } }),
-      running(reply): Answer {
-        const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
-        const leastToken = reply.integer();
-        awaitedToken ||= leastToken;
-        return { delayMs, from: reply.sentAt, next: attempt, blockedBy: unescapeText(reply.text()) };
+    const answer = await db.run(
+      scripts.claim,
+      callFor(db, { ...hold, ...args }, { ...poll, onFailure }, "result"),
+      {
+        ...grantReaders(hold),
+        stored: (reply): Answer => ({
+          outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
+          isReplay: true,
+        }),
+        mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
+        failed: (): Answer => ({ outcome: { status: "failed" } }),
+        running(reply): Answer {
+          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : backoffMs(poll));
+          const leastToken = reply.integer();
+          awaitedToken ||= leastToken;
+          return { delayMs, from: reply.sentAt, next: attempt, blockedBy: unescapeText(reply.text()) };
+        },
       },
-    });
+    );
     // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
     if (mayLandLate && "outcome" in answer) await client.store.abandon(hold).catch(ignore);
     return answer;
   }
 
   try {
-    return await waitForGrant(client, request, { canStartOver: true, ask });
+    return await waitForGrant(client, request, { canStartOver: true, failsFast, ask });
   } catch (error) {
     if (!(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
     const isOwnRun = request.waitMs > 0 && isHeldByEnclosingCall(client, spec);
@@ -129,8 +120,16 @@ export function completionOf(
 
   async function send(kept: Stored & { keepMs: number }, options: CallOptions): Promise<number | undefined> {
     const isHidden = isCache && !kept.payload;
-    const args = { ...kept, fingerprint, details, token: hold.token, canBeInvalidated: isCache, isHidden };
-    return db.run(scripts.complete, callFor(db, hold, args, options), {
+    const args = {
+      staleMs: 0,
+      ...kept,
+      fingerprint,
+      details,
+      token: hold.token,
+      canBeInvalidated: isCache,
+      isHidden,
+    };
+    return db.run(scripts.complete, callFor(db, { ...hold, ...args }, options, "result"), {
       ...releaseReaders,
       invalidated(reply) {
         onCut("invalidated");
@@ -157,18 +156,13 @@ export function completionOf(
 /** Frees the claim of a `singleFlight` load, and counts it as failed. */
 export function loadFailureOf({ store }: Client, hold: Hold): Completion {
   const db = store.database("guard");
-  return (options) =>
-    db.run(
-      scripts.failLoad,
-      { ...options, name: hold.name, space: hold.space, keys: keysOf(db, hold), args: hold },
-      releaseReaders,
-    );
+  return (options) => db.run(scripts.failLoad, callFor(db, hold, options), releaseReaders);
 }
 
 export async function invalidate({ store }: Client, key: unknown): Promise<boolean> {
   const db = store.database("invalidate");
   const request = { space: "flight", name: readAnyKey(key), id: newId() };
-  return db.run(scripts.invalidate, callFor(db, request, {}, {}), {
+  return db.run(scripts.invalidate, callFor(db, request, {}, "result"), {
     dropped: () => true,
     nothing: () => false,
   });

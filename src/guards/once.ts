@@ -1,6 +1,6 @@
 import type { Client } from "../client.js";
 import type { Lease, Work } from "../lease/types.js";
-import { keepAlive } from "../platform.js";
+import { keepAlive, type WaitUntilFunction } from "../platform.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
@@ -37,30 +37,29 @@ function replay<T>(stored: Stored): Remembered<T> {
   return kept ? { status: "replayed", value: kept.value } : { status: "done" };
 }
 
-export async function once<T>(
+/** Thrown in place of work that was never begun, and so is not for `isDone` to judge. */
+export class NotStarted extends Error {}
+
+export const ONCE_OPTIONS = ["remember", "isDone", "signal", ...GUARD_OPTIONS] as const;
+
+/** Checks the options, for any number of keys. */
+export function prepareOnce(
   client: Client,
-  key: GuardKey,
-  fn: Work<T>,
   given?: OnceOptions,
-): Promise<OnceResult<T>> {
-  const {
-    remember,
-    isDone = redirectIn,
-    ...options
-  } = readOptions(given, ["remember", "isDone", "signal", ...GUARD_OPTIONS]);
-  const request = readClaimRequest(client, readKey(key), options);
+): { run<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; waitUntil: WaitUntilFunction | undefined } {
+  const { remember, isDone = redirectIn, ...options } = readOptions(given, ONCE_OPTIONS);
+  const request = readClaimRequest(client, "once", options);
   const keepMs = readRemember(remember);
-  readFunction("fn", fn);
   readFunction("isDone", isDone);
   client.store.assertSingle("once");
 
-  async function runAndRecord(lease: Lease, record: Recorder): Promise<T> {
+  async function runAndRecord<T>(fn: Work<T>, lease: Lease, record: Recorder): Promise<T> {
     try {
       const value = await fn(lease);
       record({ ...storedValue(value), keepMs });
       return value;
     } catch (thrown) {
-      if (await isDone(thrown)) {
+      if (!(thrown instanceof NotStarted) && (await isDone(thrown))) {
         const redirect = redirectIn(thrown);
         record({ ...(redirect?.form ? keptAsExtra({ redirect }) : NOTHING), keepMs });
       }
@@ -68,13 +67,24 @@ export async function once<T>(
     }
   }
 
-  async function runUnlessDone(): Promise<OnceResult<T>> {
-    const begun = await beginRun(client, request);
+  async function run<T>(name: string, fn: Work<T>): Promise<OnceResult<T>> {
+    const begun = await beginRun(client, { ...request, spec: { ...request.spec, name } });
     if (begun.status === "stored") return replay(begun);
     if (begun.status !== "claimed") return { status: "running" };
-    const { value, loss } = await begun.run(runAndRecord);
+    const { value, loss } = await begun.run((lease, record) => runAndRecord(fn, lease, record));
     if (loss) throw loss;
     return { status: "ran", value };
   }
-  return keepAlive(runUnlessDone(), request.waitUntil);
+  return { run, waitUntil: request.waitUntil };
+}
+
+export async function once<T>(
+  client: Client,
+  key: GuardKey,
+  fn: Work<T>,
+  options?: OnceOptions,
+): Promise<OnceResult<T>> {
+  const name = readKey(key);
+  const { run, waitUntil } = prepareOnce(client, options);
+  return keepAlive(run(name, readFunction("fn", fn)), waitUntil);
 }

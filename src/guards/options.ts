@@ -19,6 +19,9 @@ export interface ClaimRequest extends LockRequest {
   fingerprint?: string;
   /** The same, but deciding in its place wherever both runs have it. Release 0.1.0 neither writes nor reads it. */
   details?: string;
+  /** Whether an expired result will do while another run is under way. */
+  takesStale?: boolean;
+  failsFast?: boolean;
 }
 
 /** Handlers are not written with checkpoints, so a guard has a heartbeat unless it is turned off. */

@@ -4,9 +4,9 @@ import { InvalidArgumentError } from "../errors.js";
 import { type GuardKind, SPACES } from "../events.js";
 import { unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
+import { callFor } from "../store/wire.js";
 import { newId } from "../util/ids.js";
 import { readOptions, refuse } from "../util/input.js";
-import { callFor } from "./commands.js";
 import { type GuardKey, readAnyKey, readAnyScope, readGuardName, requestName, webhookName } from "./keys.js";
 import { keptIn } from "./stored-values.js";
 
@@ -92,7 +92,6 @@ export async function forget(client: Client, key: RecordKey, which?: Which): Pro
   const found = await find(key, which);
   const [, token] = await read(client, found, false);
   if (token === undefined) return false;
-  const request = { ...found, id: newId(), token };
-  const call = callFor(db, request, request, {});
+  const call = callFor(db, { ...found, id: newId(), token }, {}, "result");
   return db.run(scripts.forget, { ...call, name: [] }, { dropped: () => true, nothing: () => false });
 }

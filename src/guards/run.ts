@@ -6,7 +6,8 @@ import { outcomeOf } from "../lease/ending.js";
 import { keep } from "../lease/keep.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import type { Completion } from "../lease/lifecycle.js";
-import type { Lease } from "../lease/types.js";
+import type { Lease, Work } from "../lease/types.js";
+import type { Grant } from "../store/hold.js";
 import { claim, completionOf, loadFailureOf, type Result, type Unclaimed } from "./commands.js";
 import type { ClaimRequest } from "./options.js";
 
@@ -25,11 +26,33 @@ export interface Claimed {
   run<T>(work: (lease: Lease, record: Recorder) => T | PromiseLike<T>): Promise<Finished<T>>;
 }
 
+/** Starts to keep a claim, and gives the function that runs its work. `completion` is asked when all of that has ended. */
+export async function startRun(
+  client: Client,
+  grant: Grant,
+  request: ClaimRequest,
+  completion: () => Completion | undefined,
+): Promise<<T>(work: Work<T>) => Promise<Finished<T>>> {
+  const covered = await keep(client, grant, request, { completion });
+  return async (work) => {
+    const caller = covered.open("caller");
+    const lease = lentLeaseOf(covered, request.spec.name);
+    const [result] = await Promise.allSettled([new ReentryScope(covered).enter(async () => work(lease))]);
+    const ending = await caller.close();
+    try {
+      return { value: outcomeOf(result, ending) };
+    } catch (error) {
+      if (result.status === "rejected") throw error;
+      return { value: result.value, loss: error as LeaseLostError };
+    }
+  };
+}
+
 /** In two steps, so that a caller can tell edgelock's failures from those of the work. */
 export async function beginRun(client: Client, request: ClaimRequest): Promise<Claimed | Unclaimed> {
   const grant = await claim(client, request);
   if ("status" in grant) return grant;
-  const { spec, fingerprint, details } = request;
+  const { fingerprint, details } = request;
   const { hold } = grant;
   let completion: Completion | undefined;
   const record: Recorder = (result) => {
@@ -38,23 +61,6 @@ export async function beginRun(client: Client, request: ClaimRequest): Promise<C
         ? loadFailureOf(client, hold)
         : completionOf(client, hold, { ...result, fingerprint, details });
   };
-  const covered = await keep(client, grant, request, { completion: () => completion });
-
-  return {
-    status: "claimed",
-    async run(work) {
-      const caller = covered.open("caller");
-      const lease = lentLeaseOf(covered, spec.name);
-      const [result] = await Promise.allSettled([
-        new ReentryScope(covered).enter(async () => work(lease, record)),
-      ]);
-      const ending = await caller.close();
-      try {
-        return { value: outcomeOf(result, ending) };
-      } catch (error) {
-        if (result.status === "rejected") throw error;
-        return { value: result.value, loss: error as LeaseLostError };
-      }
-    },
-  };
+  const run = await startRun(client, grant, request, () => completion);
+  return { status: "claimed", run: (work) => run((lease) => work(lease, record)) };
 }

@@ -1,9 +1,10 @@
 import type { Client } from "../client.js";
-import { InvalidArgumentError, LoadFailedError, type LockError } from "../errors.js";
+import { InvalidArgumentError, LoadFailedError, type LockError, RedisUnavailableError } from "../errors.js";
+import { unprotectedLease } from "../lease/lease.js";
 import type { Lease, Work } from "../lease/types.js";
 import { isControlFlow, keepAlive } from "../platform.js";
 import { describeName } from "../store/spec.js";
-import { readFunction, readOptions, readPeriod } from "../util/input.js";
+import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
 import type { Unclaimed } from "./commands.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
@@ -11,11 +12,30 @@ import { redirectIn } from "./redirects.js";
 import { beginRun, type Recorder } from "./run.js";
 import { keptIn, NOTHING, storedValue } from "./stored-values.js";
 
-export interface SingleFlightOptions extends GuardOptions {
-  /** How long the value is served, with a unit, such as `"60s"`. */
-  cacheFor: string;
+export interface SingleFlightOptions<T = unknown> extends GuardOptions {
+  /** How long the value is served, with a unit, such as `"60s"`. It may be a function of the value. */
+  cacheFor: string | ((value: T) => string);
+  /** For how much longer an expired value is served to others while one caller reloads it, with a unit. */
+  staleFor?: string;
+  /** `"load"` calls `load` without Redis in an outage, and caches nothing. Default `"throw"`. */
+  onUnavailable?: "throw" | "load";
   /** Aborts the wait. */
   signal?: AbortSignal;
+}
+
+export const readStaleFor = (staleFor: unknown): number =>
+  staleFor === undefined ? 0 : readPeriod("staleFor", staleFor);
+
+function readCacheFor<T>(cacheFor: SingleFlightOptions<T>["cacheFor"] | undefined): (value: T) => number {
+  if (typeof cacheFor !== "function") {
+    const keepMs = readPeriod("cacheFor", cacheFor);
+    return () => keepMs;
+  }
+  return (value) => {
+    const period = cacheFor(value);
+    // A life that is worked out from the value, as a token's is, can be over already.
+    return typeof period === "string" && Number.parseFloat(period) <= 0 ? 0 : readPeriod("cacheFor", period);
+  };
 }
 
 function refuseValue(): never {
@@ -24,6 +44,10 @@ function refuseValue(): never {
     "could not be stored. It must be at most 1 MiB, and hold no function, error or instance of your own class.",
   );
 }
+
+/** A wrong token or a foreign record does not pass by itself, and must not be hidden. */
+const isOutage = (error: unknown): boolean =>
+  error instanceof RedisUnavailableError && error.reason !== "auth" && error.reason !== "refused";
 
 /** For a caller that was given neither the claim nor a result. */
 export function errorFor(key: string, answer: Exclude<Unclaimed, { status: "stored" }>): LockError {
@@ -37,14 +61,26 @@ export async function singleFlight<T>(
   client: Client,
   key: GuardKey,
   load: Work<T>,
-  given: SingleFlightOptions,
+  given: SingleFlightOptions<T>,
 ): Promise<T> {
-  const { cacheFor, ...options } = readOptions(given, ["cacheFor", "signal", ...GUARD_OPTIONS]);
+  const own = ["cacheFor", "staleFor", "onUnavailable", "signal"] as const;
+  const {
+    cacheFor,
+    staleFor,
+    onUnavailable = "throw",
+    ...options
+  } = readOptions(given, [...own, ...GUARD_OPTIONS]);
   const name = readKey(key);
-  const request = readClaimRequest(client, name, options);
+  const [keepMsFor, staleMs] = [readCacheFor(cacheFor), readStaleFor(staleFor)];
+  if (onUnavailable !== "throw" && onUnavailable !== "load")
+    refuse("onUnavailable", '"throw" or "load"', onUnavailable);
+  const request = {
+    ...readClaimRequest(client, name, options),
+    takesStale: staleMs > 0,
+    failsFast: onUnavailable === "load",
+  };
   // By default a waiter outlasts the claim of a loader that has died, so that it can take over.
   if (options.wait === undefined) request.waitMs = request.spec.ttlMs + client.defaults.waitMs;
-  const keepMs = readPeriod("cacheFor", cacheFor);
   readFunction("load", load);
   client.store.assertSingle("singleFlight");
 
@@ -57,13 +93,19 @@ export async function singleFlight<T>(
       if (!isControlFlow(thrown) && !redirectIn(thrown)) record("load-failed");
       throw thrown;
     }
+    // The waiters get their answer from this load, even if it cannot be cached.
     const stored = storedValue(value);
-    record({ ...stored, keepMs: stored === NOTHING ? 0 : keepMs });
-    return stored === NOTHING ? refuseValue() : value;
+    record({ ...stored, keepMs: 0 });
+    if (stored === NOTHING) refuseValue();
+    record({ ...stored, keepMs: keepMsFor(value), staleMs });
+    return value;
   }
 
   async function loadUnlessCached(): Promise<T> {
-    const begun = await beginRun(client, request);
+    const begun = await beginRun(client, request).catch((error) => {
+      if (onUnavailable === "throw" || !isOutage(error)) throw error;
+    });
+    if (!begun) return load(unprotectedLease(name, request.waitUntil));
     // A displaced load is not stored, but it began after its own caller asked, so it is a right answer.
     if (begun.status === "claimed") return (await begun.run(loadAndRecord)).value;
     if (begun.status !== "stored") throw errorFor(name, begun);

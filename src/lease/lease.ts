@@ -1,6 +1,7 @@
 /** The `Lease` that users see. */
 import { InvalidArgumentError } from "../errors.js";
 import type { LockName } from "../events.js";
+import { keepAlive, type WaitUntilFunction } from "../platform.js";
 import { readTtl, refuseShared } from "../store/spec.js";
 import { readOptions } from "../util/input.js";
 import type { CoveredWork } from "./covered-work.js";
@@ -48,14 +49,32 @@ export function leaseOf(covered: CoveredWork, name: LockName): Lease {
   });
 }
 
+async function refuseLent(): Promise<never> {
+  throw new InvalidArgumentError("lease", "is a nested call's or a guard's, so it can only be extended.");
+}
+
 /** A lease that may extend the hold, but not end or weaken it. Its `release` can only give the loan back. */
 export function lentLeaseOf(covered: CoveredWork, name: LockName, giveBack = async () => {}): Lease {
-  const refused = async (): Promise<never> => {
-    throw new InvalidArgumentError("lease", "is a nested call's or a guard's, so it can only be extended.");
-  };
   return publish(covered, name, {
     release: () => covered.releaseBy(giveBack),
-    downgrade: refused,
-    handOff: refused,
+    downgrade: refuseLent,
+    handOff: refuseLent,
   });
+}
+
+/** For work that its caller has chosen to run without Redis. It excludes nobody, and its token is 0. */
+export function unprotectedLease(name: LockName, waitUntil?: WaitUntilFunction): Lease {
+  const nothing = async (): Promise<void> => {};
+  return {
+    name,
+    token: 0,
+    signal: new AbortController().signal,
+    remainingMs: () => 0,
+    checkpoint: nothing,
+    holdUntil: (work) => void keepAlive(Promise.resolve(work), waitUntil),
+    release: nothing,
+    downgrade: refuseLent,
+    handOff: refuseLent,
+    [Symbol.asyncDispose]: nothing,
+  };
 }

@@ -67,6 +67,11 @@ export class Database {
     return this.#learnt.roundTripMs ?? 0;
   }
 
+  /** The same database, for a caller that sends the scripts in its own way. */
+  withRun(run: Database["run"]): Database {
+    return Object.assign(new Database(this.#client, this.#settings), { run });
+  }
+
   async run<T, Args extends ScriptArgs>(
     script: Script<Args>,
     call: Call<NoInfer<Args>>,

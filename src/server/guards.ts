@@ -6,7 +6,7 @@ import * as commands from "../guards/commands.js";
 import { type GuardKey, readKey } from "../guards/keys.js";
 import { type OnceOptions, type Remembered, readRemember } from "../guards/once.js";
 import { readClaimRequest } from "../guards/options.js";
-import { errorFor } from "../guards/single-flight.js";
+import { errorFor, readStaleFor } from "../guards/single-flight.js";
 import { assertReleased } from "../lease/ending.js";
 import { toHandle } from "../lease/handle.js";
 import { readPeriod } from "../util/input.js";
@@ -16,6 +16,7 @@ import { lifecycleOf, type Standing, standingOf } from "./locks.js";
 interface ClaimOrder extends Pick<OnceOptions, "ttl" | "wait" | "label" | "signal"> {
   key: GuardKey;
   space: "once" | "flight";
+  takesStale?: boolean | undefined;
 }
 
 interface CompleteOrder {
@@ -23,15 +24,16 @@ interface CompleteOrder {
   value?: unknown;
   remember?: string | undefined;
   cacheFor?: string | undefined;
+  staleFor?: string | undefined;
 }
 
 export async function claim(
   client: Client,
-  { space, key, ...options }: ClaimOrder,
+  { space, key, takesStale = false, ...options }: ClaimOrder,
 ): Promise<({ status: "claimed"; claim: string } & Standing) | Remembered<unknown>> {
   const guard = guardClient(client, space);
   const name = readKey(key);
-  const answer = await commands.claim(guard, readClaimRequest(guard, name, options));
+  const answer = await commands.claim(guard, { ...readClaimRequest(guard, name, options), takesStale });
   if ("hold" in answer)
     return { status: "claimed", claim: toHandle(CLAIM, answer.hold), ...standingOf(answer) };
   if (answer.status !== "stored") throw errorFor(name, answer);
@@ -39,14 +41,24 @@ export async function claim(
   return answer.payload ? { status: "replayed", value: decodeValue(answer.payload) } : { status: "done" };
 }
 
-function resultOf(isCached: boolean, { value, remember, cacheFor }: CompleteOrder): commands.Result {
+function resultOf(
+  isCached: boolean,
+  { value, remember, cacheFor, staleFor }: CompleteOrder,
+): commands.Result {
   const [wrong, right] = isCached ? (["remember", "cacheFor"] as const) : (["cacheFor", "remember"] as const);
   if ({ remember, cacheFor }[wrong] !== undefined) {
     throw new InvalidArgumentError(wrong, `is not for this kind of claim, which takes \`${right}\`.`);
   }
+  if (!isCached && staleFor !== undefined)
+    throw new InvalidArgumentError("staleFor", "is only for `singleFlight`.");
   const keepMs = isCached ? readPeriod("cacheFor", cacheFor) : readRemember(remember);
   const payload = tryEncodeValue(value) ?? "";
-  return { payload, extra: "", keepMs: isCached && !payload ? 0 : keepMs };
+  return {
+    payload,
+    extra: "",
+    keepMs: isCached && !payload ? 0 : keepMs,
+    staleMs: payload ? readStaleFor(staleFor) : 0,
+  };
 }
 
 /** Resolves to whether the value was stored along with the record of the run. */

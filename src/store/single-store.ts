@@ -12,7 +12,16 @@ import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { isFirstUseLately } from "./recent-names.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
-import { grantReaders, keysOf, lost, modeLetter, readLockInfo, readRefusal, releaseReaders } from "./wire.js";
+import {
+  callFor,
+  grantReaders,
+  keysOf,
+  lost,
+  modeLetter,
+  readLockInfo,
+  readRefusal,
+  releaseReaders,
+} from "./wire.js";
 
 type NodePoll = Poll & CallOptions & { proposedToken?: number | undefined };
 
@@ -26,7 +35,10 @@ function refuseFull({ name }: LockSpec): never {
 
 function refuseOtherLimit(reply: Reply): never {
   const limit = reply.integer() || "none";
-  throw new InvalidArgumentError("limit", `must agree with the lock's holders, whose limit is ${limit}.`);
+  throw new InvalidArgumentError(
+    "limit",
+    `must be given by all callers or by none. The holders' limit is ${limit}.`,
+  );
 }
 
 /** Locks on one database. Each step is one script. */
@@ -140,7 +152,7 @@ export class SingleStore implements LockStore {
     );
   }
 
-  /** Runs a script on a hold. Of `args`, only those that the script declares are sent. */
+  /** Runs a script on a hold. */
   run<T, Args extends ScriptArgs>(
     script: Script<Args>,
     args: HoldKey & NoInfer<Args>,
@@ -148,10 +160,6 @@ export class SingleStore implements LockStore {
     options?: CallOptions,
   ): Promise<T> {
     const db = this.database();
-    return db.run(
-      script,
-      { ...options, name: args.name, space: args.space, keys: keysOf(db, args), args },
-      readers,
-    );
+    return db.run(script, callFor(db, args, options), readers);
   }
 }

@@ -1,6 +1,6 @@
 /** How a hold goes to a script that uses `lua/include/hold.lua`, and how that script's answers come back. */
 import { isLossReason, LeaseLostError } from "../errors.js";
-import type { Database } from "../redis/database.js";
+import type { Call, CallOptions, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
@@ -12,6 +12,23 @@ export const modeLetter = (spec: LockSpec): string => (spec.limit ? "p" : spec.m
 export function keysOf(db: Database, { space, name, id }: HoldKey): string[] {
   const records = namesOf(name).map((each) => db.keys.of(space, each));
   return [...records, `${records[0]}:receipt:${id}`];
+}
+
+/** Of `args`, only those that the script declares are sent. `ownKeys` are suffixes of the first record's key. */
+export function callFor<Args extends HoldKey>(
+  db: Database,
+  args: Args,
+  options?: CallOptions,
+  ...ownKeys: string[]
+): Call<Args> {
+  const keys = keysOf(db, args);
+  return {
+    ...options,
+    name: args.name,
+    space: args.space,
+    keys: [...keys, ...ownKeys.map((suffix) => `${keys[0]}:${suffix}`)],
+    args,
+  };
 }
 
 export function lossFrom(reply: Reply): LeaseLostError {

@@ -1,4 +1,5 @@
 import { KEY_LOCKING_FLAG, type Script } from "../../src/redis/script.js";
+import { batch } from "../../src/redis/scripts/batch.generated.js";
 import * as fenced from "../../src/redis/scripts/fenced.generated.js";
 import * as guards from "../../src/redis/scripts/guards.generated.js";
 import * as lock from "../../src/redis/scripts/lock.generated.js";
@@ -6,7 +7,7 @@ import * as metrics from "../../src/redis/scripts/metrics.generated.js";
 import * as objects from "../../src/redis/scripts/objects.generated.js";
 import type { Engine } from "../../src/testing/engine.js";
 
-const scripts: Record<string, Script> = { ...lock, ...fenced, ...guards, ...objects, ...metrics };
+const scripts: Record<string, Script> = { batch, ...lock, ...fenced, ...guards, ...objects, ...metrics };
 
 const sourceOf = (script: Script): string => KEY_LOCKING_FLAG + script.parts.join("");
 

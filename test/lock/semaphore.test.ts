@@ -48,7 +48,7 @@ test("small requests do not starve a large one", async () => {
   expect(order).toEqual([0, 1]);
 });
 
-test.each([{ limit: 5 }, { limit: 1 }, {}, { mode: "read" }])(
+test.each([{}, { mode: "read" }])(
   "%j disagrees with holders whose limit is 2, until they are gone",
   async (options) => {
     const { locks } = await setUp();

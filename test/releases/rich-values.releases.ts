@@ -56,3 +56,19 @@ test("0.1.0 does not misread a claim's label or a multi-lock's names", async () 
   expect(await old.locks.tryAcquire("b 2")).toBeNull();
   await lease.release();
 });
+
+test("0.1.0 sees the smallest of a semaphore's limits", async () => {
+  const { writer: current, reader: old } = await sideBySide(newThenOld);
+  await old.locks.acquire("a", { limit: 5 });
+  await current.locks.acquire("a", { limit: 2 });
+  await expect(old.locks.tryAcquire("a", { limit: 5 })).rejects.toThrow("limit is 2");
+  expect(await old.locks.tryAcquire("a", { limit: 2 })).toBeNull();
+});
+
+test("0.1.0 replays what onceEach recorded, and takes no stale value", async () => {
+  const { writer: current, reader: old } = await sideBySide(newThenOld);
+  await current.locks.onceEach(["a", "b"], (key) => key);
+  expect(await old.locks.once("b", expect.unreachable)).toEqual({ status: "replayed", value: "b" });
+  await current.locks.singleFlight("k", () => "stale", { cacheFor: () => "0s", staleFor: "1h" });
+  expect(await old.locks.singleFlight("k", () => "fresh", CACHED)).toBe("fresh");
+});

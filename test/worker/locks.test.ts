@@ -47,7 +47,7 @@ test("readers, permits, several names and re-entry work as in the SDK", async ()
 
   await acquire({ name: "pool", limit: 3, permits: "2" });
   expect(await tryAcquire({ name: "pool", limit: 3, permits: 2 })).toMatchObject({ status: 409 });
-  expect(await tryAcquire({ name: "pool", limit: 4 })).toMatchObject(problem(400, { field: "limit" }));
+  expect(await tryAcquire({ name: "pool" })).toMatchObject(problem(400, { field: "limit" }));
 
   await acquire({ name: ["x", "y"] });
   const { locks } = await api.ok("locks/list", {});

@@ -33,6 +33,10 @@ export const guardOperations: Operation[] = [
         .optional(),
       ttl: duration("How soon the key is free again if the run dies, by default 30 s.").optional(),
       label: z.string().describe("Free text that `peek` and `list` show.").optional(),
+      takesStale: z
+        .boolean()
+        .describe("For `singleFlight`: take an expired value while another caller reloads.")
+        .optional(),
       wait: wait("0 for `once` and 10s for `singleFlight`"),
     }),
     reply: z.discriminatedUnion("status", [
@@ -63,6 +67,10 @@ export const guardOperations: Operation[] = [
       cacheFor: z
         .string()
         .describe("For `singleFlight`, which needs it: how long to serve the value.")
+        .optional(),
+      staleFor: z
+        .string()
+        .describe("For `singleFlight`: for how much longer `takesStale` may get it.")
         .optional(),
     }),
     reply: z.object({

@@ -18,7 +18,7 @@ const Holder = z
   .openapi("Holder");
 
 const kind = z
-  .enum(["lock", "once", "singleFlight", "webhook", "request"])
+  .enum(["lock", "once", "singleFlight", "webhook", "request", "debounce"])
   .describe("`lock` (the default), or a kind of guard for its running claims.")
   .optional();
 

@@ -1,0 +1,64 @@
+-- One poll by a caller of `debounce`. Callers wait in the record's queue, and the last live one is to run.
+--
+-- KEYS     record, receipt
+-- ARGS     ttl_ms: number
+--          label: text
+--          quiet_ms: number
+--          arrival: number      as the first poll was told, or 0
+--          patience_ms: number  how much longer the caller will wait for quiet
+--          backoff_ms: number   how long it sleeps if it cannot know better
+-- Replies  held <token> <now> <expiry> <since>
+--          superseded, if a run that began after the call has finished
+--          later <ms until the next poll> <arrival> <the label of the run under way>
+--          full
+--          lost <reason>
+local burst = require("include.burst")
+local clock = require("include.clock")
+local hold = require("include.hold")
+local queue = require("include.queue")
+local record = require("include.record")
+local text = require("include.text")
+
+-- Well within the time for which the record outlives a poll.
+local LONGEST_SLEEP_MS = 30000
+
+hold.load()
+if hold.own() then
+  return hold.reply_held()
+elseif hold.outcome then
+  return hold.outcome == "completed" and "superseded" or hold.reply_lost()
+end
+
+local lock = hold.locks[1]
+local state, running = burst.read(lock), lock.holders[1]
+queue.sweep(lock)
+local left = queue.leave(lock, hold.id)
+local arrival = ARGS.arrival > 0 and ARGS.arrival or (left and left.arrival)
+if not arrival then
+  if queue.length(lock) >= record.MOST_ENTRIES then
+    return "full"
+  end
+  -- Calls and runs draw on one rising sequence, which says whether a run began after a call.
+  arrival, state.quiet_at = hold.next_token(), clock.now + ARGS.quiet_ms
+  burst.write(lock, state)
+end
+
+if state.finished_token > arrival then
+  hold.finish("completed")
+  hold.save()
+  return "superseded"
+end
+
+local position = queue.position_for(lock, arrival, hold.id)
+local is_last, until_quiet = position == queue.length(lock), state.quiet_at - clock.now
+if not running and (ARGS.patience_ms <= 0 or (is_last and until_quiet <= 0)) then
+  hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.label)
+  hold.save()
+  return hold.reply_held()
+end
+
+local sleep = is_last and until_quiet > 0 and until_quiet or math.max(until_quiet, 0) + ARGS.backoff_ms
+sleep = math.min(sleep, LONGEST_SLEEP_MS, ARGS.patience_ms > 0 and ARGS.patience_ms or math.huge)
+queue.join(lock, position, { id = hold.id, arrival = arrival, mode = "w", permits = 0 }, clock.now + sleep, 0)
+hold.save()
+return text.reply({ "later", sleep, arrival, running and running.label or "" })

@@ -1,0 +1,29 @@
+-- Ends a run of `debounce`. One that has finished supersedes the calls before it, even if its claim had
+-- lapsed.
+--
+-- KEYS     record, receipt
+-- ARGS     token: number
+--          has_finished: flag
+-- Replies  released <ms held>
+--          already-released
+--          lost <reason>
+local burst = require("include.burst")
+local clock = require("include.clock")
+local hold = require("include.hold")
+local text = require("include.text")
+
+hold.load()
+local lock, own = hold.locks[1], hold.own(ARGS.token)
+local state = burst.read(lock)
+state.finished_token = math.max(state.finished_token, ARGS.has_finished and ARGS.token or 0)
+burst.write(lock, state)
+if own then
+  lock.holders = {}
+end
+hold.finish(own and "released" or "lapsed")
+hold.save_even_if_full()
+
+if hold.outcome ~= "released" then
+  return hold.reply_lost(ARGS.token)
+end
+return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"

@@ -1,0 +1,121 @@
+import type { Call, Database } from "../redis/database.js";
+import { type Readers, Reply } from "../redis/reply.js";
+import { encodeArgs, type Script, type ScriptArgs } from "../redis/script.js";
+import { batch } from "../redis/scripts/batch.generated.js";
+import { claim, complete } from "../redis/scripts/guards.generated.js";
+import { abandon, extend, release } from "../redis/scripts/lock.generated.js";
+import { now, unlessAborted } from "../util/time.js";
+
+interface Pending {
+  call: Call<unknown>;
+  /** The call as `lua/batch/batch.lua` takes it. */
+  fields: string[];
+  answer(raw: string, sentAt: number): void;
+  fail(error: unknown): void;
+}
+
+/** Long enough to gather the calls that one reply or one heartbeat sets off. */
+const PROMPT_MS = 5;
+const ENDING_DELAY_MS = 1000;
+/** A character takes at most 6 bytes in a request, of which Upstash takes 10 MB. One value fits by itself. */
+const MOST_CHARACTERS = 1_000_000;
+
+const DELAYS = new Map<unknown, number>([
+  [claim, PROMPT_MS],
+  [abandon, PROMPT_MS],
+  [extend, PROMPT_MS],
+  [complete, ENDING_DELAY_MS],
+  [release, ENDING_DELAY_MS],
+]);
+
+/** Gathers the scripts that many runs of a guard send into few requests. */
+export class Batch {
+  /** A database whose claims, renewals and endings go through this batch. */
+  readonly database: Database;
+  readonly #db: Database;
+  #pending: Pending[] = [];
+  #isHurried = false;
+  #dueAt = Infinity;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.database = db.withRun((script, call, readers) => this.#add(script, call, readers));
+  }
+
+  /** For work that keeps timers from firing. */
+  async sendIfDue(): Promise<void> {
+    if (now() >= this.#dueAt) await this.#send();
+  }
+
+  /** Until `ending` settles, nothing is held back for company. */
+  async hurried(ending: Promise<unknown>): Promise<void> {
+    this.#isHurried = true;
+    if (this.#pending.length > 0) this.#sendWithin(PROMPT_MS);
+    await ending;
+    this.#isHurried = false;
+  }
+
+  /** Never rejects: each call gets its own failure. */
+  async #send(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#dueAt = Infinity;
+    const left = this.#pending.splice(0);
+    while (left.length > 0) {
+      let characters = 0;
+      const past = left.findIndex(({ fields }) => {
+        for (const field of fields) characters += field.length;
+        return characters > MOST_CHARACTERS;
+      });
+      const calls = left.splice(0, past < 0 ? left.length : Math.max(1, past));
+      try {
+        left.unshift(...calls.slice(await this.#request(calls)));
+      } catch (error) {
+        for (const { fail } of calls) fail(error);
+      }
+    }
+  }
+
+  /** Resolves to how many of the calls were run. */
+  async #request(calls: Pending[]): Promise<number> {
+    const [{ call: first }] = calls as [Pending];
+    const { replies, sentAt } = await this.#db.run(
+      batch,
+      {
+        ...first,
+        signal: undefined,
+        keys: calls.flatMap(({ call }) => call.keys),
+        args: { calls: calls.flatMap(({ fields }) => fields) },
+        onSend: () => calls.map(({ call }) => call.onSend?.()),
+        onFailure: () => calls.map(({ call }) => call.onFailure?.()),
+      },
+      {
+        replies: (reply) => ({
+          replies: reply.rest(() => Array.from({ length: reply.integer() }, () => reply.text()).join("\n")),
+          sentAt: reply.sentAt,
+        }),
+      },
+    );
+    for (const [index, raw] of replies.entries()) calls[index]?.answer(raw, sentAt);
+    return replies.length || Promise.reject(new Error("The batch ran nothing."));
+  }
+
+  #add<T, Args extends ScriptArgs>(script: Script<Args>, call: Call<Args>, readers: Readers<T>): Promise<T> {
+    const delayMs = DELAYS.get(script);
+    if (delayMs === undefined) return this.#db.run(script, call, readers);
+    const args = encodeArgs(script, call.args);
+    const fields = [script.sha, call.keys.length, args.length, ...args].map(String);
+    const answered = new Promise<[string, number]>((resolve, fail) => {
+      this.#pending.push({ call, fields, answer: (...reply) => resolve(reply), fail });
+    });
+    this.#sendWithin(this.#isHurried ? PROMPT_MS : delayMs);
+    return unlessAborted(answered, call.signal).then(([raw, sentAt]) => Reply.read(raw, sentAt, readers));
+  }
+
+  #sendWithin(ms: number): void {
+    if (now() + ms >= this.#dueAt) return;
+    clearTimeout(this.#timer);
+    this.#dueAt = now() + ms;
+    this.#timer = setTimeout(() => this.#send(), ms);
+  }
+}

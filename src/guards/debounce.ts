@@ -1,0 +1,109 @@
+import { type Answer, waitForGrant } from "../acquire/attempt.js";
+import type { Client } from "../client.js";
+import { LockBusyError } from "../errors.js";
+import type { Work } from "../lease/types.js";
+import { keepAlive } from "../platform.js";
+import { escapeText, unescapeText } from "../redis/keys.js";
+import * as scripts from "../redis/scripts/guards.generated.js";
+import type { Grant } from "../store/hold.js";
+import { describeName } from "../store/spec.js";
+import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
+import { type Duration, readDuration, readFunction, readOptions } from "../util/input.js";
+import { backoffMs } from "../util/poll.js";
+import { type GuardKey, readKey } from "./keys.js";
+import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import { redirectIn } from "./redirects.js";
+import { startRun } from "./run.js";
+
+export interface DebounceOptions extends GuardOptions {
+  /** How long there must be no further call before the last one runs: up to 1 h. */
+  quietFor: Duration;
+  /** How long this call waits for quiet before it runs anyway. Default: `quietFor` plus the client's `wait`. */
+  wait?: Duration;
+  /** Aborts the wait. */
+  signal?: AbortSignal;
+}
+
+export type DebounceResult<T> =
+  | { status: "ran"; value: T }
+  /** A run that began after this call has finished. */
+  | { status: "superseded" };
+
+/** `request.waitMs` bounds only the wait for quiet. A run under way is waited for as long as it can last. */
+function waitForQuiet(client: Client, request: ClaimRequest, quietMs: number): Promise<Grant | undefined> {
+  const db = client.store.database("debounce");
+  const { spec, label, waitMs, maxHoldMs } = request;
+  return waitForGrant<undefined>(
+    client,
+    { ...request, waitMs: waitMs + maxHoldMs + spec.ttlMs },
+    {
+      canStartOver: true,
+      async ask(attempt, poll) {
+        const hold = { ...spec, ...attempt };
+        const patienceMs = Math.ceil(waitMs - poll.waitedMs);
+        const args = {
+          ...hold,
+          label: escapeText(label),
+          quietMs,
+          patienceMs,
+          backoffMs: Math.ceil(backoffMs(poll)),
+        };
+        return db.run<Answer<undefined>, typeof args>(scripts.debounce, callFor(db, args, poll), {
+          ...grantReaders({ ...spec, id: attempt.id }),
+          superseded: () => ({ outcome: undefined }),
+          later: (reply) => ({
+            delayMs: reply.integer(),
+            from: reply.sentAt,
+            next: { ...attempt, arrival: reply.integer() },
+            blockedBy: unescapeText(reply.text()),
+          }),
+          full() {
+            throw new LockBusyError(`Key ${describeName(spec.name)} has 2,000 callers waiting.`, 1000, {
+              lock: spec.name,
+            });
+          },
+        });
+      },
+    },
+  );
+}
+
+export async function debounce<T>(
+  client: Client,
+  key: GuardKey,
+  fn: Work<T>,
+  given: DebounceOptions,
+): Promise<DebounceResult<T>> {
+  const { quietFor, ...options } = readOptions(given, ["quietFor", "signal", ...GUARD_OPTIONS]);
+  const request = readClaimRequest(client, readKey(key), options);
+  const quietMs = readDuration("quietFor", quietFor, ["1ms", "1h"]);
+  if (options.wait === undefined) request.waitMs = quietMs + client.defaults.waitMs;
+  readFunction("fn", fn);
+  const db = client.store.database("debounce");
+
+  async function runIfLast(): Promise<DebounceResult<T>> {
+    const grant = await waitForQuiet(client, request, quietMs);
+    if (!grant) return { status: "superseded" };
+    let hasFinished = false;
+    const run = await startRun(
+      client,
+      grant,
+      request,
+      () => (sending) =>
+        db.run(scripts.endDebounce, callFor(db, { ...grant.hold, hasFinished }, sending), releaseReaders),
+    );
+    const { value, loss } = await run(async (lease) => {
+      try {
+        const value = await fn(lease);
+        hasFinished = true;
+        return value;
+      } catch (thrown) {
+        hasFinished = redirectIn(thrown) !== undefined;
+        throw thrown;
+      }
+    });
+    if (loss) throw loss;
+    return { status: "ran", value };
+  }
+  return keepAlive(runIfLast(), request.waitUntil);
+}

@@ -1,0 +1,119 @@
+/** `once` for each key of a batch, with the requests of all of them gathered into few. */
+import type { Client } from "../client.js";
+import { LeaseLostError, RedisUnavailableError } from "../errors.js";
+import { timerHeartbeat } from "../heartbeat/timer.js";
+import type { Lease } from "../lease/types.js";
+import { keepAlive } from "../platform.js";
+import { SingleStore } from "../store/single-store.js";
+import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
+import { deferred } from "../util/time.js";
+import { Batch } from "./batch.js";
+import { type GuardKey, readKey } from "./keys.js";
+import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
+import { NOTHING, storedValue } from "./stored-values.js";
+
+export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
+  /** How many keys may run at a time. Default 1. */
+  concurrency?: number | string;
+  /** Claims are renewed by a timer, all in one request. `false` turns that off. */
+  heartbeat?: false;
+}
+
+export type OnceEachResult<T> =
+  | OnceResult<T>
+  /** The work threw, or could not be started. The key is free for another try. */
+  | { status: "failed"; error: unknown };
+
+const MOST_KEYS = 10_000;
+const CLAIMED_AT_ONCE = 100;
+
+/** What a second `once` would have been told. */
+function repeated<T>(first: OnceEachResult<T>): OnceEachResult<T> {
+  if (first.status !== "ran") return first;
+  return storedValue(first.value) === NOTHING ? { status: "done" } : { ...first, status: "replayed" };
+}
+
+export async function onceEach<K extends GuardKey, T>(
+  client: Client,
+  keys: readonly K[],
+  fn: (key: K, lease: Lease) => T | PromiseLike<T>,
+  given?: OnceEachOptions,
+): Promise<OnceEachResult<T>[]> {
+  const { concurrency = 1, ...options } = readOptions(given, ["concurrency", ...ONCE_OPTIONS]);
+  const mostRunning = readInteger("concurrency", concurrency, 1);
+  if (!Array.isArray(keys) || keys.length > MOST_KEYS)
+    refuse("keys", `a list of at most ${MOST_KEYS}`, keys?.length);
+  if (options.heartbeat) refuse("heartbeat", "false or left out", options.heartbeat);
+  readFunction("fn", fn);
+  const names = Array.from(keys, (key) => readKey(key));
+  const batch = new Batch(client.store.database("onceEach"));
+  const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : timerHeartbeat());
+  const { run, waitUntil } = prepareOnce(
+    { ...client, store: new SingleStore(() => batch.database) },
+    { ...options, heartbeat },
+  );
+  const results = new Map<string, OnceEachResult<T>>();
+  let hasStarted = false;
+
+  /** Claims the key now. `turn` is called when it may run, and settles when its work has ended or proved needless. */
+  function claimed(
+    name: string,
+    key: K,
+  ): { settled: Promise<unknown>; turn(): Promise<unknown>; ready: Promise<unknown> } {
+    const [ready, start, worked] = [deferred<void>(), deferred<void>(), deferred<void>()];
+    async function work(lease: Lease): Promise<T> {
+      ready.resolve();
+      await start.promise;
+      try {
+        const lapse = lease.remainingMs() === 0 && (lease.signal.reason ?? new LeaseLostError("lapsed"));
+        if (lapse || options.signal?.aborted)
+          throw new NotStarted("", { cause: lapse || options.signal?.reason });
+        hasStarted = true;
+        return await fn(key, lease);
+      } finally {
+        worked.resolve();
+      }
+    }
+    const settled = run(name, work)
+      .catch(
+        (error): OnceEachResult<T> => ({
+          status: "failed",
+          error: error instanceof NotStarted ? error.cause : error,
+        }),
+      )
+      .then((result) => results.set(name, result));
+    const turn = (): Promise<unknown> => start.resolve() ?? Promise.race([worked.promise, settled]);
+    return { settled, turn, ready: Promise.race([ready.promise, settled]) };
+  }
+
+  async function runTogether(entries: [string, K][]): Promise<void> {
+    const runs = entries.map(([name, key]) => claimed(name, key));
+    const running = new Set<Promise<unknown>>();
+    for (const { ready, turn } of runs) {
+      await ready;
+      if (running.size >= mostRunning) await Promise.race(running);
+      await batch.sendIfDue();
+      const ended: Promise<unknown> = turn().then(() => running.delete(ended));
+      running.add(ended);
+    }
+    await Promise.all(running);
+    await batch.hurried(Promise.all(runs.map(({ settled }) => settled)));
+  }
+
+  async function runAll(): Promise<OnceEachResult<T>[]> {
+    const entries = [...new Map(names.map((name, index) => [name, keys[index] as K]))];
+    while (entries.length > 0) {
+      await runTogether(entries.splice(0, CLAIMED_AT_ONCE));
+      // As `once` would, and with no result to lose by it.
+      for (const result of hasStarted ? [] : results.values()) {
+        if (result.status === "failed" && result.error instanceof RedisUnavailableError) throw result.error;
+      }
+    }
+    const seen = new Set<string>();
+    return names.map((name) => {
+      const result = results.get(name) as OnceEachResult<T>;
+      return seen.has(name) ? repeated(result) : seen.add(name) && result;
+    });
+  }
+  return keepAlive(runAll(), waitUntil);
+}

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
+import { hang, holdBack, loseReply, loseRequest } from "../support/faults.js";
+import { failure, invalid, range, sleep } from "../support/helpers.js";
+
+/** Each call has a client of its own. `runs` are when each run began and ended, and whose it was. */
+async function setUpBurst(workMs = 100) {
+  const { site, clock } = await setUpSimulated({ roundTripMs: 20 });
+  const runs = [];
+  async function call(who, atMs, { work, redis = site.client(), ...options } = {}) {
+    await sleep(atMs);
+    async function run() {
+      const record = { who, from: clock.now() };
+      runs.push(record);
+      await sleep(workMs).then(work);
+      record.to = clock.now();
+      return who;
+    }
+    const result = await site.locks({ redis }).debounce("k", run, { quietFor: "1s", ...options });
+    if (result.status === "superseded")
+      expect(runs.some(({ from, to }) => from >= atMs && to <= clock.now())).toBe(true);
+    return result;
+  }
+  return { site, runs, call };
+}
+
+test("of a burst, the last runs after the quiet, and the others are superseded once it has finished", async () => {
+  const { site, runs, call } = await setUpBurst();
+  const results = await Promise.all(range(5).map((who) => call(who, 300 * who)));
+  expect(results).toEqual([...Array(4).fill({ status: "superseded" }), { status: "ran", value: 4 }]);
+  expect(runs).toHaveLength(1);
+  expect(runs[0].from).toBeGreaterThanOrEqual(2200);
+  expect(runs[0].from).toBeLessThan(2300);
+  expect(site.requests.length).toBeLessThan(25);
+});
+
+test("a call during a run gets a run of its own, after that one", async () => {
+  const { runs, call } = await setUpBurst(40_000);
+  expect(await Promise.all([call(0, 0), call(1, 1500)])).toMatchObject([{ value: 0 }, { value: 1 }]);
+  expect(runs[1].from).toBeGreaterThanOrEqual(runs[0].to);
+});
+
+test.each([
+  ["throws", () => ({ work: () => JSON.parse("{") })],
+  ["aborts", () => ({ signal: AbortSignal.timeout(900) })],
+  ["dies while it runs", () => ({ work: hang, ttl: "2s", heartbeat: false })],
+  [
+    "dies while it waits",
+    (site, polls = 0) => ({ redis: { exec: (command) => (polls++ ? hang() : site.client().exec(command)) } }),
+  ],
+])("if the last caller %s, the one before it runs", async (_, fate) => {
+  const { site, call } = await setUpBurst();
+  call(2, 400, fate(site)).catch(() => {});
+  expect(await Promise.all([call(0, 0), call(1, 200)])).toEqual([
+    { status: "superseded" },
+    { status: "ran", value: 1 },
+  ]);
+});
+
+test("under calls that never stop, one runs when its wait ends, and runs never overlap", async () => {
+  const { runs, call } = await setUpBurst(700);
+  await Promise.all(range(30).map((who) => call(who, 300 * who, { wait: "3s" })));
+  expect(runs[0]).toMatchObject({ who: 0 });
+  expect(runs[0].from).toBeLessThan(3100);
+  expect(runs.length).toBeLessThan(5);
+  for (const [index, { from }] of runs.slice(1).entries())
+    expect(from).toBeGreaterThanOrEqual(runs[index].to);
+});
+
+test("a quiet of minutes is kept, within a free Worker's subrequests", async () => {
+  const { site, runs, call } = await setUpBurst();
+  await Promise.all([call(0, 0, { quietFor: "5min" }), call(1, 5000, { quietFor: "5min" })]);
+  expect(runs).toMatchObject([{ who: 1 }]);
+  expect(site.requests.length).toBeLessThan(35);
+});
+
+test.each([loseRequest, loseReply])(
+  "after $name, a late copy of an early call is not taken for the last",
+  async (fault) => {
+    const { site, runs, call } = await setUpBurst();
+    const late = holdBack(fault);
+    site.harm("debounce", late);
+    await Promise.all([call(0, 0), call(1, 300), sleep(600).then(late.deliver)]);
+    await late.deliver();
+    expect(await call(2, 0)).toMatchObject({ status: "ran" });
+    expect(runs).toMatchObject([{ who: 1 }, { who: 2 }]);
+  },
+);
+
+test("`quietFor` is needed", async () => {
+  const { locks } = await setUpSimulated();
+  expect(await failure(locks.debounce("k", () => 1))).toMatchObject(invalid("quietFor"));
+});
