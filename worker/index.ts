@@ -1,4 +1,5 @@
 import "../src/workerd.js";
+import { createApp } from "../src/worker/index.js";
 
 export { HeartbeatObject } from "../src/cloudflare/index.js";
-export { app as default } from "../src/worker/app.js";
+export default createApp();

@@ -1,0 +1,2 @@
+export { createApp } from "./app.js";
+export type { Env } from "./env.js";
