@@ -1,5 +1,4 @@
-import "../src/workerd.js";
-import { createApp } from "../src/worker/index.js";
+import { createApp } from "../src/worker/workerd.js";
 
-export { HeartbeatObject } from "../src/cloudflare/index.js";
 export default createApp();
+export { HeartbeatObject } from "../src/cloudflare/index.js";

@@ -7,7 +7,7 @@ export interface RedisClient {
   exec(command: [command: string, ...args: string[]]): Promise<unknown>;
 }
 
-const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
+export const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
 
 // Clients are often made once a request. Sharing them keeps what has been learnt about their database.
 const clients = new Map<string, RedisClient>();

@@ -1,69 +1,47 @@
-import { createRoute, OpenAPIHono, z } from "@hono/zod-openapi";
+/** The API and the console as one app, which may share its router with the app that mounts it. */
+import { type Context, Hono, type MiddlewareHandler } from "hono";
+import { basePath, matchedRoutes } from "hono/route";
 import { problem } from "../problem.js";
+import { createApi } from "./api.js";
 import { CONSOLE_PAGE, CONSOLE_POLICY } from "./console.generated.js";
-import { problemForInvalid, problemForThrown } from "./failures.js";
-import { serveMetrics } from "./metrics.js";
-import { type App, serve } from "./operation.js";
-import { collectionOperations } from "./operations/collections.js";
-import { guardOperations } from "./operations/guards.js";
-import { inspectionOperations } from "./operations/inspection.js";
-import { lockOperations } from "./operations/locks.js";
-import { numberOperations } from "./operations/numbers.js";
+import type { Env } from "./env.js";
 
-const OPERATIONS = [
-  lockOperations,
-  inspectionOperations,
-  guardOperations,
-  numberOperations,
-  collectionOperations,
-];
+const withoutEndSlash = (path: string): string => path.replace(/\/$/, "");
 
-export function createApp(): App {
-  const app: App = new OpenAPIHono({
-    // A trailing slash reaches the same route.
-    strict: false,
-    defaultHook: (result) => (result.success ? undefined : problemForInvalid(result.error)),
+/** The page holds no data. It asks for a key, and then calls the operations. */
+const consolePage: MiddlewareHandler = async (c, next) => {
+  // A route for "/" would match only one of "/ops" and "/ops/".
+  if (withoutEndSlash(c.req.path) !== withoutEndSlash(basePath(c))) return next();
+  return c.html(CONSOLE_PAGE, 200, {
+    "content-security-policy": CONSOLE_POLICY,
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
   });
+};
 
-  for (const spec of OPERATIONS.flat()) serve(app, spec);
-  serveMetrics(app);
-
-  // The page holds no data. It asks for a key, and then calls the operations.
-  app.get("/", (c) =>
-    c.html(CONSOLE_PAGE, 200, {
-      "content-security-policy": CONSOLE_POLICY,
-      "referrer-policy": "no-referrer",
-      "x-content-type-options": "nosniff",
-    }),
+const notFound = (c: Context): Response =>
+  problem(
+    "not-found",
+    `There is no ${c.req.method} route here. Operations are POST, and openapi.json lists them.`,
   );
 
-  app.openapi(
-    createRoute({
-      method: "get",
-      path: "/health",
-      operationId: "health",
-      summary: "See that the Worker is up. It does not ask Redis, since anyone may call it",
-      responses: {
-        200: {
-          description: "OK",
-          content: { "application/json": { schema: z.object({ status: z.literal("ok") }) } },
-        },
-      },
-    }),
-    (c) => c.json({ status: "ok" as const }),
-  );
+/** Hono drops a mounted app's `notFound`. This stands in for it, under a path that is the app's own. */
+const notFoundIfMounted: MiddlewareHandler = async (c, next) => {
+  const isLastRoute = c.req.routeIndex === matchedRoutes(c).length - 1;
+  return isLastRoute && basePath(c) !== "/" ? notFound(c) : next();
+};
 
-  for (const name of ["apiKey", "adminKey"]) {
-    app.openAPIRegistry.registerComponent("securitySchemes", name, { type: "http", scheme: "bearer" });
-  }
-  app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "edgelock", version: "1" } });
-
-  app.notFound((c) =>
-    problem(
-      "not-found",
-      `There is no ${c.req.method} route here. Operations are POST, and /openapi.json lists them.`,
-    ),
-  );
-  app.onError(problemForThrown);
-  return app;
+/**
+ * The HTTP API and the console, as a Hono app. It reads its keys and its database from each request's bindings.
+ *
+ * @example
+ * export default new Hono().route("/ops", createApp()); // or: export default createApp()
+ */
+export function createApp(): Hono<{ Bindings: Env }> {
+  // The error handler is the API's alone. Here it would also catch what the parent's later routes throw.
+  return new Hono<{ Bindings: Env }>()
+    .route("/", createApi())
+    .get("*", consolePage)
+    .all("*", notFoundIfMounted)
+    .notFound(notFound);
 }

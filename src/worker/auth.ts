@@ -6,7 +6,8 @@ import type { Env } from "./env.js";
 
 export type Role = "api" | "admin";
 
-export type Served = { Bindings: Env; Variables: { role: Role } };
+/** The variables are shared with the app that mounts this one, which may have a `role` of its own. */
+export type Served = { Bindings: Env; Variables: { edgelockRole: Role } };
 
 /** The role of the caller with this key, or why it may not act in the one that is `needed`. */
 async function admit(key: string, needed: Role, env: Env): Promise<{ role: Role } | { objection: string }> {
@@ -29,7 +30,7 @@ export const requireRole =
     const [, key = ""] = /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "") ?? [];
     const admission = await admit(key, needed, c.env);
     if ("role" in admission) {
-      c.set("role", admission.role);
+      c.set("edgelockRole", admission.role);
       return next();
     }
     const response = problem("unauthorized", admission.objection);

@@ -1,22 +1,35 @@
 import type { Client } from "../client.js";
 import type { LockEvent } from "../events.js";
 import { type RedisMetrics, redisMetrics } from "../metrics/index.js";
+import { CREDENTIAL_PREFIXES } from "../redis/client.js";
 import { connectionIn, serverClient } from "../server/client.js";
+import { variable } from "../util/variables.js";
 import type { Env } from "./env.js";
 
 const FREE_PLAN_SUBREQUESTS = 50;
 const KEPT_FOR_METRICS = 4;
 
-// Shared between requests, so that errors counted while Redis is down are written once it is back.
-let metrics: RedisMetrics | undefined;
+const CREDENTIALS = CREDENTIAL_PREFIXES.flatMap((prefix) => [`${prefix}_URL`, `${prefix}_TOKEN`]);
 
-export function metricsFor(env: Env): RedisMetrics {
-  metrics ??= redisMetrics(connectionIn(env));
-  return metrics;
-}
+/** By value, since an app that wraps this one may make a new `env` for each request. */
+const destinationOf = (env: Env): string =>
+  JSON.stringify([...CREDENTIALS, "EDGELOCK_PREFIX"].map((name) => variable(env, name)));
 
-export function clientFor(env: Env, sharedId?: string): Client {
-  const isCounting = /^\s*(true|1|on|yes)\s*$/i.test(String(env.METRICS));
-  const onEvent = isCounting ? (event: LockEvent) => metricsFor(env).onEvent(event) : undefined;
-  return serverClient(env, { requestBudget: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });
+/** One app's ways to Redis, for whichever bindings a request comes with. */
+export class Clients {
+  // Kept between requests, so that errors counted while Redis is down are written once it is back.
+  readonly #metrics = new Map<string, RedisMetrics>();
+
+  metricsFor(env: Env): RedisMetrics {
+    const destination = destinationOf(env);
+    const metrics = this.#metrics.get(destination) ?? redisMetrics(connectionIn(env));
+    this.#metrics.set(destination, metrics);
+    return metrics;
+  }
+
+  clientFor(env: Env, sharedId?: string): Client {
+    const isCounting = /^\s*(true|1|on|yes)\s*$/i.test(String(env.METRICS));
+    const onEvent = isCounting ? (event: LockEvent) => this.metricsFor(env).onEvent(event) : undefined;
+    return serverClient(env, { requestBudget: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });
+  }
 }

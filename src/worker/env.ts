@@ -5,5 +5,6 @@ export interface Env {
   API_KEY?: string;
   ADMIN_KEY?: string;
   METRICS?: string | boolean;
-  HEARTBEAT: HeartbeatNamespace;
+  /** Only `locks/heartbeat` needs it. */
+  HEARTBEAT?: HeartbeatNamespace;
 }

@@ -2,7 +2,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { BUCKET_BOUNDS_MS } from "../metrics/index.js";
 import { requireRole } from "./auth.js";
-import { clientFor, metricsFor } from "./client.js";
+import type { Clients } from "./client.js";
 import { type App, operation, problemResponses, serve } from "./operation.js";
 
 const Histogram = z.object({ counts: z.array(z.int()), sumMs: z.int() });
@@ -25,7 +25,10 @@ const readMetrics = operation({
       }),
     ),
   }),
-  run: async (_, { env }) => ({ boundsMs: BUCKET_BOUNDS_MS, groups: await metricsFor(env).read() }),
+  run: async (_, { env, clients }) => ({
+    boundsMs: BUCKET_BOUNDS_MS,
+    groups: await clients.metricsFor(env).read(),
+  }),
 });
 
 const scrape = createRoute({
@@ -42,15 +45,15 @@ const scrape = createRoute({
   },
 });
 
-export function serveMetrics(app: App): void {
-  serve(app, readMetrics);
+export function serveMetrics(app: App, clients: Clients): void {
+  serve(app, readMetrics, clients);
   app.openapi(scrape, async (c) => {
     // Made only so that wrong bindings are a 503 here too.
-    clientFor(c.env);
+    clients.clientFor(c.env);
     const headers = {
       "content-type": "text/plain; version=0.0.4; charset=utf-8",
       "cache-control": "no-store",
     };
-    return c.text(await metricsFor(c.env).prometheus(), 200, headers);
+    return c.text(await clients.metricsFor(c.env).prometheus(), 200, headers);
   });
 }

@@ -6,16 +6,17 @@ import type { Locks } from "../index.js";
 import { locksOn } from "../locks.js";
 import { keepAlive } from "../platform.js";
 import { PROBLEMS, type ProblemCode, problem } from "../problem.js";
-import { idFor } from "../util/ids.js";
 import { type Role, requireRole, type Served } from "./auth.js";
-import { clientFor } from "./client.js";
+import type { Clients } from "./client.js";
 import type { Env } from "./env.js";
+import { retryIdFor } from "./retry-id.js";
 import { Problem, RetryHeaders } from "./schemas.js";
 
 export type App = OpenAPIHono<Served>;
 
 interface Context {
   env: Env;
+  clients: Clients;
   client: Client;
   locks: Locks;
   /** Of the key that the caller sent. */
@@ -73,7 +74,7 @@ function routeOf(spec: Operation): RouteConfig {
   });
 }
 
-export function serve(app: App, spec: Operation): void {
+export function serve(app: App, spec: Operation, clients: Clients): void {
   const { path, role = "api", mostBodyKib = 256 } = spec;
   const onError = (): Response => problem("too-large", `The body is over ${mostBodyKib} KiB.`);
   app.post(path, requireRole(role), bodyLimit({ maxSize: mostBodyKib * 1024, onError }));
@@ -81,16 +82,16 @@ export function serve(app: App, spec: Operation): void {
   app.openapi(routeOf(spec), async (c) => {
     const body: unknown = c.req.valid("json" as never);
     const headers: z.output<typeof RetryHeaders> | undefined = c.req.valid("header" as never);
-    const key = headers?.["idempotency-key"];
-    // Validation puts the fields in the schema's order, so a retry need not send the same bytes.
-    const client = clientFor(c.env, key && (await idFor(path, key, body)));
+    const key = spec.takesIdempotencyKey ? headers?.["idempotency-key"] : undefined;
+    const client = clients.clientFor(c.env, key && (await retryIdFor(path, key, body)));
     // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
     const reply = await keepAlive(
       spec.run(body, {
         env: c.env,
+        clients,
         client,
         locks: locksOn(client),
-        role: c.var.role,
+        role: c.var.edgelockRole,
         signal: c.req.raw.signal,
       }),
     );

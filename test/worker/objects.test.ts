@@ -61,3 +61,14 @@ test("topic", async () => {
     problem(410, { reason: "missed" }),
   );
 });
+
+test("a retry may spell a value's keys in any order, but not its lists", async () => {
+  const retry = withKey(crypto.randomUUID());
+  const publish = (value) => api.call("topics/publish", `{"name":"x","value":${value}}`, retry);
+  const { body } = await publish('{"a":1,"b":[{"c":1,"d":2},3]}');
+  expect((await publish('{"b":[{"d":2,"c":1},3],"a":1}')).body).toEqual(body);
+  await publish('{"a":1,"b":[3,{"c":1,"d":2}]}');
+  expect((await on("topics")("read")).messages).toHaveLength(2);
+  const deep = await publish("[".repeat(100_000) + "]".repeat(100_000));
+  expect(deep).toMatchObject({ status: 400, body: { field: "value" } });
+});

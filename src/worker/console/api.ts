@@ -3,9 +3,12 @@ import type { LockInfo, LockPage } from "../../index.js";
 
 export type HeldLock = LockPage["locks"][number];
 
+// The page is at the app's own path, with or without a trailing slash.
+const API = `${location.origin}${location.pathname.replace(/\/$/, "")}/v1`;
+
 export async function call<T>(key: string, path: string, body: object): Promise<T> {
   if (!/^[ -~]+$/.test(key)) throw new Error("That key has a character that no key can have.");
-  const response = await fetch(`v1/${path}`, {
+  const response = await fetch(`${API}/${path}`, {
     method: "POST",
     headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
     body: JSON.stringify(body),

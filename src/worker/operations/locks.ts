@@ -93,9 +93,16 @@ export const lockOperations: Operation[] = [
     reply: z.string().describe("Events whose JSON data has a `type`: renewed, ping, rotate, done or lost."),
     replyType: "text/event-stream",
     problems: ["gone"],
-    run: (body, { env }) =>
-      openRenewalStream(env.HEARTBEAT, JSON.stringify(body)).catch((cause) => {
+    async run(body, { env }) {
+      if (typeof env.HEARTBEAT?.newUniqueId !== "function") {
+        throw new RedisUnavailableError(
+          "This Worker has no Durable Object bound as HEARTBEAT. Bind HeartbeatObject, or renew with locks/checkpoint.",
+          "refused",
+        );
+      }
+      return openRenewalStream(env.HEARTBEAT, JSON.stringify(body)).catch((cause) => {
         throw new RedisUnavailableError("The heartbeat object did not answer.", "unreachable", { cause });
-      }),
+      });
+    },
   }),
 ];

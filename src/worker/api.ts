@@ -1,0 +1,59 @@
+/** The routes that the OpenAPI document describes, and the document itself. */
+import { createRoute, OpenAPIHono, z } from "@hono/zod-openapi";
+import { Clients } from "./client.js";
+import { problemForInvalid, problemForThrown } from "./failures.js";
+import { serveMetrics } from "./metrics.js";
+import { type App, serve } from "./operation.js";
+import { collectionOperations } from "./operations/collections.js";
+import { guardOperations } from "./operations/guards.js";
+import { inspectionOperations } from "./operations/inspection.js";
+import { lockOperations } from "./operations/locks.js";
+import { numberOperations } from "./operations/numbers.js";
+
+const OPERATIONS = [
+  lockOperations,
+  inspectionOperations,
+  guardOperations,
+  numberOperations,
+  collectionOperations,
+];
+
+const health = createRoute({
+  method: "get",
+  path: "/health",
+  operationId: "health",
+  summary: "See that the Worker is up. It does not ask Redis, since anyone may call it",
+  responses: {
+    200: {
+      description: "OK",
+      content: { "application/json": { schema: z.object({ status: z.literal("ok") }) } },
+    },
+  },
+});
+
+function serveDocument(api: App): void {
+  for (const name of ["apiKey", "adminKey"]) {
+    api.openAPIRegistry.registerComponent("securitySchemes", name, { type: "http", scheme: "bearer" });
+  }
+  api.doc31("/openapi.json", (c) => ({
+    openapi: "3.1.0",
+    info: { title: "edgelock", version: "1" },
+    servers: [{ url: new URL(c.req.url).pathname.replace(/\/[^/]+\/?$/, "") || "/" }],
+  }));
+}
+
+export function createApi(): App {
+  const api: App = new OpenAPIHono({
+    defaultHook: (result) => (result.success ? undefined : problemForInvalid(result.error)),
+  });
+  const clients = new Clients();
+  for (const spec of OPERATIONS.flat()) serve(api, spec, clients);
+  serveMetrics(api, clients);
+  api.openapi(health, (c) => c.json({ status: "ok" as const }));
+  serveDocument(api);
+  api.onError(problemForThrown);
+
+  // Hono's `strict: false` would not do, since only the outermost app's setting counts.
+  for (const { method, path, handler } of [...api.routes]) api.on(method, `${path}/`, handler);
+  return api;
+}
