@@ -5,6 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { startWorker } from "../harness/workerd.js";
 import { API_KEY } from "../support/api.js";
+import { unavailable } from "../support/faults.js";
 import { untilWaiting } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
 import { requestToReset } from "../support/sockets.js";
@@ -122,6 +123,8 @@ test("in workerd, with no other import, a caller who disconnects still leaves th
   await site.locks().acquire("a", { ttl: "5min" });
   const reset = requestToReset(`${worker.url}/teams/7/ops/v1/locks/acquire`, posting({ name: "a" }));
   await untilWaiting(site.locks(), "a", 1);
+  // The first try goes out at once. Only `waitUntil` keeps the invocation alive for the second.
+  site.harm("abandon", unavailable);
   reset();
-  await expect.poll(() => site.count("abandon")).toBe(1);
+  await expect.poll(() => site.count("abandon")).toBe(2);
 });
