@@ -1,4 +1,4 @@
-import "../src/workerd.js";
+import { createApp } from "../src/worker/workerd.js";
 
+export default createApp();
 export { HeartbeatObject } from "../src/cloudflare/index.js";
-export { app as default } from "../src/worker/app.js";
