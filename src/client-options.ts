@@ -23,7 +23,8 @@ export interface ConnectionOptions {
 }
 
 export interface LocksOptions extends ConnectionOptions, LockDefaults {
-  onEvent?: LockEventListener | undefined;
+  /** One listener or several, such as those of `edgelock/metrics` and `edgelock/otel`. */
+  onEvent?: LockEventListener | readonly LockEventListener[] | undefined;
 }
 
 export const CONNECTION_OPTIONS = ["redis", "env", "prefix", "timeout"] as const;
@@ -46,7 +47,7 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
   const { redis, env, prefix: typedPrefix = "edgelock", timeout = 2000, onEvent } = options;
   const clients = redis === undefined ? [] : readClients(redis);
   const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
-  const emit = emitterFor(onEvent && readFunction("onEvent", onEvent));
+  const emit = emitterFor([onEvent || []].flat().map((each) => readFunction("onEvent", each)));
   // Keys put their own colon after the prefix, so "app:" is "app".
   const prefix = readText("prefix", readText("prefix", typedPrefix).trim().replace(/:+$/, ""));
   const keys = new Keys(prefix);

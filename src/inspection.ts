@@ -68,5 +68,13 @@ export async function forceRelease(client: Client, name: LockName, options: Forc
   const checkedName = readName(name);
   const { token, kind } = readOptions(options, ["token", "kind"]);
   const request = { space: spaceFor(client, kind), name: checkedName, id: newId() };
-  return client.store.forceRelease(request, readInteger("token", token, 1));
+  const checkedToken = readInteger("token", token, 1);
+  const freed = await client.store.forceRelease(request, checkedToken);
+  if (!freed) return false;
+  const heldMs = freed.isHandedOff ? undefined : freed.heldMs;
+  client.emit(
+    { type: "forced", name: freed.names ?? checkedName, token: checkedToken, heldMs },
+    request.space,
+  );
+  return true;
 }

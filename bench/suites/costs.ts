@@ -11,6 +11,7 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
   const lease = await locks.acquire("held");
   const bloom = bloomFilter(locks, "a", { capacity: 1000, errorRate: 0.03 });
   const map = mapCache(locks, "a");
+  const metrics = redisMetrics(connection);
   const operations: Record<string, () => Promise<unknown>> = {
     "`withLock`, on a name not used in the last minute": () => locks.withLock(crypto.randomUUID(), () => {}),
     "Ten `withLock` calls on one name under `Promise.all`": () =>
@@ -34,8 +35,18 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`mapCache.get`": () => map.get("a"),
     "`topic.publish`": () => topic(locks, "a").publish(1),
     "`topic.read`, or a subscriber's poll": () => topic(locks, "a").read(),
-    "Counting one event for metrics": () =>
-      redisMetrics(connection).onEvent({ type: "busy", kind: "lock", name: "a", waitedMs: 0, requests: 1 }),
+    "Counting one lock for metrics": () =>
+      metrics.onEvent({
+        type: "released",
+        kind: "lock",
+        name: "a",
+        token: 1,
+        ref: "",
+        waitedMs: 0,
+        heldMs: 0,
+      }),
+    "`metrics.recent`": () => metrics.recent(),
+    "`metrics.series`": () => metrics.series(),
   };
 
   const rows: Row[] = [];

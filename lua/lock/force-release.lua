@@ -2,17 +2,23 @@
 --
 -- KEYS     records..., receipt
 -- ARGS     token: number
--- Replies  forced
+-- Replies  forced <ms held> <1 if it was handed off> <a multi-lock's names>
 --          not-held
+local clock = require("include.clock")
 local hold = require("include.hold")
 local holders = require("include.holders")
 local receipts = require("include.receipts")
+local text = require("include.text")
+
+-- A repeat no longer finds the holder, but a token is the time of its grant.
+local freed = { since = ARGS.token / 1000, ids = "", names = "" }
 
 hold.load()
 for _, lock in ipairs(hold.locks) do
   holders.parse_crowd(lock)
   for _, holder in ipairs(lock.holders) do
     if holder.token == ARGS.token then
+      freed = holder
       holders.remove(lock, holder)
       receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
       hold.finish("forced")
@@ -24,4 +30,9 @@ if not hold.outcome then
   return "not-held"
 end
 hold.save_even_if_full()
-return "forced"
+return text.reply({
+  "forced",
+  math.max(0, clock.now - freed.since),
+  freed.ids:find("!") and 1 or 0,
+  freed.names,
+})

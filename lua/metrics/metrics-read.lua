@@ -1,6 +1,6 @@
 -- Reads every group's counts.
 --
--- KEYS     metrics
+-- KEYS     totals, history
 -- Replies  groups <group> <pairs>...
 local text = require("include.text")
 

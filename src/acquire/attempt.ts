@@ -10,6 +10,7 @@ import { ignore, now, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 import type { Line } from "./same-tick.js";
 import { Wait } from "./wait.js";
+import { WaitLog } from "./wait-log.js";
 
 export type Answer<Outcome> = Grant | Refusal | { outcome: Outcome; isReplay?: boolean };
 
@@ -46,12 +47,15 @@ export async function waitForGrant<Outcome = never>(
   const { line } = seeking;
   signal?.throwIfAborted();
   const wait = new Wait(client, request);
-  if (line?.turn) await wait.behind(line.turn);
+  const log = new WaitLog(client, request, wait);
+  if (line?.turn)
+    await wait.behind(line.turn).catch((error) => {
+      log.failed(error);
+      throw error;
+    });
   let attempt = newAttempt(client.nextId(), line?.shared.arrival);
   const canStartOver = seeking.canStartOver && attempt.ownsId;
   let failingSinceMs: number | undefined;
-  const cost: { requests: number; blockedBy?: string | undefined } = { requests: 0 };
-  const onSend = (): void => void cost.requests++;
 
   async function abandon(): Promise<void> {
     if (attempt.ownsId)
@@ -89,15 +93,15 @@ export async function waitForGrant<Outcome = never>(
   ): Promise<{ value: Grant | Outcome } | Pause> {
     failingSinceMs = undefined;
     if ("outcome" in answer) {
-      if (answer.isReplay) client.emit({ type: "replayed", name, waitedMs: wait.waitedMs, ...cost });
+      log.answered(answer.isReplay);
       return { value: answer.outcome };
     }
     if ("next" in answer) {
-      cost.blockedBy = answer.blockedBy || cost.blockedBy;
+      log.blockedBy = answer.blockedBy || log.blockedBy;
       if (isLast)
         throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs), {
           lock: name,
-          blockedBy: cost.blockedBy,
+          blockedBy: log.blockedBy,
         });
       attempt = { ...answer.next, polls: attempt.polls + 1 };
       if (line) line.shared.arrival = attempt.arrival;
@@ -106,14 +110,14 @@ export async function waitForGrant<Outcome = never>(
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();
     if (line) line.shared.arrival ||= answer.hold.token;
-    client.emit({ type: "acquired", name, token: answer.hold.token, waitedMs: wait.waitedMs, ...cost });
-    return { value: answer };
+    return { value: log.granted(answer, attempt) };
   }
 
   function poll(asked: Poll): Promise<{ value: Grant | Outcome } | Pause> {
     // Between the first poll and the last, the wait itself does the retrying.
     const once = attempt.polls > 0 && !asked.isLast && { tries: 1, isQuiet: failingSinceMs !== undefined };
-    const ask = (): Promise<Answer<Outcome>> => seeking.ask(attempt, { ...asked, ...once, onSend });
+    const ask = (): Promise<Answer<Outcome>> =>
+      seeking.ask(attempt, { ...asked, ...once, onSend: log.onSend });
     const answer =
       once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();
     return answer.then((each) => judge(each, asked), recover);
@@ -122,7 +126,7 @@ export async function waitForGrant<Outcome = never>(
   try {
     return await wait.until(poll);
   } catch (error) {
-    if (error instanceof LockBusyError) client.emit({ type: "busy", name, waitedMs: wait.waitedMs, ...cost });
+    log.failed(error);
     if ((signal?.aborted && error === signal.reason) || isInDoubt(error)) await abandon();
     throw error;
   }

@@ -1,13 +1,14 @@
 import type { Client } from "../client.js";
-import type { LossReason } from "../errors.js";
+import { LeaseLostError, type LossReason } from "../errors.js";
 import type { WaitUntilFunction } from "../platform.js";
 import type { Grant, Reading } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";
 import { ignore, now, unlessAborted } from "../util/time.js";
-import { assertReleased, type Ending } from "./ending.js";
+import { assertReleased, type Ending, lossIn } from "./ending.js";
+import type { HoldLog } from "./hold-log.js";
 import { LeaseTimer } from "./lease-timer.js";
-import { type Completion, Lifecycle, reportLoss, type Stop } from "./lifecycle.js";
+import { type Completion, Lifecycle, type Stop } from "./lifecycle.js";
 
 /** docs/architecture.md has the diagram. */
 type State =
@@ -27,14 +28,33 @@ export class ActiveLease {
   readonly writes: { count: number };
   readonly #over = new AbortController();
   readonly #grantedAt = now();
+  /** Of the holds under this timer that have not ended. */
+  readonly #logs: Set<HoldLog>;
+  readonly #onOutcome: Grant["onOutcome"];
   #state: State = { is: "held" };
 
-  constructor(client: Client, { hold, reading }: Grant, outer?: ActiveLease, waitUntil?: WaitUntilFunction) {
-    this.lifecycle = new Lifecycle(client, hold, { onLoss: (reason) => this.#onLoss(reason), waitUntil });
+  constructor(
+    client: Client,
+    { hold, reading, onOutcome }: Grant,
+    outer?: ActiveLease,
+    waitUntil?: WaitUntilFunction,
+  ) {
+    this.lifecycle = new Lifecycle(client, hold, {
+      onLoss: (reason) => this.#onLoss(reason),
+      heldMs: () => now() - this.#grantedAt,
+      waitUntil,
+    });
     // If the outer lease ended meanwhile, the new hold lives on in Redis under a timer of its own.
-    this.timer = outer?.timer.isRunning
-      ? outer.timer
-      : new LeaseTimer((reason) => reportLoss(client, hold, reason));
+    const shared = outer?.timer.isRunning ? outer : undefined;
+    this.#logs = (shared ? shared.#logs : new Set<HoldLog>()).add(this.lifecycle.log);
+    this.timer =
+      shared?.timer ??
+      new LeaseTimer((reason) => {
+        const [first, ...others] = this.#logs;
+        first?.lost(reason, others);
+      });
+    this.#onOutcome = onOutcome;
+    this.signal.addEventListener("abort", () => this.timer.loss && onOutcome?.(this.timer.loss));
     this.timer.join(this.#over, reading);
     this.writes = outer?.writes ?? { count: 0 };
   }
@@ -74,7 +94,11 @@ export class ActiveLease {
       this.#state = { is: "handing-off" };
       this.timer.leave(this.#over, "handed-off");
     }
-    const ticket = await this.lifecycle.handOff(ttlMs);
+    const ticket = await this.lifecycle.handOff(ttlMs).catch((error) => {
+      this.#onOutcome?.(error instanceof LeaseLostError ? error.reason : "unreleased");
+      throw error;
+    });
+    this.#onOutcome?.("handed-off");
     this.#state = { is: "ended", ending: { answer: { is: "ended" } } };
     return ticket;
   }
@@ -98,6 +122,8 @@ export class ActiveLease {
         : this.lifecycle.end(completion, stop);
     const ending = step.then((ending) => {
       this.#state = ending.answer.is === "missing" ? { is: "unreleased", stop } : { is: "ended", ending };
+      this.#logs.delete(this.lifecycle.log);
+      this.#onOutcome?.(lossIn(ending) ?? (ending.answer.is === "missing" ? "unreleased" : "released"));
       return ending;
     });
     this.#state = { is: "releasing", ending };
@@ -121,7 +147,7 @@ export class ActiveLease {
     if (state.is !== "held" && (reason === "released" || reason === "handed-off")) return;
     if (state.is === "handing-off") state.lostFor = reason;
     if (state.is === "held" || this.timer.isRunning) this.timer.lose(reason);
-    else reportLoss(this.lifecycle.client, this.lifecycle.hold, reason);
+    else this.lifecycle.log.lost(reason);
   }
 
   #assertSoleHold(): void {

@@ -15,20 +15,22 @@ export const LEASE: HandleKind = { name: "lease", spaces: ["lock"] };
 export const TICKET: HandleKind = { ...LEASE, name: "ticket" };
 
 export function toHandle(kind: HandleKind, hold: Hold): string {
-  const { id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl } = hold;
-  const fields = JSON.stringify([id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl]);
+  const { id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl, waitedMs } = hold;
+  const spec = [space, name, ttlMs, mode, limit, permits, hasDefaultTtl];
+  const fields = JSON.stringify([id, token, ...spec, waitedMs && Math.round(waitedMs)]);
   return `${kind.name}1.${stringToBase64(fields, { urlSafe: true })}`;
 }
 
 function decode(kind: HandleKind, handle: string): Hold | undefined {
   const [, encoded = ""] = new RegExp(`^${kind.name}1\\.([\\w-]+)$`).exec(handle.trim()) ?? [];
-  const [id, token, space, name, ttl, mode, limit, permits, hasDefaultTtl] = JSON.parse(
+  const [id, token, space, name, ttl, mode, limit, permits, hasDefaultTtl, waitedMs] = JSON.parse(
     base64ToString(encoded),
   );
   if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !kind.spaces.includes(space)) return undefined;
   const sharing = limit ? { limit, permits } : { mode };
   const spec = readSpec(space, name, { ...sharing, ttl, hasDefaultTtl: hasDefaultTtl === true });
-  return { ...spec, id, token: readInteger("token", token, 1) };
+  const wait = typeof waitedMs === "number" && { waitedMs: readInteger("waitedMs", waitedMs, 0) };
+  return { ...spec, ...wait, id, token: readInteger("token", token, 1) };
 }
 
 /** A handle comes from outside, so each field is checked like any other input. */

@@ -8,6 +8,7 @@ import type { Extension } from "../store/lock-store.js";
 import { now } from "../util/time.js";
 import { type Ending, lossIn } from "./ending.js";
 import { TICKET, toHandle } from "./handle.js";
+import { HoldLog } from "./hold-log.js";
 import { retryInBackground } from "./retries.js";
 
 /** A script that ends a hold in place of a plain release. It gives the time held, or nothing for a repeat. */
@@ -22,8 +23,11 @@ export interface Stop {
   deadline: number;
 }
 
-export function reportLoss({ emit }: Client, { name, token }: Hold, reason: LossReason): void {
-  emit({ type: "lost", name, token, reason });
+/** The process that keeps a lease. */
+interface Keeper {
+  onLoss(reason: LossReason): void;
+  heldMs(): number;
+  waitUntil?: WaitUntilFunction | undefined;
 }
 
 /**
@@ -33,21 +37,19 @@ export function reportLoss({ emit }: Client, { name, token }: Hold, reason: Loss
 export class Lifecycle {
   readonly client: Client;
   hold: Hold;
+  readonly log: HoldLog;
   readonly #onLoss: (reason: LossReason) => void;
   readonly #waitUntil: WaitUntilFunction | undefined;
   #ending: "none" | "retrying" | "answered" = "none";
 
-  constructor(
-    client: Client,
-    hold: Hold,
-    keeper?: { onLoss(reason: LossReason): void; waitUntil?: WaitUntilFunction | undefined },
-  ) {
+  constructor(client: Client, hold: Hold, keeper?: Keeper) {
     this.client = client;
     this.hold = hold;
+    this.log = new HoldLog(client, hold, keeper?.heldMs);
     this.#waitUntil = keeper?.waitUntil;
     this.#onLoss =
       keeper?.onLoss ??
-      ((reason) => reason === "released" || reason === "handed-off" || reportLoss(client, hold, reason));
+      ((reason) => reason === "released" || reason === "handed-off" || this.log.lost(reason));
   }
 
   async extend(by: Extension, options?: CallOptions): Promise<Grant> {
@@ -70,6 +72,7 @@ export class Lifecycle {
 
   async handOff(ttlMs: number): Promise<string> {
     await this.watch(this.client.store.handOff(this.hold, ttlMs));
+    this.log.handedOff();
     return toHandle(TICKET, this.hold);
   }
 
@@ -122,9 +125,8 @@ export class Lifecycle {
     if (this.#ending === "answered") return ending;
     this.#ending = "answered";
     const reason = lossIn(ending);
-    const { name, token } = this.hold;
     if (reason && !facts.lostBefore) this.#onLoss(reason);
-    if (!reason && heldMs !== undefined) this.client.emit({ type: "released", name, token, heldMs });
+    if (!reason && heldMs !== undefined) this.log.released(heldMs);
     return ending;
   }
 

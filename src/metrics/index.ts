@@ -1,2 +1,3 @@
 export { BUCKET_BOUNDS_MS, type GroupMetrics, type Histogram } from "./counts.js";
+export type { Activity, Percentiles, Recent, RecentOptions, Series, SeriesOptions } from "./history.js";
 export { type RedisMetrics, redisMetrics } from "./redis-metrics.js";

@@ -2,15 +2,15 @@
 import { BUCKET_BOUNDS_MS, type GroupMetrics, type Histogram } from "./counts.js";
 
 const COUNTERS = [
-  ["acquired", "acquired_total", "Locks and claims granted."],
-  ["busy", "busy_total", "Waits that ran out."],
+  ["acquired", "acquired_total", "Locks and claims granted, each counted when it ends."],
+  ["busy", "busy_total", "Callers turned away."],
   ["lost", "lost_total", "Leases that ended against their holder's will."],
   ["redisErrors", "redis_errors_total", "Calls that Redis gave no usable answer to."],
 ] as const;
 
 const HISTOGRAMS = [
-  ["wait", "wait_seconds", "Time from asking to being granted."],
-  ["hold", "hold_seconds", "Time from being granted to releasing."],
+  ["wait", "wait_seconds", "Time from asking to being granted or turned away."],
+  ["hold", "hold_seconds", "Time from being granted to a release, hand-off or loss."],
 ] as const;
 
 /** Each sample is the rest of its line, after the family's name. */

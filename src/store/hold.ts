@@ -1,3 +1,4 @@
+import type { HoldOutcome } from "../events.js";
 import { now } from "../util/time.js";
 import type { LockSpec } from "./spec.js";
 
@@ -5,7 +6,12 @@ import type { LockSpec } from "./spec.js";
 export interface Hold extends LockSpec {
   id: string;
   token: number;
+  /** How long its grant took, for the event that ends it. */
+  waitedMs?: number | undefined;
 }
+
+/** A quarter of the id: enough to tell holds apart, and far too little to act on one. */
+export const refOf = ({ id }: Hold): string => id.slice(0, 8);
 
 /** Enough to find an id in Redis, whether or not it was ever granted. */
 export type HoldKey = Pick<Hold, "space" | "name" | "id">;
@@ -21,6 +27,8 @@ export interface Reading {
 export interface Grant {
   hold: Hold;
   reading: Reading;
+  /** Tells those who heard of the grant how its holder's part ended. Only the first call counts. */
+  onOutcome?: (outcome: HoldOutcome) => void;
 }
 
 /**

@@ -62,6 +62,8 @@ export interface HolderInfo {
   isHandedOff?: true;
 }
 
+export type Freed = Pick<HolderInfo, "names" | "heldMs" | "isHandedOff">;
+
 export interface LockInfo {
   holders: HolderInfo[];
   waiters: number;
@@ -87,7 +89,7 @@ export interface LockStore {
   abandon(hold: HoldKey): Promise<void>;
   inspect(space: string, names: string[]): Promise<LockInfo[]>;
   scan(space: string, prefix: string, cursor?: string): Promise<NamePage>;
-  forceRelease(request: HoldKey, token: number): Promise<boolean>;
+  forceRelease(request: HoldKey, token: number): Promise<Freed | undefined>;
   /** Refuses, by name, a feature that a majority cannot make safe. */
   assertSingle(feature: string): void;
   /** The same, and connects, for a feature that has scripts of its own. */

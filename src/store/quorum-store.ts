@@ -5,7 +5,7 @@ import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
 import { elect } from "./election.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
-import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
+import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { majority } from "./majority.js";
 import { extendAndRestore } from "./restore.js";
 import type { SingleStore } from "./single-store.js";
@@ -88,8 +88,8 @@ export class QuorumStore implements LockStore {
     };
   }
 
-  async forceRelease(request: HoldKey, token: number): Promise<boolean> {
-    return (await this.#ask((node) => node.forceRelease(request, token))).includes(true);
+  async forceRelease(request: HoldKey, token: number): Promise<Freed | undefined> {
+    return (await this.#ask((node) => node.forceRelease(request, token))).find(Boolean);
   }
 
   /** Resolves with the answers of the first majority. The slower nodes are still told. */

@@ -9,10 +9,19 @@ import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
-import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
+import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { isFirstUseLately } from "./recent-names.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
-import { grantReaders, keysOf, lost, modeLetter, readLockInfo, readRefusal, releaseReaders } from "./wire.js";
+import {
+  grantReaders,
+  keysOf,
+  lost,
+  modeLetter,
+  readFreed,
+  readLockInfo,
+  readRefusal,
+  releaseReaders,
+} from "./wire.js";
 
 type NodePoll = Poll & CallOptions & { proposedToken?: number | undefined };
 
@@ -132,12 +141,8 @@ export class SingleStore implements LockStore {
     return scanNames(this.database(), space, prefix, cursor);
   }
 
-  forceRelease(request: HoldKey, token: number): Promise<boolean> {
-    return this.run(
-      scripts.forceRelease,
-      { ...request, token },
-      { forced: () => true, "not-held": () => false },
-    );
+  forceRelease(request: HoldKey, token: number): Promise<Freed | undefined> {
+    return this.run(scripts.forceRelease, { ...request, token }, { forced: readFreed, "not-held": ignore });
   }
 
   /** Runs a script on a hold. Of `args`, only those that the script declares are sent. */

@@ -4,7 +4,7 @@ import type { Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
-import type { Attempt, HolderInfo, LockInfo, Refusal } from "./lock-store.js";
+import type { Attempt, Freed, HolderInfo, LockInfo, Refusal } from "./lock-store.js";
 import { type LockSpec, namesOf } from "./spec.js";
 
 export const modeLetter = (spec: LockSpec): string => (spec.limit ? "p" : spec.mode.charAt(0));
@@ -55,22 +55,24 @@ export const releaseReaders: Readers<number | undefined> = {
   lost,
 };
 
+function readRarities(reply: Reply): Pick<HolderInfo, "isHandedOff" | "names"> {
+  const isHandedOff = reply.integer() === 1;
+  const names = reply
+    .text()
+    .match(/[^{}]+/g)
+    ?.map(unescapeText);
+  return { ...(names && { names }), ...(isHandedOff && { isHandedOff }) };
+}
+
+export const readFreed = (reply: Reply): Freed => ({ heldMs: reply.integer(), ...readRarities(reply) });
+
 function readHolder(reply: Reply): HolderInfo {
   const token = reply.integer();
   const mode = reply.text() === "r" ? "read" : "write";
   const semaphore = { permits: reply.integer(), limit: reply.integer() };
   const counts = { holds: reply.integer(), heldMs: reply.integer(), remainingMs: reply.integer() };
-  const [label, isHandedOff] = [unescapeText(reply.text()), reply.integer() === 1];
-  const names = reply
-    .text()
-    .match(/[^{}]+/g)
-    ?.map(unescapeText);
-  const rarities = {
-    ...(semaphore.limit > 0 && semaphore),
-    ...(names && { names }),
-    ...(isHandedOff && { isHandedOff }),
-  };
-  return { token, mode, ...counts, label, ...rarities };
+  const label = unescapeText(reply.text());
+  return { token, mode, ...counts, label, ...(semaphore.limit > 0 && semaphore), ...readRarities(reply) };
 }
 
 export const readLockInfo = (reply: Reply): LockInfo => ({

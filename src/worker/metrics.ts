@@ -1,9 +1,10 @@
-/** The same totals twice: as text for Prometheus, and as JSON for the console. */
+/** The totals as text for Prometheus, and as JSON with their recent history for the console. */
 import { createRoute, z } from "@hono/zod-openapi";
 import { BUCKET_BOUNDS_MS } from "../metrics/index.js";
 import { requireRole } from "./auth.js";
 import { clientFor, metricsFor } from "./client.js";
 import { type App, operation, problemResponses, serve } from "./operation.js";
+import { wholeNumber } from "./schemas.js";
 
 const Histogram = z.object({ counts: z.array(z.int()), sumMs: z.int() });
 
@@ -28,6 +29,41 @@ const readMetrics = operation({
   run: async (_, { env }) => ({ boundsMs: BUCKET_BOUNDS_MS, groups: await metricsFor(env).read() }),
 });
 
+const Percentiles = z.object({ count: z.int(), p50Ms: z.number().nullable(), p99Ms: z.number().nullable() });
+
+const Activity = z.object({
+  perSecond: z.number().describe("Locks and claims that ended."),
+  acquired: z.int(),
+  busy: z.int(),
+  lost: z.int(),
+  redisErrors: z.int(),
+  wait: Percentiles,
+  hold: Percentiles,
+});
+
+const now = z.int().describe("Redis's time, in milliseconds since 1970.");
+
+const readRecent = operation({
+  path: "/v1/metrics/recent",
+  summary: "See what each group of names has done in the last few minutes",
+  body: z.strictObject({
+    minutes: wholeNumber("Whole minutes before the present one: 1 to 60, by default 5.").optional(),
+  }),
+  reply: z.object({ now, from: z.int(), groups: z.array(Activity.extend({ group: z.string() })) }),
+  run: (body, { env }) => metricsFor(env).recent(body),
+});
+
+const readSeries = operation({
+  path: "/v1/metrics/series",
+  summary: "Read the last hour by the minute, or the last day by the hour",
+  body: z.strictObject({
+    range: z.enum(["hour", "day"]).describe("By default `hour`.").optional(),
+    group: z.string().describe("By default all groups together.").optional(),
+  }),
+  reply: z.object({ now, stepMs: z.int(), points: z.array(Activity.extend({ at: z.int() })) }),
+  run: (body, { env }) => metricsFor(env).series(body),
+});
+
 const scrape = createRoute({
   method: "get",
   path: "/metrics",
@@ -43,7 +79,7 @@ const scrape = createRoute({
 });
 
 export function serveMetrics(app: App): void {
-  serve(app, readMetrics);
+  for (const each of [readMetrics, readRecent, readSeries]) serve(app, each);
   app.openapi(scrape, async (c) => {
     // Made only so that wrong bindings are a 503 here too.
     clientFor(c.env);

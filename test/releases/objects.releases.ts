@@ -134,7 +134,8 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     const groups = await both[1].read();
     expect(groups).toMatchObject([{ group: AWKWARD_TEXT, acquired: 4, busy: 2, lost: 2 }]);
     const observed = ({ counts }) => counts.reduce((sum, count) => sum + count);
-    expect([groups[0].wait, groups[0].hold].map(observed)).toEqual([4, 2]);
+    // Release 0.1.0 leaves its busy wait and its forced hold out of the histograms.
+    expect([groups[0].wait, groups[0].hold].map(observed)).toEqual([5, 3]);
     expect(await both[0].read()).toMatchObject([{ acquired: 4, wait: groups[0].wait, hold: groups[0].hold }]);
   });
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { redisMetrics } from "edgelock/metrics";
 import { expect, onTestFinished, test } from "vitest";
-import { API_KEY, openApi, useApi } from "../support/api.js";
+import { API_KEY, openApi, useApi, withKey } from "../support/api.js";
 import { answer, hang, unavailable } from "../support/faults.js";
 import { aborted, failure, range, sleep } from "../support/helpers.js";
 import { hasSystemPrograms } from "../support/site.js";
@@ -9,6 +9,12 @@ import { hasSystemPrograms } from "../support/site.js";
 const { api, site } = useApi({ METRICS: "true" });
 const scrape = async () =>
   (await fetch(`${api.url}/metrics`, { headers: { authorization: `Bearer ${API_KEY}` } })).text();
+
+const release = ({ lease }) => api.ok("locks/release", { lease });
+const groups = async () => (await api.ok("metrics/read", {})).groups;
+const observed = ({ counts }) => counts.reduce((sum, count) => sum + count);
+const summary = async () =>
+  (await groups()).map(({ acquired, lost, wait, hold }) => [acquired, lost, observed(wait), observed(hold)]);
 
 function counted() {
   const metrics = redisMetrics({ redis: site.client() });
@@ -32,10 +38,39 @@ test("adds up HTTP and SDK callers, by the name's part before the first colon", 
   await expect.poll(scrape).toContain('edgelock_hold_seconds_count{group="stock"} 2\n');
   const text = await scrape();
   expect(text).toContain('edgelock_hold_seconds_bucket{group="cart",le="0.1"} 0\n');
-  expect(text).toContain('edgelock_hold_seconds_bucket{group="cart",le="60"} 1\n');
+  expect(text).toContain('edgelock_hold_seconds_bucket{group="cart",le="60"} 2\n');
   expect(text).toMatch(
     /^edgelock_redis_memory_bytes \d+\n.*^edgelock_redis_cpu_seconds_total\{mode="user"\} /ms,
   );
+});
+
+test("a lock over HTTP is one write, which shows in the history too", async () => {
+  await release(await api.ok("locks/acquire", { name: "stock:1" }));
+  await expect.poll(summary).toEqual([[1, 0, 1, 1]]);
+  expect(site.count("metricsAdd")).toBe(1);
+  expect(await api.ok("metrics/recent", {})).toMatchObject({ groups: [{ group: "stock", acquired: 1 }] });
+  const { points } = await api.ok("metrics/series", { range: "day", group: "stock" });
+  expect(points.filter(({ acquired }) => acquired === 1)).toHaveLength(1);
+  expect(await api.call("metrics/recent", { minutes: 61 })).toMatchObject({ status: 400 });
+});
+
+test("a retry with its Idempotency-Key gets the same lease, and counts once", async () => {
+  const retry = withKey(crypto.randomUUID());
+  const acquire = () => api.ok("locks/acquire", { name: "a" }, retry);
+  const first = await acquire();
+  expect((await acquire()).lease).toBe(first.lease);
+  await release(first);
+  await expect.poll(() => site.count("metricsAdd")).toBe(3);
+  await expect.poll(summary).toEqual([[1, 0, 1, 1]]);
+});
+
+test("a loss counts once, however often its holder is told", async () => {
+  const { lease, token } = await api.ok("locks/acquire", { name: "a" });
+  await site.locks().forceRelease("a", { token });
+  for (const step of ["checkpoint", "release"])
+    expect(await api.call(`locks/${step}`, { lease })).toMatchObject({ status: 410 });
+  await expect.poll(() => site.count("metricsAdd")).toBe(2);
+  await expect.poll(summary).toEqual([[1, 1, 1, 1]]);
 });
 
 test.runIf(hasSystemPrograms)("promtool accepts the text, whatever the names", async () => {
@@ -52,7 +87,7 @@ test.runIf(hasSystemPrograms)("promtool accepts the text, whatever the names", a
 
 test("names past the cap share one label", async () => {
   const { locks, read } = counted();
-  for (const index of range(60)) await locks.acquire(`name-${index}`);
+  for (const index of range(60)) await locks.withLock(`name-${index}`, () => {});
   const groups = await read();
   expect(groups).toHaveLength(51);
   expect(groups[0]).toMatchObject({ group: "_other", acquired: 10 });
@@ -64,19 +99,19 @@ test("errors from while Redis was down are counted once it is back", async () =>
   site.harm("metricsAdd", unavailable);
   await failure(locks.acquire("stock:1"));
   expect(await read()).toEqual([]);
-  await locks.acquire("cart:1");
+  await locks.withLock("cart:1", () => {});
   expect(await read()).toMatchObject([{ group: "cart" }, { group: "stock", redisErrors: 1 }]);
 });
 
 test("no caller waits for a count", async () => {
-  site.harm("metricsAdd", hang, 2);
+  site.harm("metricsAdd", hang);
   const { onEvent } = redisMetrics({ redis: site.client(), timeout: "1min" });
   expect(await site.locks({ onEvent }).withLock("a", () => "done")).toBe("done");
-  await expect.poll(() => site.count("metricsAdd")).toBe(2);
+  await expect.poll(() => site.count("metricsAdd")).toBe(1);
 });
 
 test("a database with no INFO still gives the counts", async () => {
-  await api.ok("locks/acquire", { name: "a" });
+  await release(await api.ok("locks/acquire", { name: "a" }));
   site.harm("INFO", answer(400, { error: "ERR unknown command" }), Infinity);
   await expect.poll(scrape).toContain('edgelock_acquired_total{group="a"} 1');
   expect(await scrape()).not.toContain("memory");

@@ -1,0 +1,103 @@
+/** The last hour and day, on Redis's clock. */
+import type { Database } from "../redis/database.js";
+import { escapeText, unescapeText } from "../redis/keys.js";
+import * as scripts from "../redis/scripts/metrics.generated.js";
+import { readInteger, readOptions, readText, refuse } from "../util/input.js";
+import { BUCKET_BOUNDS_MS, type Counts, type Histogram, readCounts } from "./counts.js";
+import { byGroup, callOn } from "./totals.js";
+
+/** Estimated within a bucket, as Prometheus does, and `null` if there was nothing to measure. */
+export interface Percentiles {
+  count: number;
+  p50Ms: number | null;
+  p99Ms: number | null;
+}
+
+export interface Activity extends Omit<Counts, "wait" | "hold"> {
+  /** The rate of `acquired`. */
+  perSecond: number;
+  wait: Percentiles;
+  hold: Percentiles;
+}
+
+export interface RecentOptions {
+  /** Whole minutes before the present one: 1 to 60. Default 5. */
+  minutes?: number | string | undefined;
+}
+
+export interface Recent {
+  /** Both are Redis's time, in milliseconds since 1970. */
+  now: number;
+  from: number;
+  /** Every group that has totals, by name. */
+  groups: (Activity & { group: string })[];
+}
+
+export interface SeriesOptions {
+  /** Default `"hour"`. */
+  range?: "hour" | "day" | undefined;
+  /** By default all groups together. */
+  group?: string | undefined;
+}
+
+export interface Series {
+  now: number;
+  stepMs: number;
+  /** Oldest first, with no gaps. `at` is when a step began, and the last is still under way. */
+  points: (Activity & { at: number })[];
+}
+
+const MINUTE_MS = 60_000;
+const RANGES = { hour: { stepMinutes: 1, steps: 60 }, day: { stepMinutes: 60, steps: 24 } };
+
+function percentilesOf({ counts }: Histogram): Percentiles {
+  const count = counts.reduce((sum, each) => sum + each);
+  function at(share: number): number | null {
+    let rank = share * count;
+    for (const [index, inBucket] of counts.entries()) {
+      const lower = BUCKET_BOUNDS_MS[index - 1] ?? 0;
+      const upper = BUCKET_BOUNDS_MS[index] ?? lower;
+      if (inBucket > 0 && rank <= inBucket) return Math.round(lower + ((upper - lower) * rank) / inBucket);
+      rank -= inBucket;
+    }
+    return null;
+  }
+  return { count, p50Ms: at(0.5), p99Ms: at(0.99) };
+}
+
+function activityOf(pairs: string, overMs: number): Activity {
+  const { wait, hold, ...counts } = readCounts(pairs);
+  const perSecond = counts.acquired / Math.max(1, overMs / 1000);
+  return { perSecond, ...counts, wait: percentilesOf(wait), hold: percentilesOf(hold) };
+}
+
+export function readRecent(db: Database, options?: RecentOptions): Promise<Recent> {
+  const { minutes = 5 } = readOptions(options, ["minutes"]);
+  return db.run(scripts.metricsRecent, callOn(db, { minutes: readInteger("minutes", minutes, 1, 60) }), {
+    recent(reply) {
+      const [now, from] = [reply.integer(), reply.integer() * MINUTE_MS];
+      const groups = reply.rest(() => ({
+        group: unescapeText(reply.text()),
+        ...activityOf(reply.text(), now - from),
+      }));
+      return { now, from, groups: groups.sort(byGroup) };
+    },
+  });
+}
+
+export function readSeries(db: Database, options?: SeriesOptions): Promise<Series> {
+  const { range = "hour", group } = readOptions(options, ["range", "group"]);
+  if (!Object.hasOwn(RANGES, range)) refuse("range", '"hour" or "day"', range);
+  const which = { isOfAll: group === undefined, group: escapeText(readText("group", group ?? "", 0)) };
+  const stepMs = RANGES[range].stepMinutes * MINUTE_MS;
+  return db.run(scripts.metricsSeries, callOn(db, { ...RANGES[range], ...which }), {
+    series(reply) {
+      const now = reply.integer();
+      const points = reply.rest(() => {
+        const at = reply.integer() * stepMs;
+        return { at, ...activityOf(reply.text(), Math.min(stepMs, now - at)) };
+      });
+      return { now, stepMs, points };
+    },
+  });
+}
