@@ -1,4 +1,4 @@
--- A group's counts are one text of "<count's name>=<number>" pairs, so that adding to all of them is one write.
+-- A group's counts are one text of "<count's name>=<number>" pairs, so that one write adds to them all.
 local text = require("include.text")
 
 local counts = {}

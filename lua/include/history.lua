@@ -1,5 +1,5 @@
 -- A group's history is copies of its totals, each made before the first addition of a minute, as lines of
--- "<minute> <pairs>". What happened between two copies is their difference, so other additions cost nothing more.
+-- "<minute> <pairs>". What happened between two copies is their difference, so other additions are free.
 -- The totals' own pair `minute` dates the last copy. Totals without it have been reset, and have no history.
 --
 -- KEYS     totals, history

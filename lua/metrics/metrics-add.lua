@@ -1,10 +1,10 @@
--- Adds to the counts of some groups, each of which is one hash field. An addition that may be sent twice has a
+-- Adds to the counts of some groups, each one hash field. An addition that may be sent twice has a
 -- mark, and is skipped if that key exists.
 --
 -- KEYS     totals, history, marks...
 -- ARGS     most_groups: number
 --          other_group: text  takes the rest
---          additions: list    for each: its groups, a space after each; its pairs; its mark's life in ms, or 0
+--          additions: list    for each: its groups, each with a space; its pairs; its mark's life in ms or 0
 -- Replies  added
 local counts = require("include.counts")
 local history = require("include.history")

@@ -40,9 +40,9 @@ export const extend: Script<{ id: string; token: number; ttlMs: number; maxHoldM
 
 export const forceRelease: Script<{ id: string; token: number }> = {
   args: ["id","token"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local freed = { since = ARGS.token / 1000, ids = \"\", names = \"\" }\nhold.load()\nfor _, lock in ipairs(hold.locks) do\nholders.parse_crowd(lock)\nfor _, holder in ipairs(lock.holders) do\nif holder.token == ARGS.token then\nfreed = holder\nholders.remove(lock, holder)\nreceipts.add(lock, holder.ids:gsub(\"!\", \"#\"), \"forced\")\nhold.finish(\"forced\")\nbreak\nend\nend\nend\nif not hold.outcome then\nreturn \"not-held\"\nend\nhold.save_even_if_full()\nreturn text.reply({ \"forced\", math.max(0, clock.now - freed.since), freed.ids:find(\"!\") and 1 or 0, freed.names })\n"],
-  sha: "3fc24462bcd91b6c6a37d39ce4d2f58b00fcb023",
-  keyLockingSha: "39dbfdc924288cc02b338531afd87db065abb878",
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local freed = { since = ARGS.token / 1000, ids = \"\", names = \"\" }\nhold.load()\nfor _, lock in ipairs(hold.locks) do\nholders.parse_crowd(lock)\nfor _, holder in ipairs(lock.holders) do\nif holder.token == ARGS.token then\nfreed = holder\nholders.remove(lock, holder)\nreceipts.add(lock, holder.ids:gsub(\"!\", \"#\"), \"forced\")\nhold.finish(\"forced\")\nbreak\nend\nend\nend\nif not hold.outcome then\nreturn \"not-held\"\nend\nhold.save_even_if_full()\nreturn text.reply({\n\"forced\",\nmath.max(0, clock.now - freed.since),\nfreed.ids:find(\"!\") and 1 or 0,\nfreed.names,\n})\n"],
+  sha: "88ec150801bbac1e9910ceba959985cd76f9a9c5",
+  keyLockingSha: "abe65ba1ca2a4c8d1365e3e7f7fc8b03fc42f864",
 };
 
 export const handOff: Script<{ id: string; token: number; ttlMs: number }> = {
