@@ -9,7 +9,7 @@ import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
-import type { Attempt, Extension, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
+import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { isFirstUseLately } from "./recent-names.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
 import {
@@ -18,6 +18,7 @@ import {
   keysOf,
   lost,
   modeLetter,
+  readFreed,
   readLockInfo,
   readRefusal,
   releaseReaders,
@@ -144,12 +145,8 @@ export class SingleStore implements LockStore {
     return scanNames(this.database(), space, prefix, cursor);
   }
 
-  forceRelease(request: HoldKey, token: number): Promise<boolean> {
-    return this.run(
-      scripts.forceRelease,
-      { ...request, token },
-      { forced: () => true, "not-held": () => false },
-    );
+  forceRelease(request: HoldKey, token: number): Promise<Freed | undefined> {
+    return this.run(scripts.forceRelease, { ...request, token }, { forced: readFreed, "not-held": ignore });
   }
 
   /** Runs a script on a hold. */

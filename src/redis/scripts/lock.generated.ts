@@ -40,9 +40,9 @@ export const extend: Script<{ id: string; token: number; ttlMs: number; maxHoldM
 
 export const forceRelease: Script<{ id: string; token: number }> = {
   args: ["id","token"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nfor _, lock in ipairs(hold.locks) do\nholders.parse_crowd(lock)\nfor _, holder in ipairs(lock.holders) do\nif holder.token == ARGS.token then\nholders.remove(lock, holder)\nreceipts.add(lock, holder.ids:gsub(\"!\", \"#\"), \"forced\")\nhold.finish(\"forced\")\nbreak\nend\nend\nend\nif not hold.outcome then\nreturn \"not-held\"\nend\nhold.save_even_if_full()\nreturn \"forced\"\n"],
-  sha: "87c11ca67f30f28f8eb3bc747f0ae4f53d7120a8",
-  keyLockingSha: "0bf88122fec761eb8b59fe3012038445d6be7353",
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local freed = { since = ARGS.token / 1000, ids = \"\", names = \"\" }\nhold.load()\nfor _, lock in ipairs(hold.locks) do\nholders.parse_crowd(lock)\nfor _, holder in ipairs(lock.holders) do\nif holder.token == ARGS.token then\nfreed = holder\nholders.remove(lock, holder)\nreceipts.add(lock, holder.ids:gsub(\"!\", \"#\"), \"forced\")\nhold.finish(\"forced\")\nbreak\nend\nend\nend\nif not hold.outcome then\nreturn \"not-held\"\nend\nhold.save_even_if_full()\nreturn text.reply({\n\"forced\",\nmath.max(0, clock.now - freed.since),\nfreed.ids:find(\"!\") and 1 or 0,\nfreed.names,\n})\n"],
+  sha: "f2fa506344e1c65f35c6369b80379eddfed54592",
+  keyLockingSha: "9a9fe1b5ecc6db23c02d58722d68aab53428d853",
 };
 
 export const handOff: Script<{ id: string; token: number; ttlMs: number }> = {
