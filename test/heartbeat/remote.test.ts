@@ -56,6 +56,7 @@ test("a restart of the Worker mid-hold is survived, and maxHold with it", async 
   await expect.poll(endsAfter).toEqual([9000]);
   expect(site.events).toContainEqual({
     type: "error",
+    kind: "lock",
     name: "a",
     error: expect.objectContaining({ name: "HeartbeatError" }),
   });
@@ -63,8 +64,8 @@ test("a restart of the Worker mid-hold is survived, and maxHold with it", async 
 });
 
 test("a hold that outlasts one stream's subrequests moves to a new stream", async () => {
-  const work = () => expect.poll(() => site.count("extend"), { timeout: 40_000 }).toBeGreaterThan(55);
-  await site.locks().withLock("a", work, { ttl: "750ms", heartbeat: heartbeat() });
+  const work = () => expect.poll(() => site.count("extend"), { timeout: 55_000 }).toBeGreaterThan(55);
+  await site.locks().withLock("a", work, { ttl: "1500ms", heartbeat: heartbeat() });
   expect(site.events.filter(({ type }) => type === "lost")).toEqual([]);
 });
 

@@ -65,7 +65,7 @@ test("an error event has its call's kind, and a failed look-up names no lock", a
     () => locks.peek("typed"),
   ])
     await failure(call());
-  expect(site.events.map(({ kind, name }) => [kind, name])).toEqual([
+  expect(site.events.filter(({ type }) => type === "error").map(({ kind, name }) => [kind, name])).toEqual([
     ["once", "k"],
     ["lock", []],
     ["lock", []],

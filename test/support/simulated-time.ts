@@ -1,5 +1,6 @@
 /** The clock behind `clock.ts`: fake timers that advance by themselves between pieces of real work. */
 import { AsyncLocalStorage } from "node:async_hooks";
+import { constants, setPriority } from "node:os";
 import { expect, onTestFinished, vi } from "vitest";
 import { sleep } from "./helpers.js";
 
@@ -43,6 +44,8 @@ function fakeGlobals(track) {
 }
 
 function startClock() {
+  // These tests use all the processor that they get, and would starve those that must keep real time.
+  setPriority(constants.priority.PRIORITY_LOW);
   const inFlight = new Set();
   let isStopped = false;
 
