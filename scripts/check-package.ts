@@ -1,4 +1,5 @@
 /** `npm run check:package`: installs edgelock into new projects outside the checkout, and uses it there. */
+import { checkCommandLine } from "./package/command-line.js";
 import { checkFiles, checkWorkerIsApart } from "./package/contents.js";
 import { checkLocking, checkServing } from "./package/node.js";
 import { install, pack, projectWith, repository, run } from "./package/projects.js";
@@ -19,5 +20,6 @@ await checkReadmeWorker(project);
 install(project, "hono", "js-redis-server");
 await checkMountedWorker(project);
 checkLocking(project);
+await checkCommandLine(project);
 
 checkLocking(projectWith("git", repository(), "@upstash/redis", "js-redis-server"));

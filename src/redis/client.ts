@@ -28,14 +28,20 @@ function connect(prefix: string, url: string, token: string, timeoutMs: number):
   return client;
 }
 
-export function clientFromEnv(env: object | undefined, timeoutMs: number): RedisClient {
+/** The first whole pair of variables, and the prefix of their names. */
+export function findCredentials(env?: object): { prefix: string; url: string; token: string } | undefined {
   for (const source of [env, globalThis.process?.env]) {
     for (const prefix of CREDENTIAL_PREFIXES) {
       const url = variable(source, `${prefix}_URL`);
       const token = variable(source, `${prefix}_TOKEN`);
-      if (url && token) return connect(prefix, url.replace(/\/+$/, ""), token, timeoutMs);
+      if (url && token) return { prefix, url: url.replace(/\/+$/, ""), token };
     }
   }
+}
+
+export function clientFromEnv(env: object | undefined, timeoutMs: number): RedisClient {
+  const found = findCredentials(env);
+  if (found) return connect(found.prefix, found.url, found.token, timeoutMs);
   throw new InvalidArgumentError(
     "redis",
     "is missing. Pass a client, or set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN " +

@@ -26,12 +26,12 @@ async function readRequest(message: IncomingMessage): Promise<RestRequest> {
   };
 }
 
-/** Serves an engine over Upstash's REST protocol, on a free loopback port. */
+/** Serves an engine over Upstash's REST protocol, on loopback. */
 export async function startBridge(
   engine: Engine,
   intercept: Interceptor = (_, forward) => forward(),
+  { port = 0, token = crypto.randomUUID() }: { port?: number; token?: string } = {},
 ): Promise<Bridge> {
-  const token = crypto.randomUUID();
   const server = createServer({ keepAliveTimeout: 60_000 }, async (message, response) => {
     try {
       const request = await readRequest(message);
@@ -41,7 +41,7 @@ export async function startBridge(
       response.destroy();
     }
   });
-  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  await once(server.listen({ port, host: "127.0.0.1", backlog: 4096 }), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     token,

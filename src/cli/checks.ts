@@ -1,0 +1,98 @@
+/** What edgelock assumes of a database. A check that throws has failed. */
+import { createHash } from "node:crypto";
+import { clientOf, type Locks } from "../locks.js";
+import { isFlagRefused } from "../redis/failures.js";
+import { KEY_LOCKING_FLAG } from "../redis/script.js";
+import { newId } from "../util/ids.js";
+import { now } from "../util/time.js";
+
+export interface Finding {
+  status: "ok" | "failed" | "unknown" | "skipped";
+  detail: string;
+}
+
+const ok = (detail: string): Finding => ({ status: "ok", detail });
+
+function assume(isSo: boolean, otherwise: string): void {
+  if (!isSo) throw new Error(otherwise);
+}
+
+const send = (locks: Locks, ...command: [string, ...string[]]): Promise<string> =>
+  clientOf(locks)
+    .store.database("doctor")
+    .query(() => command, "lock", String);
+
+/** Like edgelock's own scripts, it declares a key. It writes none. */
+const evaluate = (locks: Locks, source: string, command = "EVAL"): Promise<string> =>
+  send(locks, command, source, "1", clientOf(locks).store.database("doctor").keys.of("lock", "doctor"));
+
+async function credentials(locks: Locks): Promise<Finding> {
+  assume((await send(locks, "PING")) === "PONG", "The server at that URL does not answer as Redis does.");
+  return ok("Redis accepts the token.");
+}
+
+async function roundTrip(locks: Locks): Promise<Finding> {
+  const times: number[] = [];
+  while (times.length < 5) {
+    const sentAt = now();
+    await send(locks, "PING");
+    times.push(Math.ceil(now() - sentAt));
+  }
+  return ok(`${times.sort((a, b) => a - b)[2]} ms from this machine, as the median of 5.`);
+}
+
+async function scripts(locks: Locks): Promise<Finding> {
+  const source = 'return "ran"';
+  const digest = createHash("sha1").update(source).digest("hex");
+  const replies = [await evaluate(locks, source), await evaluate(locks, digest, "EVALSHA")];
+  assume(replies.join() === "ran,ran", "A script gave the wrong answer.");
+  return ok("EVAL and EVALSHA run.");
+}
+
+async function clock(locks: Locks): Promise<Finding> {
+  const source = 'return redis.call("TIME")';
+  const flagged = await evaluate(locks, KEY_LOCKING_FLAG + source).catch((error) => {
+    if (!isFlagRefused(error)) throw error;
+  });
+  assume(/^\d{10},\d{1,6}$/.test(flagged ?? (await evaluate(locks, source))), "TIME gave no time.");
+  return flagged
+    ? ok("TIME works in a script with the allow-key-locking flag.")
+    : ok("TIME works in a script. The server has no allow-key-locking flag, so edgelock leaves it out.");
+}
+
+async function stack(locks: Locks): Promise<Finding> {
+  const source = `local list = {}
+    for index = 1, 5000 do list[index] = "x" end
+    local unpacked = select("#", unpack(list))
+    return { unpacked, #table.concat(list, "", 1, 2500) }`;
+  assume((await evaluate(locks, source)) === "5000,2500", "Lua dropped some of a long list.");
+  return ok("Lua unpacks 5,000 values and joins 2,500.");
+}
+
+async function lock(locks: Locks): Promise<Finding> {
+  const name = `edgelock-doctor:${newId()}`;
+  const rival = await locks.withLock(name, () => locks.tryAcquire(name), { label: "edgelock doctor" });
+  await rival?.release();
+  assume(!rival, "A held lock was granted again.");
+  assume((await locks.inspect(name)).holders.length === 0, "A released lock is still held.");
+  return ok("A lock was taken, refused to a rival and released. Its key expires in a minute.");
+}
+
+/** Upstash's CONFIG GET does not know the policy, and the fields of its INFO are undocumented. */
+async function eviction(locks: Locks): Promise<Finding> {
+  const info = await send(locks, "INFO").catch(() => "");
+  const [, policy] = /^maxmemory_policy:([\w-]+)/m.exec(info) ?? [];
+  if (!policy) {
+    return {
+      status: "unknown",
+      detail: "The database does not say. See that eviction is off in its settings.",
+    };
+  }
+  assume(
+    policy === "noeviction",
+    `Eviction is on (${policy}), so a full database drops live locks. Turn it off.`,
+  );
+  return ok("Eviction is off.");
+}
+
+export const CHECKS = { credentials, "round trip": roundTrip, scripts, clock, stack, lock, eviction };

@@ -1,0 +1,39 @@
+/** `peek` and `forget`. */
+import type { Peeked, Which } from "../guards/records.js";
+import type { Input, Options } from "./arguments.js";
+import { connect } from "./connection.js";
+import { EXIT } from "./failure.js";
+import { answer, duration, table, toJson } from "./output.js";
+
+const whichIn = ({ kind, name, scope }: Options): Which => ({ kind: kind as Which["kind"], name, scope });
+
+function detailsOf(peeked: Peeked): (string | number)[][] {
+  if (peeked.status === "absent") return [];
+  const left = ["left", duration(peeked.remainingMs)];
+  if (peeked.status === "done") {
+    return peeked.value === undefined ? [left] : [left, ["value", toJson(peeked.value)]];
+  }
+  return [["token", peeked.token], ["held", duration(peeked.heldMs)], left, ["label", peeked.label]];
+}
+
+export async function peek({ subject: key, options }: Input): Promise<number> {
+  const peeked = await connect(options).locks.peek(key, whichIn(options));
+  answer(options, peeked, table([["status", peeked.status], ...detailsOf(peeked)]));
+  return EXIT.ok;
+}
+
+export async function forget({ subject: key, options }: Input): Promise<number> {
+  const { locks, place } = connect(options);
+  if (await locks.forget(key, whichIn(options))) {
+    answer(options, { forgotten: true }, [`Forgot ${key}, so its work can run again.`]);
+    return EXIT.ok;
+  }
+  const { status } = await locks.peek(key, whichIn(options));
+  const reasons = {
+    absent: `it has no record on ${place}`,
+    running: "its work is running. If that is stuck, free it with `edgelock release --kind`",
+    done: "its work has only just finished",
+  };
+  answer(options, { forgotten: false, status }, [`${key} was not forgotten: ${reasons[status]}.`]);
+  return EXIT.no;
+}

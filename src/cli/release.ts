@@ -1,0 +1,53 @@
+import type { LockKind } from "../events.js";
+import { spaceOf } from "../guards/records.js";
+import { clientOf, type Locks } from "../locks.js";
+import { readInteger } from "../util/input.js";
+import type { Input } from "./arguments.js";
+import { connect } from "./connection.js";
+import { EXIT, Failure } from "./failure.js";
+import { search } from "./locks.js";
+import { answer } from "./output.js";
+
+interface Extent {
+  names: string[];
+  /** False if the database was too large to search for all of them. */
+  isComplete: boolean;
+}
+
+/** Every name that the holder with this token holds together with `name`. */
+async function extentOf(locks: Locks, name: string, token: number): Promise<Extent> {
+  const hasToken = (holder: { token: number }): boolean => holder.token === token;
+  const holder = (await locks.inspect(name)).holders.find(hasToken);
+  if (!holder || holder.names) return { names: holder?.names ?? [name], isComplete: true };
+
+  // Release 0.1.0 stores no names, but one grant has one token and one time.
+  const page = await search(locks, {});
+  const others = page.locks.filter((lock) => lock.name !== name && lock.holders.some(hasToken));
+  const candidates = [name, ...others.map((lock) => lock.name)];
+  // One script reads them all at one instant, so that equal ages mean equal times of grant.
+  const infos = others.length > 0 ? await clientOf(locks).store.inspect("lock", candidates) : [];
+  const ages = infos.map(({ holders }) => holders.find(hasToken)?.heldMs);
+  return { names: candidates.filter((_, index) => ages[index] === ages[0]), isComplete: !page.cursor };
+}
+
+export async function release({ subject: name, options }: Input): Promise<number> {
+  if (options.token === undefined) {
+    throw new Failure(
+      EXIT.usage,
+      "release needs --token, so that it cannot free a later holder. list, inspect and peek show the token.",
+    );
+  }
+  const token = readInteger("--token", options.token, 1);
+  const kind = (options.kind ?? "lock") as LockKind;
+  const { locks } = connect(options);
+  const { names, isComplete } =
+    spaceOf(kind) === "lock" ? await extentOf(locks, name, token) : { names: [name], isComplete: true };
+  const released = await locks.forceRelease(names, { token, kind });
+  answer(options, { released, names: released ? names : [], isComplete }, [
+    released ? `Released ${names.join(", ")}.` : `Nothing was released: no holder of ${name} has that token.`,
+    ...(isComplete
+      ? []
+      : ["The database is too large to search whole, so this holder may have other names."]),
+  ]);
+  return released ? EXIT.ok : EXIT.no;
+}
