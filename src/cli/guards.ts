@@ -1,11 +1,18 @@
 /** `peek` and `forget`. */
-import type { Peeked, Which } from "../guards/records.js";
+import { type Peeked, spaceOf, type Which } from "../guards/records.js";
 import type { Input, Options } from "./arguments.js";
 import { connect } from "./connection.js";
-import { EXIT } from "./failure.js";
+import { EXIT, Failure } from "./failure.js";
 import { answer, duration, table, toJson } from "./output.js";
 
-const whichIn = ({ kind, name, scope }: Options): Which => ({ kind: kind as Which["kind"], name, scope });
+function whichIn({ kind = "once", name, scope }: Options): Which {
+  const space = spaceOf(kind);
+  if (space === "webhook" && !name)
+    throw new Failure(EXIT.usage, "A webhook needs --name, its guard's name.");
+  if (space === "request" && !scope)
+    throw new Failure(EXIT.usage, "A request needs --scope, as its guard gave it.");
+  return { kind: kind as Which["kind"], name, scope };
+}
 
 function detailsOf(peeked: Peeked): (string | number)[][] {
   if (peeked.status === "absent") return [];
@@ -17,18 +24,20 @@ function detailsOf(peeked: Peeked): (string | number)[][] {
 }
 
 export async function peek({ subject: key, options }: Input): Promise<number> {
-  const peeked = await connect(options).locks.peek(key, whichIn(options));
+  const which = whichIn(options);
+  const peeked = await connect(options).locks.peek(key, which);
   answer(options, peeked, table([["status", peeked.status], ...detailsOf(peeked)]));
   return EXIT.ok;
 }
 
 export async function forget({ subject: key, options }: Input): Promise<number> {
+  const which = whichIn(options);
   const { locks, place } = connect(options);
-  if (await locks.forget(key, whichIn(options))) {
+  if (await locks.forget(key, which)) {
     answer(options, { forgotten: true }, [`Forgot ${key}, so its work can run again.`]);
     return EXIT.ok;
   }
-  const { status } = await locks.peek(key, whichIn(options));
+  const { status } = await locks.peek(key, which);
   const reasons = {
     absent: `it has no record on ${place}`,
     running: "its work is running. If that is stuck, free it with `edgelock release --kind`",

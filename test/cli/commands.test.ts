@@ -14,6 +14,7 @@ test.for([
   [["run", "deploy", "npm", "test"], "run <name> -- <command"],
   [["run", "a", "--wait", "30", "--", "true"], '"30s"'],
   [["release", "a"], "needs --token"],
+  [["peek", "evt_1", "--kind", "webhook"], "needs --name"],
   [["list"], "UPSTASH_REDIS_REST_URL"],
 ])("refuses %j, and names the cause", async ([args, cause]) => {
   expect(await cli({}, ...args)).toEqual({ status: 64, stdout: "", stderr: expect.stringContaining(cause) });
