@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { cli, startCli } from "../support/cli.js";
 import { unavailable } from "../support/faults.js";
@@ -52,7 +52,7 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
   // It and its child outlast the test's own time limit, and both ignore SIGTERM.
   const STUBBORN = `(trap '' TERM; echo ready; sleep 90) & trap 'echo term' TERM; wait; wait`;
 
-  const stateOf = (pid) => execFileSync("ps", ["-o", "stat=", "-p", pid.trim()], { encoding: "utf8" });
+  const stateOf = (pid) => spawnSync("ps", ["-o", "stat=", "-p", pid.trim()], { encoding: "utf8" }).stdout;
 
   async function running(script, ...options) {
     const { site, locks } = await setUp();
@@ -127,9 +127,18 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
   test("kills the command when it is itself frozen", async () => {
     const { locks, run } = await running("echo $$ >&2; echo ready; exec sleep 90", "--ttl", "1s");
     run.child.kill("SIGSTOP");
+    await expect.poll(() => run.output.stderr).toMatch(/^\d+\n$/);
     await locks.acquire("a");
-    await expect.poll(() => stateOf(run.output.stderr)).toMatch(/^Z/);
+    await expect.poll(() => stateOf(run.output.stderr)).toBe("");
     run.child.kill("SIGCONT");
     expect(await run.ended).toMatchObject({ status: 76, stdout: "ready\n" });
+  });
+
+  test("kills the command if its watchdog is killed, and releases", async () => {
+    const { locks, run } = await running("echo $PPID ready; exec sleep 90");
+    await expect.poll(() => stateOf(run.output.stdout.split(" ")[0])).toMatch(/^S/);
+    process.kill(Number.parseInt(run.output.stdout, 10), "SIGKILL");
+    expect((await run.ended).status).toBe(137);
+    expect(await holdersOf(locks)).toEqual([]);
   });
 });

@@ -1,5 +1,8 @@
 /** A command and all that it starts are one process group, whose id is the command's own. */
 import { readdirSync, readFileSync } from "node:fs";
+import { constants } from "node:os";
+
+export const statusAfter = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
 
 /** Milliseconds on a clock that every process of this machine shares, and nobody can set. */
 export const machineMs = (): number => Number(process.hrtime.bigint() / 1_000_000n);

@@ -1,68 +1,71 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
-import { constants } from "node:os";
+import { spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { LeaseLostError } from "../../errors.js";
 import type { Lease } from "../../lease/types.js";
-import { ignore } from "../../util/time.js";
+import { deferred, ignore } from "../../util/time.js";
 import { EXIT, Failure } from "../failure.js";
-import { isGroupAlive, machineMs, signalGroup } from "./group.js";
+import { isGroupAlive, machineMs, signalGroup, statusAfter } from "./group.js";
+import type { News, Order } from "./watchdog.js";
 
 const WATCHDOG = fileURLToPath(new URL("watchdog.js", import.meta.url));
 
-export const statusAfter = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
+function failureToStart(program: string | undefined, code = "its watchdog failed"): Error {
+  if (code === "ETIMEDOUT") return new LeaseLostError("lapsed");
+  return code === "ENOENT"
+    ? new Failure(EXIT.notFound, `${program}: command not found.`)
+    : new Failure(EXIT.notExecutable, `${program} cannot be run (${code}).`);
+}
 
 /**
  * A command and its children. They get a session of their own, so that one signal reaches them all, and a
  * terminal's Ctrl+C reaches them only through this process.
  */
 export class Job {
-  readonly #watchdog: ChildProcess;
-  #command: ChildProcess | undefined;
+  /** The command's exit status, once it has one. Its children may still be running. */
+  status: number | undefined;
+  #group: number | undefined;
+  readonly #firstNews = deferred<News>();
+  readonly #watchdog = spawn(process.execPath, [WATCHDOG], {
+    stdio: ["inherit", "inherit", "inherit", "ipc"],
+    detached: true,
+    env: { ...process.env, NODE_OPTIONS: "" },
+  });
 
-  /** The watchdog comes first, so that it is there to be told as soon as the command exists. */
   constructor() {
-    this.#watchdog = spawn(process.execPath, [WATCHDOG], {
-      stdio: ["pipe", "ignore", "ignore"],
-      detached: true,
-      env: { ...process.env, NODE_OPTIONS: "" },
+    this.#watchdog.on("message", (news: News) => {
+      this.#group ??= news.group;
+      this.status ??= news.status;
+      this.#firstNews.resolve(news);
     });
-    this.#watchdog.on("error", ignore).stdin?.on("error", ignore);
-    if (!this.#watchdog.pid) throw new Error("The watchdog could not start, so the command was not run.");
-  }
-
-  async start([program = "", ...args]: string[], lease: Lease, graceMs: number): Promise<void> {
-    try {
-      const env = { ...process.env, EDGELOCK_TOKEN: String(lease.token) };
-      this.#command = spawn(program, args, { stdio: "inherit", detached: true, env });
-      this.allow(lease.remainingMs(), graceMs);
-      await once(this.#command, "spawn");
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      throw code === "ENOENT"
-        ? new Failure(EXIT.notFound, `${program}: command not found.`)
-        : new Failure(EXIT.notExecutable, `${program} cannot be run (${code}).`);
+    // Without the watchdog, the command could outlive the lease, and nobody would learn its status.
+    for (const event of ["error", "exit"]) {
+      this.#watchdog.on(event, () => {
+        if (this.isRunning) this.signal("SIGKILL");
+        this.status ??= statusAfter("SIGKILL");
+        this.#firstNews.resolve({});
+      });
     }
   }
 
-  /** The command's exit status, once it has one. Its children may still be running. */
-  get status(): number | undefined {
-    const { exitCode, signalCode } = this.#command ?? {};
-    return signalCode ? statusAfter(signalCode) : (exitCode ?? undefined);
+  async start(program: string[], lease: Lease, graceMs: number): Promise<void> {
+    const env = { ...process.env, EDGELOCK_TOKEN: String(lease.token) };
+    this.allow(lease.remainingMs(), graceMs, { program, env });
+    const { group, errorCode } = await this.#firstNews.promise;
+    if (!group) throw failureToStart(program[0], errorCode);
   }
 
   get isRunning(): boolean {
-    const pid = this.#command?.pid;
-    return pid !== undefined && (this.status === undefined || isGroupAlive(pid));
+    return this.#group !== undefined && (this.status === undefined || isGroupAlive(this.#group));
   }
 
+  /** A signal that comes while the command is starting waits for it. */
   signal(signal: NodeJS.Signals): void {
-    if (this.#command?.pid) signalGroup(this.#command.pid, signal);
+    this.#firstNews.promise.then(({ group }) => group && signalGroup(group, signal));
   }
 
   /** Has the watchdog kill it in `ms`, unless this is called again. */
-  allow(ms: number, graceMs: number): void {
-    const pid = this.#command?.pid;
-    if (pid) this.#watchdog.stdin?.write(`${pid} ${machineMs() + ms} ${graceMs}\n`);
+  allow(ms: number, graceMs: number, start?: Order["start"]): void {
+    this.#watchdog.send({ deadline: machineMs() + ms, graceMs, start } satisfies Order, ignore);
   }
 
   close(): void {

@@ -8,7 +8,8 @@ import { connect } from "../connection.js";
 import { EXIT, Failure } from "../failure.js";
 import { tell } from "../output.js";
 import { onStop } from "../signals.js";
-import { Job, statusAfter } from "./job.js";
+import { statusAfter } from "./group.js";
+import { Job } from "./job.js";
 import { supervise } from "./supervise.js";
 
 const MOST_GRACE_MS = 5000;

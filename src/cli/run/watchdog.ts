@@ -1,24 +1,59 @@
 /**
  * A process of its own, so that a command cannot outlive its lease even if `edgelock run` is killed or frozen.
- * Each line of its input is a process group, the lease's deadline and the time that a stop may take.
+ * It starts the command itself, and so there is no moment at which one runs that it does not know of.
  */
-import { createInterface } from "node:readline";
+import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isGroupAlive, machineMs, signalGroup } from "./group.js";
+import { ignore } from "../../util/time.js";
+import { isGroupAlive, machineMs, signalGroup, statusAfter } from "./group.js";
 
-let [group, deadline, graceMs] = [0, 0, 0];
+export interface Order {
+  /** When to kill the command, by `machineMs`. */
+  deadline: number;
+  graceMs: number;
+  start?: { program: string[]; env: NodeJS.ProcessEnv };
+}
+
+export interface News {
+  group?: number | undefined;
+  status?: number;
+  /** Why the command could not start. */
+  errorCode?: string | undefined;
+}
+
+let group: number | undefined;
+let latest: Order;
 let timer: NodeJS.Timeout | undefined;
 
-for await (const line of createInterface(process.stdin)) {
-  [group = 0, deadline = 0, graceMs = 0] = line.split(" ").map(Number);
-  clearTimeout(timer);
-  timer = setTimeout(() => signalGroup(group, "SIGKILL"), Math.max(1, deadline - machineMs()));
+const send = (news: News): unknown => process.send?.(news, ignore);
+const sendError = (error: unknown): unknown => send({ errorCode: (error as NodeJS.ErrnoException).code });
+
+function start([program = "", ...args]: string[], env: NodeJS.ProcessEnv): void {
+  try {
+    group = spawn(program, args, { stdio: "inherit", detached: true, env })
+      .on("error", sendError)
+      .on("spawn", () => send({ group }))
+      .on("exit", (code, signal) => send({ status: signal ? statusAfter(signal) : Number(code) })).pid;
+  } catch (error) {
+    sendError(error);
+  }
 }
 
-// Its input has ended, so nobody renews the lease any more.
-clearTimeout(timer);
-if (group > 0 && signalGroup(group, "SIGTERM")) {
-  const killAt = Math.min(deadline, machineMs() + graceMs);
+process.on("message", (order: Order) => {
+  if (!process.connected) return;
+  latest = order;
+  clearTimeout(timer);
+  timer = setTimeout(() => group && signalGroup(group, "SIGKILL"), Math.max(1, order.deadline - machineMs()));
+  if (!order.start) return;
+  if (machineMs() < order.deadline) start(order.start.program, order.start.env);
+  else send({ errorCode: "ETIMEDOUT" });
+});
+
+// Nobody renews the lease any more.
+process.on("disconnect", async () => {
+  clearTimeout(timer);
+  if (!group || !signalGroup(group, "SIGTERM")) return;
+  const killAt = Math.min(latest.deadline, machineMs() + latest.graceMs);
   while (machineMs() < killAt && isGroupAlive(group)) await sleep(20);
   signalGroup(group, "SIGKILL");
-}
+});
