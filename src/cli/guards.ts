@@ -1,0 +1,48 @@
+/** `peek` and `forget`. */
+import { type Peeked, spaceOf, type Which } from "../guards/records.js";
+import type { Input, Options } from "./arguments.js";
+import { connect } from "./connection.js";
+import { EXIT, Failure } from "./failure.js";
+import { answer, duration, table, toJson } from "./output.js";
+
+function whichIn({ kind = "once", name, scope }: Options): Which {
+  const space = spaceOf(kind);
+  if (space === "webhook" && !name)
+    throw new Failure(EXIT.usage, "A webhook needs --name, its guard's name.");
+  if (space === "request" && !scope)
+    throw new Failure(EXIT.usage, "A request needs --scope, as its guard gave it.");
+  return { kind: kind as Which["kind"], name, scope };
+}
+
+function detailsOf(peeked: Peeked): (string | number)[][] {
+  if (peeked.status === "absent") return [];
+  const left = ["left", duration(peeked.remainingMs)];
+  if (peeked.status === "done") {
+    return peeked.value === undefined ? [left] : [left, ["value", toJson(peeked.value)]];
+  }
+  return [["token", peeked.token], ["held", duration(peeked.heldMs)], left, ["label", peeked.label]];
+}
+
+export async function peek({ subject: key, options }: Input): Promise<number> {
+  const which = whichIn(options);
+  const peeked = await connect(options).locks.peek(key, which);
+  answer(options, peeked, table([["status", peeked.status], ...detailsOf(peeked)]));
+  return EXIT.ok;
+}
+
+export async function forget({ subject: key, options }: Input): Promise<number> {
+  const which = whichIn(options);
+  const { locks, place } = connect(options);
+  if (await locks.forget(key, which)) {
+    answer(options, { forgotten: true }, [`Forgot ${key}, so its work can run again.`]);
+    return EXIT.ok;
+  }
+  const { status } = await locks.peek(key, which);
+  const reasons = {
+    absent: `it has no record on ${place}`,
+    running: "its work is running. If that is stuck, free it with `edgelock release --kind`",
+    done: "its work has only just finished",
+  };
+  answer(options, { forgotten: false, status }, [`${key} was not forgotten: ${reasons[status]}.`]);
+  return EXIT.no;
+}
