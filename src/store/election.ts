@@ -3,12 +3,12 @@
  * went on like that would split the vote on every try. So they queue on one node, the gate, which is the first in
  * the list that answers. Only the caller that the gate admits goes on to ask the others.
  */
-import { LockBusyError, RedisUnavailableError } from "../errors.js";
+import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
 import { isControlFlow } from "../platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { newId } from "../util/ids.js";
 import type { Poll } from "../util/poll.js";
-import { ignore, within } from "../util/time.js";
+import { ignore, sleep, within } from "../util/time.js";
 import { Ballot, patienceFor } from "./ballot.js";
 import type { Grant } from "./hold.js";
 import { type Attempt, isInDoubt, type Refusal, type Way } from "./lock-store.js";
@@ -46,6 +46,20 @@ async function grantFrom(election: Election, ballot: Ballot, attempt: Attempt): 
     if (!isInDoubt(error) && !isControlFlow(error)) await withdraw(election, ballot, attempt);
     throw error;
   }
+}
+
+/** Gives nothing if the node is down or stalled. */
+function askGate(
+  { way, poll }: Election,
+  gate: SingleStore,
+  attempt: Attempt,
+): Promise<Grant | Refusal | undefined> {
+  return within<Grant | Refusal | undefined>(gate.try(way, attempt, poll), patienceFor(gate), ignore).catch(
+    (error) => {
+      if (error instanceof RedisUnavailableError) return undefined;
+      throw error;
+    },
+  );
 }
 
 /** For a caller whose turn has come. It proposes the gate's token, which saves agreeing on one afterwards. */
@@ -90,6 +104,20 @@ async function askAll(election: Election, attempt: Attempt): Promise<Grant | Ref
   return byHolder ?? passGate(election, { ...attempt, id });
 }
 
+/** Takers of one ticket race for a single node, so that they cannot split the vote and leave it to nobody. */
+async function resumeThroughGate(election: Election, attempt: Attempt): Promise<Grant | Refusal> {
+  const { nodes } = election;
+  for (const [gate, node] of nodes.slice(0, Math.ceil(nodes.length / 2)).entries()) {
+    const atGate = await askGate(election, node, attempt).catch((error) => {
+      if (!(error instanceof LeaseLostError)) throw error;
+      // Either the winner is on its way to the other nodes, or this node never had the ticket.
+      return sleep(Math.max(...nodes.map(patienceFor)), election.poll.signal).then(ignore);
+    });
+    if (atGate && !isRefusal(atGate)) return passGate(election, { ...attempt, gate }, atGate);
+  }
+  return askAll(election, attempt);
+}
+
 export async function elect(
   nodes: SingleStore[],
   way: Way,
@@ -98,15 +126,9 @@ export async function elect(
 ): Promise<Grant | Refusal> {
   // One timeout is kept for the token.
   const election = { nodes, way, poll: { ...asked, timeouts: 2 } };
+  if (way.by === "ticket") return resumeThroughGate(election, attempt);
   const gate = nodes[attempt.gate ?? -1];
-  if (!gate) return askAll(election, attempt);
-
-  const answering = gate.try(way, attempt, election.poll);
-  const answer = await within<Grant | Refusal | undefined>(answering, patienceFor(gate), ignore).catch(
-    (error) => {
-      if (!(error instanceof RedisUnavailableError)) throw error;
-    },
-  );
+  const answer = gate && (await askGate(election, gate, attempt));
   if (!answer) return askAll(election, attempt);
   return isRefusal(answer) ? refusalAs(answer, answer.next) : passGate(election, attempt, answer);
 }

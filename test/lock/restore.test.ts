@@ -1,4 +1,4 @@
-import { timerHeartbeat } from "edgelock";
+import { createLocks, timerHeartbeat } from "edgelock";
 import { expect, test } from "vitest";
 import { holdBack, loseRequest } from "../support/faults.js";
 import { failure, holdersOf, sleep } from "../support/helpers.js";
@@ -76,3 +76,26 @@ test("nor does one that lands for the first time after the release", async () =>
   await late.deliver();
   expect(await holdersOn(sites[0])).toEqual([]);
 });
+
+test.each(["none", 0])(
+  "three takers that each reach another node first do not split a ticket, with node %s empty",
+  async (empty) => {
+    const { sites, take } = await setUpQuorum();
+    const ticket = await (await take()).handOff();
+    await sleep(100).then(() => sites[empty]?.command("FLUSHALL"));
+    const clientNearest = (nearest) =>
+      createLocks({
+        redis: sites.map((site, index) => ({
+          exec: (command) => sleep(index === nearest ? 0 : 20).then(() => site.client().exec(command)),
+        })),
+      });
+    const takers = await Promise.allSettled(
+      [0, 1, 2].map((nearest) => clientNearest(nearest).resume(ticket)),
+    );
+    expect(takers.map(({ status, reason }) => reason?.reason ?? status).sort()).toEqual([
+      "fulfilled",
+      "spent",
+      "spent",
+    ]);
+  },
+);
