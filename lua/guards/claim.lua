@@ -28,8 +28,9 @@ local function is_same_request(fingerprint, details)
   return fingerprint == ARGS.fingerprint
 end
 
-local result = results.parse(hold.load(1))
+local stored = hold.load(1)
 local lock = hold.locks[1]
+local result = results.unless_provisional(results.parse(stored), lock)
 local running, noted = lock.holders[1], note.read(lock)
 local stale_will_do = running and ARGS.takes_stale and results.is_fresh_or_stale(result)
 

@@ -9,19 +9,21 @@
 --          details: text
 --          can_be_invalidated: flag
 --          is_hidden: flag  from release 0.1.0
+--          is_provisional: flag  the run goes on, and this result stands only if it is killed
 --          payload: text
 --          extra: text
 -- Replies  released <ms since the claim>
 --          invalidated <ms since the claim>, if the result is only for those who were waiting before
---          already-released
+--          already-released, which is also the answer to a provisional result
 --          lost <reason>
 local clock = require("include.clock")
 local hold = require("include.hold")
 local results = require("include.results")
 local text = require("include.text")
 
-local earlier = results.parse(hold.load(1))
+local stored = hold.load(1)
 local lock = hold.locks[1]
+local earlier = results.unless_provisional(results.parse(stored), lock)
 if hold.outcome == "completed" or (hold.outcome ~= "forced" and earlier and earlier.token == ARGS.token) then
   return "already-released"
 end
@@ -42,7 +44,10 @@ results.save(KEYS[3], {
   details = ARGS.details,
   payload = ARGS.payload,
   extra = ARGS.extra,
-}, is_invalidated or ARGS.is_hidden)
+}, is_invalidated or ARGS.is_hidden or ARGS.is_provisional)
+if ARGS.is_provisional then
+  return "already-released"
+end
 lock.holders, lock.pace = {}, ""
 hold.finish(is_invalidated and "forced" or "completed")
 -- Moves past this run, so that a late copy of this request cannot store its result again.

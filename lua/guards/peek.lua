@@ -12,7 +12,8 @@ local results = require("include.results")
 local text = require("include.text")
 
 local stored = redis.call("MGET", KEYS[1], KEYS[2])
-local lock, result = record.parse(KEYS[1], stored[1]), results.parse(stored[2])
+local lock = record.parse(KEYS[1], stored[1])
+local result = results.unless_provisional(results.parse(stored[2]), lock)
 local running = lock.holders[1]
 
 if results.serves(result, 0) then

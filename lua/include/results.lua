@@ -27,6 +27,12 @@ function results.parse(stored)
   }
 end
 
+-- A run may leave a result in case it is killed. That one does not count while the run goes on.
+function results.unless_provisional(result, lock)
+  local running = lock.holders[1]
+  return not (result and running and result.token == running.token) and result or nil
+end
+
 -- An expired result counts only for a caller that has been waiting for its run, or for an earlier one.
 function results.serves(result, awaited_token)
   return result and (result.expiry > clock.now or (awaited_token > 0 and result.token >= awaited_token))

@@ -29,6 +29,8 @@ export interface Result extends Stored {
   keepMs: number;
   /** For how long after that it may be served while another run is under way. */
   staleMs?: number;
+  /** Stored at once, and standing only if the run is killed before it ends. */
+  isProvisional?: boolean;
   /** The payload to store if Redis will not take the real one. It says only that the work is done. */
   barePayload?: string;
 }
@@ -122,6 +124,7 @@ export function completionOf(
     const isHidden = isCache && !kept.payload;
     const args = {
       staleMs: 0,
+      isProvisional: false,
       ...kept,
       fingerprint,
       details,

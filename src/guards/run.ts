@@ -7,6 +7,7 @@ import { keep } from "../lease/keep.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import type { Completion } from "../lease/lifecycle.js";
 import type { Lease, Work } from "../lease/types.js";
+import { keepAlive } from "../platform.js";
 import type { Grant } from "../store/hold.js";
 import { claim, completionOf, loadFailureOf, type Result, type Unclaimed } from "./commands.js";
 import type { ClaimRequest } from "./options.js";
@@ -56,10 +57,12 @@ export async function beginRun(client: Client, request: ClaimRequest): Promise<C
   const { hold } = grant;
   let completion: Completion | undefined;
   const record: Recorder = (result) => {
-    completion =
-      result === "load-failed"
-        ? loadFailureOf(client, hold)
-        : completionOf(client, hold, { ...result, fingerprint, details });
+    if (result === "load-failed") completion = loadFailureOf(client, hold);
+    else {
+      const store = completionOf(client, hold, { ...result, fingerprint, details });
+      if (result.isProvisional) keepAlive(store({ tries: 3 }), request.waitUntil);
+      else completion = store;
+    }
   };
   const run = await startRun(client, grant, request, () => completion);
   return { status: "claimed", run: (work) => run((lease) => work(lease, record)) };

@@ -2,7 +2,7 @@
 import { redirectIn } from "../guards/redirects.js";
 import type { Claimed } from "../guards/run.js";
 import type { Lease, Work } from "../lease/types.js";
-import { keepAlive, type WaitUntilFunction } from "../platform.js";
+import { isOnWorkers, keepAlive, type WaitUntilFunction } from "../platform.js";
 import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
 import { deferred } from "../util/time.js";
 import { bytesOf, joined } from "./chunks.js";
@@ -61,6 +61,16 @@ export async function firstRun(
       remember(joined(chunks.map(bytesOf)));
       // The release aborts `lease.signal`, and so discards the body of a response that was fetched with it.
       return { response: response.url ? response.clone() : response, deliver };
+    }
+    // Workers end an invocation soon after its client has left, and a silent stream would never learn of that.
+    if (isOnWorkers() && isRemembered(response.status)) {
+      record({
+        payload: toPayload(response),
+        barePayload: toPayload(response),
+        extra: "",
+        keepMs,
+        isProvisional: true,
+      });
     }
     const relay = new Relay(response, lease.signal, recorded.promise);
     const answer = { response: relay.response, deliver };

@@ -1,6 +1,7 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { GUARDS, isReplay, post } from "../support/adapters.js";
 import { setUpSimulated } from "../support/clock.js";
+import { hang } from "../support/faults.js";
 import { sleep } from "../support/helpers.js";
 import { bytes, counting, readAll, streamOf } from "../support/sources.js";
 
@@ -21,14 +22,14 @@ function endless(chunkBytes, pauseMs) {
 
 describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
   async function endpoint(body, init, options) {
-    const { locks, clock } = await setUpSimulated({ roundTripMs: 20 });
+    const { site, locks, clock } = await setUpSimulated({ roundTripMs: 20 });
     const handler = vi.fn(() => new Response(body(), init));
     const send = () => make(locks, handler, options)(post());
     async function expectDoneWithoutBody() {
       expect((await send()).status).toBe(guard === "webhookGuard" ? 200 : 410);
       expect(handler).toHaveBeenCalledOnce();
     }
-    return { clock, handler, send, expectDoneWithoutBody };
+    return { site, clock, handler, send, expectDoneWithoutBody };
   }
 
   test("a stream goes out at once, is claimed past the ttl, and replays as soon as it has been read", async () => {
@@ -40,6 +41,20 @@ describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
     expect(await readAll(chunks)).toEqual({ text: "123" });
     const replay = await send();
     expect([isReplay(replay), await replay.text()]).toEqual([true, "0123"]);
+  });
+
+  test("on Workers, a silent stream that is killed does not run again, and one that is not replays whole", async () => {
+    onTestFinished(() => vi.unstubAllGlobals());
+    vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" });
+    const live = await endpoint(() => streamOf(counting(2)));
+    const reading = (await live.send()).text();
+    expect((await sleep(500).then(live.send)).status).toBe(409);
+    expect([await reading, await (await live.send()).text()]).toEqual(["01", "01"]);
+
+    const { site, send, expectDoneWithoutBody } = await endpoint(() => new ReadableStream({ pull: hang }));
+    await send().then(() => sleep(100));
+    for (const script of ["extend", "complete"]) site.harm(script, hang, Infinity);
+    await sleep(31_000).then(expectDoneWithoutBody);
   });
 
   test("a client that stops at the declared length gets the replay too", async () => {
