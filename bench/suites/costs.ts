@@ -1,7 +1,7 @@
 /** Requests and billed commands for one call of each operation, on keys that already exist. */
 import { createLocks, fenced } from "../../src/index.js";
 import { redisMetrics } from "../../src/metrics/index.js";
-import { bloomFilter, counter, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
+import { bloomFilter, counter, latch, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
 import type { DistantRedis } from "../../test/harness/distant-redis.js";
 import { type Row, row } from "../report.js";
 
@@ -11,6 +11,11 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
   const lease = await locks.acquire("held");
   const bloom = bloomFilter(locks, "a", { capacity: 1000, errorRate: 0.03 });
   const map = mapCache(locks, "a");
+  const limiter = rateLimiter(locks, "b", { limit: 99, per: "1min" });
+  await limiter.tryAcquire();
+  await limiter.tryAcquire();
+  const opened = latch(locks, "opened", { count: 1 });
+  await opened.countDown("a");
   const metrics = redisMetrics(connection);
   const operations: Record<string, () => Promise<unknown>> = {
     "`withLock`, on a name not used in the last minute": () => locks.withLock(crypto.randomUUID(), () => {}),
@@ -35,6 +40,11 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`once` and then `forget`": () => locks.once("b", () => 1).then(() => locks.forget("b")),
     "`invalidate`": () => locks.invalidate("a"),
     "`rateLimiter.tryAcquire`": () => rateLimiter(locks, "a", { limit: 9, per: "1min" }).tryAcquire(),
+    "`rateLimiter.peek`": () => limiter.peek(),
+    "`rateLimiter.refund`": () => limiter.refund(),
+    "`tryAcquire` and then `rateLimiter.reset`": () => limiter.tryAcquire().then(() => limiter.reset()),
+    "`latch.countDown`": () => latch(locks, "a", { count: 9 }).countDown(crypto.randomUUID()),
+    "A poll of `latch.wait`": () => opened.wait(),
     "`counter.add`": () => counter(locks, "a").add(),
     "`counter.get`": () => counter(locks, "a").get(),
     "`bloomFilter.add`, 1 item": () => bloom.add("a"),

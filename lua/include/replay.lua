@@ -1,7 +1,7 @@
 -- Makes a change count once, however often its request arrives. The last of KEYS is its own receipt.
 local replay = {}
 
-local RECEIPT_LIFE_MS = "60000"
+replay.RECEIPT_LIFE_MS = 60000
 
 -- `change` returns its reply, and then true if it has nothing to remember. It is given the value of
 -- `other_key`, if any, which costs no further command.
@@ -12,7 +12,7 @@ function replay.once(change, other_key)
   end
   local reply, needs_no_receipt = change(stored[2])
   if not needs_no_receipt then
-    redis.call("SET", KEYS[#KEYS], reply, "PX", RECEIPT_LIFE_MS)
+    redis.call("SET", KEYS[#KEYS], reply, "PX", tostring(replay.RECEIPT_LIFE_MS))
   end
   return reply
 end

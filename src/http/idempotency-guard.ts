@@ -3,7 +3,7 @@ import { type GuardKey, readGuardName, readKey, readScope, requestName } from ".
 import { readRemember } from "../guards/once.js";
 import type { Locks } from "../locks.js";
 import { problem } from "../problem.js";
-import { readFunction, readOptions } from "../util/input.js";
+import { readFunction, readOptions, refuse } from "../util/input.js";
 import { fingerprintsOf } from "./fingerprint.js";
 import {
   type Awaitable,
@@ -22,11 +22,17 @@ export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> 
   name?: string;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
   remember?: string;
+  /** With `false`, a request that has no `Idempotency-Key` goes to the handler unguarded. Default `true`. */
+  required?: boolean;
+  /** Whether retries get a response of this status. By default all below 500 but 401, 403, 408, 409 and 429. */
+  isRemembered?(status: number): boolean;
 }
 
 const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "TRACE"];
 /** These say that the request was not carried out, and that the same one may succeed later. */
 const WORTH_RETRYING = [401, 403, 408, 409, 429];
+
+const isFinal = (status: number): boolean => status < 500 && !WORTH_RETRYING.includes(status);
 
 /** The IETF draft quotes the key, and Stripe's clients do not. */
 function readKeyHeader(header: string | null): string {
@@ -46,16 +52,19 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   options: IdempotencyOptions,
   handler: (request: R, ...rest: Rest) => Awaitable<Response>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
-  readOptions(options, ["scope", "name", "remember", ...HTTP_GUARD_OPTIONS]);
-  const { scope, name, remember, ...guardOptions } = { ...options };
+  readOptions(options, ["scope", "name", "remember", "required", "isRemembered", ...HTTP_GUARD_OPTIONS]);
+  const { scope, name, remember, required = true, isRemembered = isFinal, ...guardOptions } = { ...options };
   const service = name === undefined ? undefined : readGuardName(name);
   readFunction("scope", scope);
+  if (typeof required !== "boolean") refuse("required", "true or false", required);
+  readFunction("isRemembered", isRemembered);
   readFunction("handler", handler);
   const guard = responseGuard(locks, guardOptions, {
     guard: "idempotencyGuard",
     space: "request",
     keepMs: readRemember(remember),
-    isRemembered: (status) => status >= 200 && status < 500 && !WORTH_RETRYING.includes(status),
+    // No `Response` can be made to replay a status below 200.
+    isRemembered: (status) => status >= 200 && isRemembered(status),
     withoutBody: ({ status }) =>
       problem("gone", `This request was answered with ${status}, but the response could not be kept.`),
     retryAfterMs: () => 1000,
@@ -73,8 +82,10 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   }
 
   return async (request, ...rest) => {
-    if (SAFE_METHODS.includes(request.method)) return handler(request, ...rest);
-    const key = readOrRefuse(() => readKeyHeader(request.headers.get("idempotency-key")));
+    const header = request.headers.get("idempotency-key");
+    const isUnguarded = SAFE_METHODS.includes(request.method) || (header === null && !required);
+    if (isUnguarded) return handler(request, ...rest);
+    const key = readOrRefuse(() => readKeyHeader(header));
     return key instanceof Response
       ? key
       : guard.withBody(request, (body) => answer(request, key, body, rest));

@@ -1,5 +1,13 @@
 export { type BloomFilter, type BloomFilterOptions, type BloomItem, bloomFilter } from "./bloom-filter.js";
 export { type Counter, counter } from "./counter.js";
+export { type CountDown, type Latch, type LatchOptions, latch } from "./latch.js";
 export { type MapCache, type MapPage, mapCache } from "./map-cache.js";
-export { type RateDecision, type RateLimiter, type RateLimiterOptions, rateLimiter } from "./rate-limiter.js";
+export {
+  type RateDecision,
+  type RateLimiter,
+  type RateLimiterOptions,
+  type RateRefund,
+  type RateRoom,
+  rateLimiter,
+} from "./rate-limiter.js";
 export { type Message, MessagesMissedError, type Topic, type TopicOptions, topic } from "./topic.js";

@@ -24,6 +24,19 @@ export interface RateDecision {
   retryAfterMs: number;
 }
 
+export interface RateRoom {
+  /** The permits free in the current window. */
+  remaining: number;
+  /** When one will be free. 0 if one is now. */
+  retryAfterMs: number;
+}
+
+export interface RateRefund {
+  /** How many permits were given back. It is fewer than asked if the window held fewer. */
+  refunded: number;
+  remaining: number;
+}
+
 export interface RateLimiter {
   /** Takes permits (1) if they are free now. A refusal spends nothing. */
   tryAcquire(permits?: number | string): Promise<RateDecision>;
@@ -32,6 +45,12 @@ export interface RateLimiter {
     permits?: number | string,
     options?: { wait?: Duration; signal?: AbortSignal },
   ): Promise<RateDecision>;
+  /** Spends nothing, and reserves nothing. */
+  peek(): Promise<RateRoom>;
+  /** Gives back the window's oldest permits (1), as for work that was not done. */
+  refund(permits?: number | string): Promise<RateRefund>;
+  /** Gives back every permit taken before the call, as after a good login. */
+  reset(): Promise<void>;
 }
 
 /**
@@ -64,7 +83,37 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
     );
   }
 
+  /** A refund or a reset looks first, and then names what it saw. So a late copy spares later grants. */
+  const look = (): Promise<{ room: RateRoom; upTo: number; askedAt: number }> =>
+    log.read(
+      scripts.ratePeek,
+      { limit, perMs },
+      {
+        room: (reply) => ({
+          room: { remaining: reply.integer(), retryAfterMs: reply.integer() },
+          upTo: reply.integer(),
+          askedAt: reply.integer(),
+        }),
+      },
+    );
+
   return {
+    peek: async () => (await look()).room,
+    async refund(asked = 1) {
+      const permits = readInteger("permits", asked, 1, limit);
+      const { upTo, askedAt } = await look();
+      return log.change(
+        scripts.rateRefund,
+        { limit, perMs, permits, upTo, askedAt },
+        { refunded: (reply) => ({ refunded: reply.integer(), remaining: reply.integer() }) },
+      );
+    },
+    async reset() {
+      const { upTo } = await look();
+      for (let hasMore = true; hasMore; ) {
+        hasMore = await log.change(scripts.rateReset, { upTo }, { cleared: () => false, more: () => true });
+      }
+    },
     tryAcquire: async (permits = 1) => take(permits),
     async acquire(permits = 1, waitOptions = {}) {
       const client = clientOf(locks);

@@ -45,6 +45,29 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
     expect(JSON.stringify(site.commands)).not.toMatch(/private|u1/);
   });
 
+  test("required: false lets a request with no key through, and guards the others", async () => {
+    const { site, handler, send } = await endpoint(undefined, { required: false });
+    for (const _ of [1, 2]) expect((await send({ key: null, user: null })).status).toBe(200);
+    expect(site.requests).toEqual([]);
+    expect((await send({ key: '""' })).status).toBe(400);
+    expect([isReplay(await send()), isReplay(await send())]).toEqual([false, true]);
+    expect(handler).toHaveBeenCalledTimes(3);
+  });
+
+  test("isRemembered chooses what is replayed", async () => {
+    const statuses = [402, 500, 200];
+    const respond = () => new Response("body", { status: statuses.shift() });
+    const { send } = await endpoint(respond, { isRemembered: (status) => status !== 402 });
+    expect([(await send()).status, (await send()).status, (await send()).status]).toEqual([402, 500, 500]);
+  });
+
+  test.each([{ required: "false" }, { isRemembered: [200] }])(
+    "%o is refused at start-up",
+    async (options) => {
+      await expect(endpoint(undefined, options)).rejects.toThrow(Object.keys(options)[0]);
+    },
+  );
+
   test("one user cannot read another's response", async () => {
     const { send } = await endpoint();
     await send({ user: "a", key: "b:c" });

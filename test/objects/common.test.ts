@@ -1,5 +1,5 @@
 import { createLocks } from "edgelock";
-import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
+import { bloomFilter, counter, latch, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { bundleWorker } from "../harness/workerd.js";
 import { deliverTwice, holdBack, loseReply, loseRequest } from "../support/faults.js";
@@ -126,6 +126,12 @@ test.each([
   ["limit", (locks) => rateLimiter(locks, "r")],
   ["per", (locks) => rateLimiter(locks, "r", { limit: 5, per: 60 })],
   ["permits", (locks) => rateLimiter(locks, "r", RATE).acquire(6)],
+  ["permits", (locks) => rateLimiter(locks, "r", RATE).refund(-1)],
+  ["count", (locks) => latch(locks, "l", { count: 0 })],
+  ["ttl", (locks) => latch(locks, "l", { count: 1, ttl: 86_400 })],
+  ["ttl", (locks) => latch(locks, "l", { count: 1, ttl: "5s" })],
+  ["id", (locks) => latch(locks, "l", { count: 1 }).countDown()],
+  ["id", (locks) => latch(locks, "l", { count: 1 }).countDown("part:undefined")],
   ["errorRate", (locks) => bloomFilter(locks, "b", { ...BLOOM, errorRate: 3 })],
   ["capacity", (locks) => bloomFilter(locks, "b", { ...BLOOM, capacity: 1e9 })],
   ["item", (locks) => bloomFilter(locks, "b", BLOOM).add([undefined])],

@@ -31,6 +31,20 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     expect(await writer.tryAcquire()).toMatchObject({ allowed: false });
   });
 
+  test("a refund and a reset show in both", async () => {
+    const sides = await openBoth("rateLimiter", { limit: 5, per: "1h" });
+    const current = sides.find((side) => side.refund);
+    const [writer, reader] = sides;
+    for (const permits of [1, 4]) await writer.tryAcquire(permits);
+    expect(await current.refund(2)).toEqual({ refunded: 2, remaining: 2 });
+    expect(await reader.tryAcquire(3)).toMatchObject({ allowed: false, remaining: 2 });
+    expect(await reader.tryAcquire(2)).toMatchObject({ allowed: true, remaining: 0 });
+    expect(await current.peek()).toMatchObject({ remaining: 0 });
+    await current.reset();
+    expect(await writer.tryAcquire(5)).toMatchObject({ allowed: true, remaining: 0 });
+    expect(await reader.tryAcquire()).toMatchObject({ allowed: false });
+  });
+
   test("a counter goes on exactly", async () => {
     const [writer, reader] = await openBoth("counter");
     await writer.set(Number.MAX_SAFE_INTEGER - 1);

@@ -33,6 +33,26 @@ test("rate limiter", async () => {
   );
 });
 
+test("a retried refund or reset spares the permits taken since", async () => {
+  const call = on("rate-limiters", { name: "refunded", limit: 3, per: "1h" });
+  const retry = withKey(crypto.randomUUID());
+  expect(await call("reset", {}, retry)).toEqual({ reset: true });
+  await call("acquire", { permits: 3 });
+  await call("reset", {}, retry);
+  for (const _ of [1, 2]) expect(await call("refund", {}, retry)).toEqual({ refunded: 1, remaining: 1 });
+  expect(await call("peek")).toEqual({ remaining: 1, retryAfterMs: 0 });
+  await call("reset");
+  expect(await call("peek")).toMatchObject({ remaining: 3 });
+});
+
+test("latch", async () => {
+  const call = on("latches", { count: 2 });
+  expect(await call("count-down", { id: 1 })).toEqual({ isLast: false, remaining: 1 });
+  expect(await api.call("latches/wait", { name: "x", count: 2, wait: 0 })).toMatchObject({ status: 409 });
+  expect(await call("count-down", { id: "b" })).toEqual({ isLast: true, remaining: 0 });
+  expect(await call("wait")).toEqual({ open: true });
+});
+
 test("Bloom filter", async () => {
   const call = on("bloom-filters", { capacity: 100, errorRate: 0.001 });
   expect(await call("add", { items: ["a", 1] })).toEqual({ added: [true, true] });

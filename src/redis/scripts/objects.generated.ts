@@ -6,8 +6,8 @@ import * as include from "./include.generated.js";
 export const bloomAdd: Script<{ settings: string; positions: string }> = {
   args: ["settings","positions"],
   parts: ["local ARGS={settings=ARGV[1],positions=ARGV[2]}\n", include.text, include.bloom, include.replay, "return replay.once(function()\nlocal exists, refusal = bloom.check()\nif not exists then\nredis.call(\"SET\", KEYS[2], ARGS.settings)\nend\nreturn refusal or bloom.visit(true)\nend)\n"],
-  sha: "8caf494a5f6b3d26c5a45799a025074e06ccdd3d",
-  keyLockingSha: "7794f9bc1d990312af00558c8d618c5d51cd6adb",
+  sha: "4cc821a77624e8bb5907626f76013be1a4b3f734",
+  keyLockingSha: "fe028f5f71f570e0a06410f1e73ea40b46951062",
 };
 
 export const bloomHas: Script<{ settings: string; positions: string }> = {
@@ -20,8 +20,8 @@ export const bloomHas: Script<{ settings: string; positions: string }> = {
 export const counterAdd: Script<{ delta: number }> = {
   args: ["delta"],
   parts: ["local ARGS={delta=tonumber(ARGV[1])}\n", include.replay, include.text, "local LARGEST_SAFE_INTEGER = 2 ^ 53 - 1\nreturn replay.once(function()\nlocal sum = tonumber(redis.call(\"GET\", KEYS[1]) or \"0\") + ARGS.delta\nif math.abs(sum) > LARGEST_SAFE_INTEGER then\nreturn \"overflow\"\nend\nredis.call(\"SET\", KEYS[1], text.number(sum))\nreturn text.reply({ \"value\", sum })\nend)\n"],
-  sha: "8e1c24cbf539738f65b2fe87b8a2f1c8cced35c7",
-  keyLockingSha: "7062594af3103a07c0c8818b85bdeb9038dbede0",
+  sha: "69030c45b6d444f79849b9d8922f5cbf52ca7c53",
+  keyLockingSha: "16f66a6c6615e2771b34711dd3d1fa4aa8dddff4",
 };
 
 export const counterGet: Script<Record<string, never>> = {
@@ -34,15 +34,29 @@ export const counterGet: Script<Record<string, never>> = {
 export const counterSet: Script<{ value: string; expected: string }> = {
   args: ["value","expected"],
   parts: ["local ARGS={value=ARGV[1],expected=ARGV[2]}\n", include.replay, "return replay.once(function()\nif ARGS.expected ~= \"any\" and (redis.call(\"GET\", KEYS[1]) or \"0\") ~= ARGS.expected then\nreturn \"differs\"\nend\nredis.call(\"SET\", KEYS[1], ARGS.value)\nreturn \"set\"\nend)\n"],
-  sha: "becf3cf63e2a60749b7e91e049dbcc8340ec52c9",
-  keyLockingSha: "19d5977610e44abb3725996602fcd9444b932a53",
+  sha: "762e1523d49916c475da2ddcbc8af393662cd863",
+  keyLockingSha: "daac953e50581255eb511442777018df77f5d5de",
+};
+
+export const latchCountDown: Script<{ count: number; keepMs: number; id: string }> = {
+  args: ["count","keepMs","id"],
+  parts: ["local ARGS={count=tonumber(ARGV[1]),keep_ms=tonumber(ARGV[2]),id=ARGV[3]}\n", include.text, include.latch, "return latch.use(ARGS.id, function(left, left_by_id)\nif left > 0 and not left_by_id then\nleft = left - 1\nleft_by_id = text.number(left)\nredis.call(\"HSET\", KEYS[1], \"count\", text.number(ARGS.count), \"left\", left_by_id, ARGS.id, left_by_id)\nend\nreturn left_by_id == \"0\" and \"last\" or text.reply({ \"counted\", left })\nend)\n"],
+  sha: "3da3aa6a88a9dcec7ee2d559889dddfd8334d75c",
+  keyLockingSha: "c817061519cede05d8114c8874b1e530bf54e580",
+};
+
+export const latchPoll: Script<{ count: number; keepMs: number }> = {
+  args: ["count","keepMs"],
+  parts: ["local ARGS={count=tonumber(ARGV[1]),keep_ms=tonumber(ARGV[2])}\n", include.text, include.latch, "return latch.use(\"left\", function(left)\nreturn text.reply({ \"left\", left })\nend)\n"],
+  sha: "aec85b3890343c87cc14c7f626802bd18771fd48",
+  keyLockingSha: "5fcd59657bd83b2f20f38b2c8e29efe3039fb79d",
 };
 
 export const mapDelete: Script<{ field: string }> = {
   args: ["field"],
   parts: ["local ARGS={field=ARGV[1]}\n", include.clock, include.text, include.map, include.replay, "return replay.once(function()\nlocal stored = redis.call(\"HGET\", map.values, ARGS.field)\nif stored then\nmap.remove({ ARGS.field })\nmap.fit_life()\nend\nreturn map.live_value(stored) and \"deleted\" or \"absent\"\nend)\n"],
-  sha: "edeeb2e49bd9f136d6e4dcb636c22d8370876119",
-  keyLockingSha: "22b739ee1ae656bbbf2d64c0e06e47d74233dca9",
+  sha: "ea2121762331e979a9271b9135138c3774657da6",
+  keyLockingSha: "ae47caccdc784257e7d0d63806fb6297c0d7a98d",
 };
 
 export const mapEntries: Script<{ after: string }> = {
@@ -62,8 +76,8 @@ export const mapGet: Script<{ field: string }> = {
 export const mapSet: Script<{ field: string; ttlMs: number; value: string }> = {
   args: ["field","ttlMs","value"],
   parts: ["local ARGS={field=ARGV[1],ttl_ms=tonumber(ARGV[2]),value=ARGV[3]}\n", include.clock, include.text, include.map, include.replay, "local MOST_BYTES = 75e6\nlocal MOST_SWEEPS = 26\nlocal function total_with(size)\nlocal sizes, total = map.sizes({ ARGS.field })\nlocal growth = size - tonumber(sizes[1] or \"0\")\nreturn (growth <= 0 or total + growth <= MOST_BYTES) and total + growth\nend\nlocal function forget_removed()\nlocal cursor = redis.call(\"HGET\", map.values, map.CURSOR) or \"0\"\nlocal found = redis.call(\"HSCAN\", map.values, cursor, \"MATCH\", \"#*\", \"COUNT\", text.number(map.BATCH))\nredis.call(\"HSET\", map.values, map.CURSOR, found[1])\nlocal fields = {}\nfor index = 1, math.min(#found[2], 4 * map.BATCH), 2 do\nfields[#fields + 1] = found[2][index]:sub(2)\nend\nlocal _, dead = map.sort_out(fields)\nmap.remove(dead)\nend\nlocal function make_room(size)\nfor _ = 1, MOST_SWEEPS do\nif not map.sweep(map.BATCH) then\nbreak\nend\nlocal total = total_with(size)\nif total then\nreturn total\nend\nend\nforget_removed()\nreturn total_with(size)\nend\nreturn replay.once(function()\nlocal expiry = text.number(ARGS.ttl_ms > 0 and clock.now + ARGS.ttl_ms or map.NEVER)\nlocal stored = expiry .. \" \" .. ARGS.value\nlocal size = map.size_of(ARGS.field, #stored)\nmap.sweep()\nlocal total = total_with(size) or make_room(size)\nif not total then\nreturn \"full\"\nend\nlocal notes = { \"#\" .. ARGS.field, text.number(size), map.TOTAL, text.number(total) }\nredis.call(\"HSET\", map.values, ARGS.field, stored, unpack(notes))\nif redis.call(\"ZADD\", map.expiries, expiry, ARGS.field) == 1 then\nredis.call(\"ZADD\", map.order, \"0\", ARGS.field)\nend\nmap.fit_life()\nreturn \"set\"\nend)\n"],
-  sha: "c53f911d1fb177ebc97cd5e61227250a427782b4",
-  keyLockingSha: "da9bd7f5b3bc844ed5b394c80078a62c089bffe6",
+  sha: "9b64ecc50da90f0690db2e12e7eada13b54359b4",
+  keyLockingSha: "c335a3d34976dd7daccba5db053d78de25ef02c7",
 };
 
 export const mapSize: Script<Record<string, never>> = {
@@ -75,16 +89,37 @@ export const mapSize: Script<Record<string, never>> = {
 
 export const rateAcquire: Script<{ limit: number; perMs: number; permits: number; keepsRefusal: boolean }> = {
   args: ["limit","perMs","permits","keepsRefusal"],
-  parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3]),keeps_refusal=ARGV[4]==\"1\"}\n", include.clock, include.replay, include.text, "local log = KEYS[1]\nlocal WRAP = 1e15\nlocal HEAD = 16\nlocal MOST_CLEARED = 1000\nlocal head = {}\nlocal function read_grants(first, last)\nlocal found = redis.call(\"ZRANGE\", log, text.number(first), text.number(last), \"WITHSCORES\")\nlocal grants = {}\nfor index = 1, #found, 2 do\nlocal before, after = found[index]:match(\"^(%d+) (%d+)$\")\ngrants[#grants + 1] =\n{ before = tonumber(before), after = tonumber(after), at = tonumber(found[index + 1]) }\nend\nreturn grants\nend\nlocal function grant_at(rank)\nreturn head[rank + 1] or read_grants(rank, rank)[1]\nend\nlocal function find_window()\nlocal start = clock.micros - ARGS.per_ms * 1000\nhead = read_grants(0, HEAD - 1)\nlocal newest = #head < HEAD and (head[#head] or { after = 0, at = 0 }) or grant_at(-1)\nfor index, grant in ipairs(head) do\nif grant.at >= start then\nreturn index - 1, grant, newest\nend\nend\nif #head < HEAD then\nreturn #head, nil, newest\nend\nlocal expired = redis.call(\"ZCOUNT\", log, \"-inf\", text.number(start - 1))\nlocal cleared = redis.call(\"ZREMRANGEBYRANK\", log, \"0\", text.number(math.min(expired, MOST_CLEARED) - 1))\nhead = {}\nreturn expired - cleared, grant_at(expired - cleared), newest\nend\nlocal function permits_in(first, last)\nreturn (last.after - first.before) % WRAP\nend\nlocal function freeing(rank, oldest, needed)\nif permits_in(oldest, oldest) >= needed then\nreturn oldest\nend\nlocal low, high, found = rank + 1, rank + needed - 1, nil\nwhile low <= high do\nlocal middle = math.floor((low + high) / 2)\nlocal grant = grant_at(middle)\nif grant and permits_in(oldest, grant) < needed then\nlow = middle + 1\nelse\nfound, high = grant or found, middle - 1\nend\nend\nreturn found\nend\nreturn replay.once(function()\nlocal rank, oldest, newest = find_window()\nlocal left = ARGS.limit - (oldest and permits_in(oldest, newest) or 0)\nif ARGS.permits > left then\nlocal room_in = (freeing(rank, oldest, ARGS.permits - left).at - clock.micros) / 1000 + ARGS.per_ms\nreturn text.reply({ \"refused\", math.max(0, left), math.floor(room_in) + 1 }), not ARGS.keeps_refusal\nend\nlocal at = math.max(clock.micros, newest.at + 1)\nredis.call(\n\"ZADD\",\nlog,\ntext.number(at),\ntext.join({ newest.after, (newest.after + ARGS.permits) % WRAP }, \" \")\n)\nredis.call(\"PEXPIRE\", log, text.number(ARGS.per_ms + (at - clock.micros) / 1000 + 1000))\nreturn text.reply({ \"allowed\", left - ARGS.permits })\nend)\n"],
-  sha: "54e2f56076781c0dc83ee533eaf377b28683891d",
-  keyLockingSha: "9fb78b24ce1ebc23e008dbd50dcabc36676c693c",
+  parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3]),keeps_refusal=ARGV[4]==\"1\"}\n", include.clock, include.replay, include.text, include.window, "local log = KEYS[1]\nreturn replay.once(function()\nlocal left, oldest, newest = window.read()\nif ARGS.permits > left then\nlocal room_in = window.ms_until_free(oldest, ARGS.permits - left)\nreturn text.reply({ \"refused\", math.max(0, left), room_in }), not ARGS.keeps_refusal\nend\nlocal at = math.max(clock.micros, newest.at + 1)\nredis.call(\"ZADD\", log, text.number(at), window.member(newest.after, newest.after + ARGS.permits))\nredis.call(\"PEXPIRE\", log, text.number(ARGS.per_ms + (at - clock.micros) / 1000 + 1000))\nreturn text.reply({ \"allowed\", left - ARGS.permits })\nend)\n"],
+  sha: "07e4667abbeb34756d2f387e56a336bd2fb68087",
+  keyLockingSha: "69a1580fe1f7f345de32d550a09f69ba8c19d070",
+};
+
+export const ratePeek: Script<{ limit: number; perMs: number }> = {
+  args: ["limit","perMs"],
+  parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2])}\n", include.clock, include.text, include.window, "local left, oldest, newest = window.read()\nlocal room_in = left < 1 and window.ms_until_free(oldest, 1 - left) or 0\nreturn text.reply({ \"room\", math.max(0, left), room_in, newest.at, clock.now })\n"],
+  sha: "53d25c28e359eacc8ffaa7812d015e1058470bc2",
+  keyLockingSha: "dc4d3a2ba1c969fb2736d5c386d8bfe14d28886d",
+};
+
+export const rateRefund: Script<{ limit: number; perMs: number; permits: number; upTo: number; askedAt: number }> = {
+  args: ["limit","perMs","permits","upTo","askedAt"],
+  parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3]),up_to=tonumber(ARGV[4]),asked_at=tonumber(ARGV[5])}\n", include.clock, include.replay, include.text, include.window, "local log = KEYS[1]\nlocal MOST_GRANTS = 25000\nlocal function remove_from(oldest)\nlocal seen = redis.call(\"ZCOUNT\", log, text.number(oldest.at), text.number(ARGS.up_to))\nlocal furthest = window.grant_at(oldest.rank + math.min(seen, MOST_GRANTS) - 1)\nlocal permits = math.min(ARGS.permits, window.permits_in(oldest, furthest))\nlocal last = window.freeing(oldest, permits)\nlocal kept = window.permits_in(oldest, last) - permits\nif kept == 0 then\nredis.call(\"ZREMRANGEBYSCORE\", log, text.number(oldest.at), text.number(last.at))\nreturn permits\nend\nredis.call(\"ZREMRANGEBYSCORE\", log, text.number(oldest.at), text.number(last.at - 1))\nredis.call(\"ZADD\", log, text.number(last.at), window.member(last.after - kept, last.after))\nredis.call(\"ZREM\", log, window.member(last.before, last.after))\nreturn permits\nend\nreturn replay.once(function()\nlocal left, oldest = window.read()\nlocal is_too_late = clock.now >= ARGS.asked_at + replay.RECEIPT_LIFE_MS\nlocal refunded = oldest and oldest.at <= ARGS.up_to and not is_too_late and remove_from(oldest) or 0\nreturn text.reply({ \"refunded\", refunded, math.max(0, left + refunded) })\nend)\n"],
+  sha: "a178d41386cc9ed8777b38fa21673e87461cfbe0",
+  keyLockingSha: "7550c4780e809a9cc0c89e280be4180ea4896501",
+};
+
+export const rateReset: Script<{ upTo: number }> = {
+  args: ["upTo"],
+  parts: ["local ARGS={up_to=tonumber(ARGV[1])}\n", include.replay, include.text, "local log = KEYS[1]\nlocal MOST_GRANTS = 25000\nreturn replay.once(function()\nlocal seen = redis.call(\"ZCOUNT\", log, \"-inf\", text.number(ARGS.up_to))\nif seen > 0 then\nredis.call(\"ZREMRANGEBYRANK\", log, \"0\", text.number(math.min(seen, MOST_GRANTS) - 1))\nend\nif seen > MOST_GRANTS then\nreturn \"more\", true\nend\nreturn \"cleared\"\nend)\n"],
+  sha: "a889bfe72ccbd00e11fd70a8dd9f5ce88623d8b8",
+  keyLockingSha: "780c4f641bc4e670ca9e02d0d73af18e1f10a2a5",
 };
 
 export const topicPublish: Script<{ retain: string; value: string }> = {
   args: ["retain","value"],
   parts: ["local ARGS={retain=ARGV[1],value=ARGV[2]}\n", include.text, include.ledger, include.replay, include.stream, "local DEFAULT_RETAIN = \"1000\"\nlocal MOST_BYTES = 75e6\nlocal BYTES_AROUND_A_VALUE = 48\nlocal MOST_DROPPED = 25000\nlocal function first_id()\nlocal time = redis.call(\"TIME\")\nreturn text.number(time[1] * 1000 + math.floor(time[2] / 1000)) .. \"-1\"\nend\nlocal function catch_up(book, last)\nlocal run = book.runs[#book.runs]\nif last ~= (run and run.last or 0) then\nbook.first = last - redis.call(\"XLEN\", stream.key) + 1\nbook.runs = run and run.last < last and book.runs or {}\nledger.add(book, last, 0)\nend\nend\nreturn replay.once(function(stored_ledger)\nlocal last_id, last_retain = stream.last()\nlocal retain = ARGS.retain ~= \"0\" and ARGS.retain or last_retain or DEFAULT_RETAIN\nlocal id = last_id == stream.BEFORE_FIRST and first_id() or stream.id_after(last_id)\nlocal began, count = stream.split(id)\nlocal book = ledger.parse(stored_ledger, began)\ncatch_up(book, count - 1)\nledger.add(book, count, #ARGS.value + BYTES_AROUND_A_VALUE)\nlocal first = math.max(book.first, count - tonumber(retain) + 1, ledger.first_within(book, MOST_BYTES))\nbook.first = math.min(first, book.first + MOST_DROPPED)\nlocal kept = text.number(count - book.first + 1)\nredis.call(\"XADD\", stream.key, \"MAXLEN\", kept, id, \"value\", ARGS.value, \"retain\", retain)\nledger.save(book)\nreturn text.reply({ \"published\", id })\nend, ledger.key)\n"],
-  sha: "f870c2352f96a4c4d32eff7c88f7aa5a5d1e2dfa",
-  keyLockingSha: "5421cd536cb226440482d1c914d77847861dad9c",
+  sha: "1a8d0c49bbcbe4f106c347bebc391f263fad7419",
+  keyLockingSha: "2b4dd50ac362a97ff7f3f0a6502bba3da63721ae",
 };
 
 export const topicRead: Script<{ after: string; most: number }> = {

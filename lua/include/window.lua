@@ -1,0 +1,96 @@
+-- A rate limiter's log, which is the first of KEYS. It has one member for each grant, scored by its time in
+-- microseconds: "<permits granted before it> <and with it>". So two members give a window's total.
+--
+-- ARGS     limit: number
+--          per_ms: number
+local clock = require("include.clock")
+local text = require("include.text")
+
+local window = {}
+
+local log = KEYS[1]
+
+-- Running totals wrap around before they could lose a digit.
+local WRAP = 1e15
+
+-- Grants that have left the window stay until they fill the log's head, so that few calls pay to clear them.
+local HEAD = 16
+local MOST_CLEARED = 1000
+
+local head = {}
+
+local function read_grants(first, last)
+  local found = redis.call("ZRANGE", log, text.number(first), text.number(last), "WITHSCORES")
+  local grants = {}
+  for index = 1, #found, 2 do
+    local before, after = found[index]:match("^(%d+) (%d+)$")
+    grants[#grants + 1] = {
+      rank = first + #grants,
+      before = tonumber(before),
+      after = tonumber(after),
+      at = tonumber(found[index + 1]),
+    }
+  end
+  return grants
+end
+
+function window.grant_at(rank)
+  return head[rank + 1] or read_grants(rank, rank)[1]
+end
+
+function window.member(before, after)
+  return text.join({ before % WRAP, after % WRAP }, " ")
+end
+
+function window.permits_in(first, last)
+  return (last.after - first.before) % WRAP
+end
+
+-- Returns the window's oldest grant, if there is one, and the log's newest.
+local function find_ends()
+  local start = clock.micros - ARGS.per_ms * 1000
+  head = read_grants(0, HEAD - 1)
+  local newest = #head < HEAD and (head[#head] or { after = 0, at = 0 }) or window.grant_at(-1)
+  for _, grant in ipairs(head) do
+    if grant.at >= start then
+      return grant, newest
+    end
+  end
+  if #head < HEAD then
+    return nil, newest
+  end
+  local expired = redis.call("ZCOUNT", log, "-inf", text.number(start - 1))
+  local cleared = redis.call("ZREMRANGEBYRANK", log, "0", text.number(math.min(expired, MOST_CLEARED) - 1))
+  head = {}
+  return window.grant_at(expired - cleared), newest
+end
+
+-- Returns the permits left, which is below 0 after the limit was lowered, and the two ends.
+function window.read()
+  local oldest, newest = find_ends()
+  return ARGS.limit - (oldest and window.permits_in(oldest, newest) or 0), oldest, newest
+end
+
+-- The first grant whose leaving the window frees `needed` permits. Each holds at least one.
+function window.freeing(oldest, needed)
+  if window.permits_in(oldest, oldest) >= needed then
+    return oldest
+  end
+  local low, high, found = oldest.rank + 1, oldest.rank + needed - 1, nil
+  while low <= high do
+    local middle = math.floor((low + high) / 2)
+    local grant = window.grant_at(middle)
+    if grant and window.permits_in(oldest, grant) < needed then
+      low = middle + 1
+    else
+      found, high = grant or found, middle - 1
+    end
+  end
+  return found
+end
+
+function window.ms_until_free(oldest, needed)
+  return math.floor((window.freeing(oldest, needed).at - clock.micros) / 1000 + ARGS.per_ms) + 1
+end
+
+return window

@@ -1,0 +1,109 @@
+import { readWait } from "../acquire/options.js";
+import { Wait } from "../acquire/wait.js";
+import { InvalidArgumentError, LockBusyError, RedisUnavailableError } from "../errors.js";
+import { type GuardKey, readKey } from "../guards/keys.js";
+import { clientOf, type Locks } from "../locks.js";
+import type { Reply } from "../redis/reply.js";
+import * as scripts from "../redis/scripts/objects.generated.js";
+import { describeName } from "../store/spec.js";
+import { sha256 } from "../util/ids.js";
+import {
+  type Duration,
+  readDuration,
+  readInteger,
+  readOptions,
+  readPeriod,
+  readSignal,
+} from "../util/input.js";
+import { backoffMs, type Pause, type Poll } from "../util/poll.js";
+import { now } from "../util/time.js";
+import { sharedObject } from "./shared-object.js";
+
+export interface LatchOptions {
+  /** How many different ids open it: 1 to a million. */
+  count: number | string;
+  /** How long it is kept after its last use, with a unit: at least `"1min"`. Default `"7d"`. */
+  ttl?: string | undefined;
+}
+
+export interface CountDown {
+  /** True for exactly one id, each time that it is given. */
+  isLast: boolean;
+  /** How many ids the latch still waits for. */
+  remaining: number;
+}
+
+export interface Latch {
+  /** Counts `id`, unless it has been counted or the latch is open. */
+  countDown(id: GuardKey | number | bigint): Promise<CountDown>;
+  /** Polls until the latch is open. Throws `LockBusyError` if `wait` ends first. */
+  wait(options?: { wait?: Duration; signal?: AbortSignal }): Promise<void>;
+}
+
+function readTtl(ttl: unknown = "7d"): number {
+  readPeriod("ttl", ttl);
+  // A late request must still find the latch, or it would start a new one.
+  return readDuration("ttl", ttl, ["1min", "366d"]);
+}
+
+/** Of one length, so that `count` bounds the latch's size. */
+async function digestOf(id: unknown): Promise<string> {
+  const key = readKey(typeof id === "bigint" || Number.isSafeInteger(id) ? String(id) : id, "id");
+  return (await sha256(JSON.stringify(key))).slice(0, 32);
+}
+
+/**
+ * Opens when `count` different ids have been counted, and tells the last of them so.
+ *
+ * @example
+ * const { isLast } = await latch(locks, `export:${jobId}`, { count: parts }).countDown(part);
+ */
+export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
+  const options = readOptions(given, ["count", "ttl"]);
+  const count = readInteger("count", options.count, 1, 1e6);
+  const ttlMs = readTtl(options.ttl);
+  // Both scripts are safe to repeat without a receipt.
+  const { read: run } = sharedObject(locks, name, { kind: "latch", space: "latch" });
+
+  function differs(reply: Reply): never {
+    throw new InvalidArgumentError(
+      "count",
+      `is ${count}, but latch ${describeName(name)} began with ${reply.integer()}. Use a new name for each job.`,
+    );
+  }
+
+  async function ask(poll: Poll): Promise<{ value: undefined } | Pause> {
+    const delayMs = backoffMs(poll);
+    const args = { count, keepMs: ttlMs + Math.ceil(Math.max(delayMs, poll.leastSleepMs)) };
+    try {
+      const left = await run(scripts.latchPoll, args, { left: (reply) => reply.integer(), differs }, poll);
+      if (left === 0) return { value: undefined };
+      if (poll.isLast) {
+        const message = `Latch ${describeName(name)} still waits for ${left} of ${count}.`;
+        throw new LockBusyError(message, Math.ceil(delayMs), { lock: name });
+      }
+    } catch (error) {
+      const mayPass = error instanceof RedisUnavailableError && error.reason === "unreachable";
+      if (!mayPass || poll.isLast) throw error;
+    }
+    return { delayMs, from: now() };
+  }
+
+  return {
+    countDown: async (id) =>
+      run(
+        scripts.latchCountDown,
+        { id: await digestOf(id), count, keepMs: ttlMs },
+        {
+          last: (): CountDown => ({ isLast: true, remaining: 0 }),
+          counted: (reply) => ({ isLast: false, remaining: reply.integer() }),
+          differs,
+        },
+      ),
+    async wait(waitOptions) {
+      const client = clientOf(locks);
+      const { wait = client.defaults.waitMs, signal } = readOptions(waitOptions, ["wait", "signal"]);
+      await new Wait(client, { waitMs: readWait(wait), signal: readSignal(signal) }).until(ask);
+    },
+  };
+}
