@@ -59,6 +59,9 @@ export async function waitForGrant<Outcome = never>(
   const canStartOver = seeking.canStartOver && attempt.ownsId;
   let failingSinceMs: number | undefined;
 
+  /** A call that has waited in memory has its line's arrival, though it has sent nothing itself. */
+  const wasAnswered = (): boolean => attempt.polls > 0 || attempt.arrival > 0;
+
   async function abandon(): Promise<void> {
     if (attempt.ownsId)
       await client.store.abandon({ ...(seeking.spans ?? spec), id: attempt.id }).catch(ignore);
@@ -84,7 +87,7 @@ export async function waitForGrant<Outcome = never>(
     if (signal?.aborted) throw error;
     if (error instanceof LeaseLostError && canStartOver) return startOver();
     const isOutage = error instanceof RedisUnavailableError && error.reason === "unreachable";
-    if (!isOutage || seeking.failsFast || attempt.polls === 0 || wait.waitedMs >= waitMs) throw error;
+    if (!isOutage || seeking.failsFast || !wasAnswered() || wait.waitedMs >= waitMs) throw error;
     failingSinceMs ??= wait.waitedMs;
     return { delayMs: backoffMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
   }
@@ -117,7 +120,7 @@ export async function waitForGrant<Outcome = never>(
 
   function poll(asked: Poll): Promise<{ value: Grant | Outcome } | Pause> {
     // Between the first poll and the last, the wait itself does the retrying.
-    const once = attempt.polls > 0 &&
+    const once = wasAnswered() &&
       !asked.isLast &&
       !seeking.failsFast && { tries: 1, isQuiet: failingSinceMs !== undefined };
     const ask = (): Promise<Answer<Outcome>> =>

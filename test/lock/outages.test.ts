@@ -71,6 +71,14 @@ test.each(KINDS.flatMap((kind) => [unavailable, hang].map((fault) => ({ ...kind,
   },
 );
 
+test("so do calls of one tick, which have waited in memory", async () => {
+  const { site, locks } = await setUpSimulated({ roundTripMs: 20 });
+  sleep(100).then(() => awayFor([site], 2000));
+  const callers = range(10).map((index) => locks.withLock("a", () => sleep(50, index)));
+  expect(await Promise.all(callers)).toEqual(range(10));
+  expect(site.requests.length).toBeLessThan(50);
+});
+
 test("so does a guard's waiter, and an outage with no end costs a waiter its wait and few requests", async () => {
   const { site, locks, clock } = await setUpSimulated();
   const load = () => locks.singleFlight("k", () => sleep(4000, "loaded"), { cacheFor: "1min" });
