@@ -11,18 +11,29 @@ export function deferred<T>(): { promise: Promise<T>; resolve: (value: T) => voi
   return { promise, resolve };
 }
 
+/** Node.js warns of a leak at a signal's eleventh listener, so all that wait on one signal share a listener. */
+const waitersOn = new WeakMap<AbortSignal, Set<() => void>>();
+
+function wakeWaiters(this: AbortSignal): void {
+  for (const wake of waitersOn.get(this) ?? []) wake();
+}
+
 /** Settles with `work`, unless `signal` aborts first. It leaves no listener behind. */
 export async function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  let onAbort: () => void = ignore;
+  if (!signal) return work;
+  const waiters = waitersOn.get(signal) ?? new Set();
+  let wake: () => void = ignore;
   const aborted = new Promise<never>((_, reject) => {
-    onAbort = () => reject(signal?.reason);
-    if (signal?.aborted) onAbort();
-    signal?.addEventListener("abort", onAbort);
+    wake = () => reject(signal.reason);
   });
+  if (signal.aborted) wake();
+  waitersOn.set(signal, waiters.add(wake));
+  signal.addEventListener("abort", wakeWaiters);
   try {
     return await Promise.race([work, aborted]);
   } finally {
-    signal?.removeEventListener("abort", onAbort);
+    waiters.delete(wake);
+    if (waiters.size === 0) signal.removeEventListener("abort", wakeWaiters);
   }
 }
 

@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import { expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, holdersOf, range, sleep, untilWaiting } from "../support/helpers.js";
@@ -104,4 +105,21 @@ test("past 2,000 holders and waiters, a caller is refused at once", async () => 
   const refusal = await failure(locks.acquire("a", { mode: "read", wait: "1h" }));
   expect(refusal).toMatchObject({ ...BUSY, message: expect.stringContaining("2,000") });
   expect(await holdersOf(locks, "a")).toHaveLength(2000);
+});
+
+test("any number of waiters put one listener on a signal that they share, and leave none", async () => {
+  const { locks } = await setUpSimulated();
+  const shutdown = new AbortController();
+  const { signal } = shutdown;
+  await locks.acquire("a");
+  await failure(locks.acquire("a", { signal, wait: 100 }));
+  expect(getEventListeners(signal, "abort")).toHaveLength(0);
+  const waiters = range(20).map((index) =>
+    failure(locks.acquire("a", { signal, wait: index ? "10s" : 100 })),
+  );
+  await waiters.shift();
+  expect(getEventListeners(signal, "abort")).toHaveLength(1);
+  shutdown.abort();
+  expect(await Promise.all(waiters)).toEqual(Array(19).fill(signal.reason));
+  expect(getEventListeners(signal, "abort")).toHaveLength(0);
 });
