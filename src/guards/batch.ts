@@ -16,7 +16,7 @@ interface Pending {
 
 /** Long enough to gather the calls that one reply or one heartbeat sets off. */
 const PROMPT_MS = 5;
-const ENDING_DELAY_MS = 1000;
+const UNHURRIED_MS = 1000;
 /** A character takes at most 6 bytes in a request, of which Upstash takes 10 MB. One value fits by itself. */
 const MOST_CHARACTERS = 1_000_000;
 
@@ -24,8 +24,8 @@ const DELAYS = new Map<unknown, number>([
   [claim, PROMPT_MS],
   [abandon, PROMPT_MS],
   [extend, PROMPT_MS],
-  [complete, ENDING_DELAY_MS],
-  [release, ENDING_DELAY_MS],
+  [complete, UNHURRIED_MS],
+  [release, UNHURRIED_MS],
 ]);
 
 /** Gathers the scripts that many runs of a guard send into few requests. */
@@ -101,7 +101,9 @@ export class Batch {
   }
 
   #add<T, Args extends ScriptArgs>(script: Script<Args>, call: Call<Args>, readers: Readers<T>): Promise<T> {
-    const delayMs = DELAYS.get(script);
+    // Keys that wait for another run each poll at a random time, and would each take a request.
+    const isWaiting = Object(call.args).awaitedToken > 0 && !Object(call.args).spendsId;
+    const delayMs = isWaiting ? UNHURRIED_MS : DELAYS.get(script);
     if (delayMs === undefined) return this.#db.run(script, call, readers);
     const args = encodeArgs(script, call.args);
     const fields = [script.sha, call.keys.length, args.length, ...args].map(String);

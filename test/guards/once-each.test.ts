@@ -76,6 +76,15 @@ test("pending claims are renewed together, and one that was lost never starts", 
   expect(site.count("batch")).toBeLessThan(12);
 });
 
+test("keys that wait for another batch poll together", async () => {
+  const { site, locks } = await setUpSimulated({ roundTripMs: 20 });
+  locks.onceEach(keysOf(20), (key) => key === "message:0" && sleep(8000));
+  await sleep(100);
+  const results = await locks.onceEach(keysOf(20), expect.unreachable, { wait: "10s" });
+  expect(statusesOf(results)).toEqual(Array(20).fill("replayed"));
+  expect(site.requests.length).toBeLessThan(20);
+});
+
 test("an abort frees the keys that have not started, whatever `isDone` says", async () => {
   const { locks } = await setUpSimulated();
   const options = { signal: AbortSignal.timeout(150), isDone: () => true };
