@@ -6,7 +6,7 @@ import type { Lease } from "../lease/types.js";
 import { keepAlive } from "../platform.js";
 import { SingleStore } from "../store/single-store.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
-import { deferred } from "../util/time.js";
+import { deferred, now } from "../util/time.js";
 import { Batch } from "./batch.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
@@ -48,26 +48,34 @@ export async function onceEach<K extends GuardKey, T>(
   const names = Array.from(keys, (key) => readKey(key));
   const batch = new Batch(client.store.database("onceEach"));
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : timerHeartbeat());
-  const { run, waitUntil } = prepareOnce(
+  const { run, request } = prepareOnce(
     { ...client, store: new SingleStore(() => batch.database) },
     { ...options, heartbeat },
   );
   const results = new Map<string, OnceEachResult<T>>();
   let hasStarted = false;
+  // `maxHold` counts from the claim, so a key that has spent half of it in line is freed and claimed afresh.
+  const longestInLineMs = Math.max(request.maxHoldMs, request.spec.ttlMs) / 2;
+  const putOff: [string, K][] = [];
 
   /** Claims the key now. `turn` is called when it may run, and settles when its work has ended or proved needless. */
   function claimed(
-    name: string,
-    key: K,
+    [name, key]: [string, K],
+    place: number,
   ): { settled: Promise<unknown>; turn(): Promise<unknown>; ready: Promise<unknown> } {
     const [ready, start, worked] = [deferred<void>(), deferred<void>(), deferred<void>()];
     async function work(lease: Lease): Promise<T> {
+      const staleAt = now() + longestInLineMs;
       ready.resolve();
       await start.promise;
       try {
         const lapse = lease.remainingMs() === 0 && (lease.signal.reason ?? new LeaseLostError("lapsed"));
         if (lapse || options.signal?.aborted)
           throw new NotStarted("", { cause: lapse || options.signal?.reason });
+        if (place > 0 && now() > staleAt) {
+          putOff.push([name, key]);
+          throw new NotStarted();
+        }
         hasStarted = true;
         return await fn(key, lease);
       } finally {
@@ -87,7 +95,7 @@ export async function onceEach<K extends GuardKey, T>(
   }
 
   async function runTogether(entries: [string, K][]): Promise<void> {
-    const runs = entries.map(([name, key]) => claimed(name, key));
+    const runs = entries.map(claimed);
     const running = new Set<Promise<unknown>>();
     for (const { ready, turn } of runs) {
       await ready;
@@ -104,6 +112,7 @@ export async function onceEach<K extends GuardKey, T>(
     const entries = [...new Map(names.map((name, index) => [name, keys[index] as K]))];
     while (entries.length > 0) {
       await runTogether(entries.splice(0, CLAIMED_AT_ONCE));
+      entries.unshift(...putOff.splice(0));
       // As `once` would, and with no result to lose by it.
       for (const result of hasStarted ? [] : results.values()) {
         if (result.status === "failed" && result.error instanceof RedisUnavailableError) throw result.error;
@@ -115,5 +124,5 @@ export async function onceEach<K extends GuardKey, T>(
       return seen.has(name) ? repeated(result) : seen.add(name) && result;
     });
   }
-  return keepAlive(runAll(), waitUntil);
+  return keepAlive(runAll(), request.waitUntil);
 }

@@ -1,9 +1,9 @@
 import type { Client } from "../client.js";
 import type { Lease, Work } from "../lease/types.js";
-import { keepAlive, type WaitUntilFunction } from "../platform.js";
+import { keepAlive } from "../platform.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import { type GuardKey, readKey } from "./keys.js";
-import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
 import { redirectIn, toThrowable } from "./redirects.js";
 import { beginRun, type Recorder } from "./run.js";
 import { keptAsExtra, keptIn, NOTHING, type Stored, storedValue } from "./stored-values.js";
@@ -46,7 +46,7 @@ export const ONCE_OPTIONS = ["remember", "isDone", "signal", ...GUARD_OPTIONS] a
 export function prepareOnce(
   client: Client,
   given?: OnceOptions,
-): { run<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; waitUntil: WaitUntilFunction | undefined } {
+): { run<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; request: ClaimRequest } {
   const { remember, isDone = redirectIn, ...options } = readOptions(given, ONCE_OPTIONS);
   const request = readClaimRequest(client, "once", options);
   const keepMs = readRemember(remember);
@@ -75,7 +75,7 @@ export function prepareOnce(
     if (loss) throw loss;
     return { status: "ran", value };
   }
-  return { run, waitUntil: request.waitUntil };
+  return { run, request };
 }
 
 export async function once<T>(
@@ -85,6 +85,6 @@ export async function once<T>(
   options?: OnceOptions,
 ): Promise<OnceResult<T>> {
   const name = readKey(key);
-  const { run, waitUntil } = prepareOnce(client, options);
-  return keepAlive(run(name, readFunction("fn", fn)), waitUntil);
+  const { run, request } = prepareOnce(client, options);
+  return keepAlive(run(name, readFunction("fn", fn)), request.waitUntil);
 }

@@ -85,6 +85,14 @@ test("keys that wait for another batch poll together", async () => {
   expect(site.requests.length).toBeLessThan(20);
 });
 
+test("a batch may take longer than `maxHold`", async () => {
+  const { locks } = await setUpSimulated({ ttl: "3s", maxHold: "10s" });
+  const ran = [];
+  const results = await locks.onceEach(keysOf(8), (key) => sleep(3000, ran.push(key)));
+  expect(statusesOf(results)).toEqual(Array(8).fill("ran"));
+  expect(ran).toEqual(keysOf(8));
+});
+
 test("an abort frees the keys that have not started, whatever `isDone` says", async () => {
   const { locks } = await setUpSimulated();
   const options = { signal: AbortSignal.timeout(150), isDone: () => true };
