@@ -5,11 +5,11 @@ import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
 import { type Grant, type Hold, msUntil, validUntil } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
+import { retryInBackground } from "../util/retries.js";
 import { now } from "../util/time.js";
 import { type Ending, lossIn } from "./ending.js";
 import { TICKET, toHandle } from "./handle.js";
 import { HoldLog } from "./hold-log.js";
-import { retryInBackground } from "./retries.js";
 
 /** A script that ends a hold in place of a plain release. It gives the time held, or nothing for a repeat. */
 export type Completion = (options: CallOptions) => Promise<number | undefined>;

@@ -40,6 +40,7 @@ export interface DatabaseSettings {
 interface Learnt {
   refusesFlag?: boolean;
   roundTripMs?: number;
+  answeredAt?: number;
 }
 
 const TRIES = 3;
@@ -65,6 +66,11 @@ export class Database {
   /** How long the last answered request took, or 0 before there is one. */
   get roundTripMs(): number {
     return this.#learnt.roundTripMs ?? 0;
+  }
+
+  /** How long ago a request was last answered. */
+  get silentMs(): number {
+    return now() - (this.#learnt.answeredAt ?? -Infinity);
   }
 
   /** The same database, for a caller that sends the scripts in its own way. */
@@ -128,6 +134,7 @@ export class Database {
     };
     const answer = await within(this.#client.exec(command), timeoutMs, timedOut, signal);
     this.#learnt.roundTripMs = Math.max(1, Math.round(now() - sentAt));
+    this.#learnt.answeredAt = now();
     return answer;
   }
 

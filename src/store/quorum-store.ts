@@ -1,8 +1,10 @@
 import { InvalidArgumentError } from "../errors.js";
 import { keepAlive } from "../platform.js";
 import type { CallOptions } from "../redis/database.js";
+import { mayPass } from "../redis/failures.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
+import { retryInBackground } from "../util/retries.js";
 import { elect } from "./election.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
 import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
@@ -20,6 +22,14 @@ function merged(views: LockInfo[]): LockInfo {
     .sort((a, b) => a.token - b.token || a.holds - b.holds || a.label.length - b.label.length);
   const byToken = new Map(seen.map((holder) => [holder.token, holder]));
   return { holders: [...byToken.values()], waiters: Math.max(...views.map(({ waiters }) => waiters)) };
+}
+
+/** A hold that is left on one node excludes nobody, but it stops all who queue there. */
+async function releaseLater(node: SingleStore, hold: Hold): Promise<void> {
+  const retry = (): Promise<boolean> =>
+    node.release(hold, { tries: 1, isQuiet: true }, true).then(() => false, mayPass);
+  // A node that has been silent for a whole lease has nothing to free, so a lasting outage costs no more.
+  await retryInBackground(retry, { spent: 3, perTry: 2 }, hold.ttlMs - node.database().silentMs);
 }
 
 /** Redlock: the same steps on independent databases, with a majority deciding. */
@@ -51,7 +61,14 @@ export class QuorumStore implements LockStore {
   }
 
   async release(hold: Hold, options?: CallOptions): Promise<number | undefined> {
-    const [heldMs] = await this.#ask((node) => node.release(hold, options, true));
+    const released = this.#ask((node) =>
+      node.release(hold, options, true).catch((error) => {
+        // Without a majority, it is the caller that tries again.
+        if (mayPass(error)) keepAlive(released.then(() => releaseLater(node, hold)));
+        throw error;
+      }),
+    );
+    const [heldMs] = await released;
     return heldMs;
   }
 

@@ -93,6 +93,23 @@ test("so does a guard's waiter, and an outage with no end costs a waiter its wai
   expect(site.requests.length - requests).toBeLessThan(45);
 });
 
+test("a quorum's gate that missed a release does not keep its waiters out", async () => {
+  const { sites, within, rivalTakes, clock } = await setUpKind({ name: "a", nodes: 3 }, { simulated: true });
+  await within(() => sleep(100).then(() => awayFor([sites[0]], 300)));
+  await sleep(400);
+  await Promise.all([
+    within(() => sleep(100)),
+    sleep(20).then(() => rivalTakes().then((lease) => lease.release())),
+  ]);
+  expect(clock.now()).toBeLessThan(3000);
+
+  sites[0].harm("*", unavailable, Infinity);
+  await sleep(30_000);
+  const before = sites[0].count("release");
+  await within(() => sleep(1)).then(() => sleep(30_000));
+  expect(sites[0].count("release") - before).toBe(3);
+});
+
 test("a first try against a dead Redis fails fast, in 6 subrequests even with a client that retries", async () => {
   const clock = useClock();
   const fetch = vi.fn(loseRequest);

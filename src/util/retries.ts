@@ -1,4 +1,4 @@
-import { now, sleep } from "../util/time.js";
+import { now, sleep } from "./time.js";
 
 const MOST_REQUESTS = 15;
 const LEAST_TRIES = 4;
