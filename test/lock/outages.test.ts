@@ -71,6 +71,14 @@ test.each(KINDS.flatMap((kind) => [unavailable, hang].map((fault) => ({ ...kind,
   },
 );
 
+test("so do calls of one tick, which have waited in memory", async () => {
+  const { site, locks } = await setUpSimulated({ roundTripMs: 20 });
+  sleep(100).then(() => awayFor([site], 2000));
+  const callers = range(10).map((index) => locks.withLock("a", () => sleep(50, index)));
+  expect(await Promise.all(callers)).toEqual(range(10));
+  expect(site.requests.length).toBeLessThan(50);
+});
+
 test("so does a guard's waiter, and an outage with no end costs a waiter its wait and few requests", async () => {
   const { site, locks, clock } = await setUpSimulated();
   const load = () => locks.singleFlight("k", () => sleep(4000, "loaded"), { cacheFor: "1min" });
@@ -83,6 +91,23 @@ test("so does a guard's waiter, and an outage with no end costs a waiter its wai
   expect(await failure(locks.acquire("a", { wait: "1min" }))).toMatchObject(UNAVAILABLE);
   expect(Math.round((clock.now() - startedAt) / 1000)).toBe(60);
   expect(site.requests.length - requests).toBeLessThan(45);
+});
+
+test("a quorum's gate that missed a release does not keep its waiters out", async () => {
+  const { sites, within, rivalTakes, clock } = await setUpKind({ name: "a", nodes: 3 }, { simulated: true });
+  await within(() => sleep(100).then(() => awayFor([sites[0]], 300)));
+  await sleep(400);
+  await Promise.all([
+    within(() => sleep(100)),
+    sleep(20).then(() => rivalTakes().then((lease) => lease.release())),
+  ]);
+  expect(clock.now()).toBeLessThan(3000);
+
+  sites[0].harm("*", unavailable, Infinity);
+  await sleep(30_000);
+  const before = sites[0].count("release");
+  await within(() => sleep(1)).then(() => sleep(30_000));
+  expect(sites[0].count("release") - before).toBe(3);
 });
 
 test("a first try against a dead Redis fails fast, in 6 subrequests even with a client that retries", async () => {
