@@ -13,7 +13,7 @@ import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnc
 import { NOTHING, storedValue } from "./stored-values.js";
 
 export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
-  /** How many keys may run at a time. Default 1. */
+  /** How many keys may run at a time. Default 1. No more than 100 ever do. */
   concurrency?: number | string;
   /** Claims are renewed by a timer, all in one request. `false` turns that off. */
   heartbeat?: false;
