@@ -1,8 +1,23 @@
 /** The base of every error that edgelock throws. Tell them apart with `instanceof` or by `name`. */
-export abstract class LockError extends Error {}
+export abstract class LockError extends Error {
+  /** What each of our classes is known by in every copy of the package. A minifier leaves it alone. */
+  protected static readonly edgelockClass: string = "LockError";
+
+  // biome-ignore-start lint/complexity/noThisInStatic: `this` is the class to the right of `instanceof`.
+  /** Also true of an error from another copy of the package. A user's own subclass is matched as usual. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (!Object.hasOwn(this, "edgelockClass")) return super[Symbol.hasInstance](value);
+    for (let link = Object.getPrototypeOf(Object(value)); link; link = Object.getPrototypeOf(link)) {
+      if (link.constructor?.edgelockClass === this.edgelockClass) return true;
+    }
+    return false;
+  }
+  // biome-ignore-end lint/complexity/noThisInStatic: see above.
+}
 
 /** Others held the lock for the whole wait, or its queue is full. Nothing was taken. */
 export class LockBusyError extends LockError {
+  protected static override readonly edgelockClass: string = "LockBusyError";
   override readonly name = "LockBusyError";
   /** An estimate of when another try is worth making. */
   readonly retryAfterMs: number;
@@ -39,6 +54,7 @@ export const isLossReason = (value: unknown): value is LossReason =>
 
 /** The lease is over, so the work is no longer protected. */
 export class LeaseLostError extends LockError {
+  protected static override readonly edgelockClass: string = "LeaseLostError";
   override readonly name = "LeaseLostError";
   readonly reason: LossReason;
   /** The callback's value, if it had finished. Not enumerable, so that it stays out of logs. */
@@ -55,6 +71,7 @@ export type UnavailableReason = "unreachable" | "slow" | "auth" | "quota" | "sub
 
 /** Redis gave no trustworthy answer. It says nothing about who holds the lock. */
 export class RedisUnavailableError extends LockError {
+  protected static override readonly edgelockClass: string = "RedisUnavailableError";
   override readonly name = "RedisUnavailableError";
   /** Only `"unreachable"` and `"slow"` are likely to pass by themselves. */
   readonly reason: UnavailableReason;
@@ -67,6 +84,7 @@ export class RedisUnavailableError extends LockError {
 
 /** The call was misused. Nothing was taken or changed. */
 export class InvalidArgumentError extends LockError {
+  protected static override readonly edgelockClass: string = "InvalidArgumentError";
   override readonly name = "InvalidArgumentError";
   /** The argument or option at fault. */
   readonly argument: string;
@@ -79,10 +97,12 @@ export class InvalidArgumentError extends LockError {
 
 /** The heartbeat could not start. The work was not begun, and the lock was given back. */
 export class HeartbeatError extends LockError {
+  protected static override readonly edgelockClass: string = "HeartbeatError";
   override readonly name = "HeartbeatError";
 }
 
 /** The `singleFlight` load that this call waited for threw, twice in a row. A later call loads afresh. */
 export class LoadFailedError extends LockError {
+  protected static override readonly edgelockClass: string = "LoadFailedError";
   override readonly name = "LoadFailedError";
 }

@@ -24,6 +24,7 @@ import { fromHandle, TICKET } from "./lease/handle.js";
 import type { Lease, Work } from "./lease/types.js";
 import { keepAlive } from "./platform.js";
 import type { LockInfo } from "./store/lock-store.js";
+import { sharedKey } from "./util/copies.js";
 import { readFunction, readOptions, refuse } from "./util/input.js";
 
 export type ResumeOptions = Pick<LockOptions, "heartbeat" | "maxHold" | "signal" | "waitUntil">;
@@ -100,7 +101,7 @@ export interface Locks {
   forget(key: RecordKey, which?: Which): Promise<boolean>;
 }
 
-const CLIENT = Symbol.for("edgelock.client");
+const CLIENT = sharedKey("client");
 
 /** For the parts of edgelock that are handed what `createLocks` returned. */
 export const clientOf = (locks: Locks): Client =>

@@ -1,3 +1,4 @@
+import { sharedByCopies } from "./util/copies.js";
 import { refuse } from "./util/input.js";
 import { ignore } from "./util/time.js";
 
@@ -11,15 +12,15 @@ interface VercelContext {
   deadline?: string;
 }
 
-let workersWaitUntil: WaitUntilFunction | undefined;
+const workers = sharedByCopies<{ waitUntil?: WaitUntilFunction }>("workers", {});
 
 /** Called by the entry point that bundlers select for Workers, the only one that can import it. */
 export function useWorkersWaitUntil(waitUntil: WaitUntilFunction): void {
-  workersWaitUntil = waitUntil;
+  workers.waitUntil = waitUntil;
 }
 
 export const isOnWorkers = (): boolean =>
-  workersWaitUntil !== undefined || globalThis.navigator?.userAgent === "Cloudflare-Workers";
+  workers.waitUntil !== undefined || globalThis.navigator?.userAgent === "Cloudflare-Workers";
 
 /** Workers move the clock only on I/O. Vercel's Edge runtime does not promise otherwise. */
 export const canClockStandStill = (): boolean => isOnWorkers() || "EdgeRuntime" in globalThis;
@@ -44,7 +45,7 @@ export function readWaitUntil(value: WaitUntil | undefined): WaitUntilFunction |
 export function keepAlive<T>(work: Promise<T>, waitUntil?: WaitUntilFunction): Promise<T> {
   const settled = work.then(ignore, ignore);
   try {
-    (waitUntil ?? workersWaitUntil ?? vercelContext()?.waitUntil)?.(settled);
+    (waitUntil ?? workers.waitUntil ?? vercelContext()?.waitUntil)?.(settled);
   } catch {
     // The work has begun, so its caller must still get its outcome. The lease covers a disconnect.
   }

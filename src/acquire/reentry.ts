@@ -6,6 +6,7 @@ import { CoveredWork } from "../lease/covered-work.js";
 import type { Ending } from "../lease/ending.js";
 import type { Enter } from "../lease/output.js";
 import { describeName, type LockSpec, namesOf, refuseUpgrade } from "../store/spec.js";
+import { sharedByCopies } from "../util/copies.js";
 import { deferred, ignore, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 
@@ -15,7 +16,7 @@ interface Link {
 }
 
 /** Innermost first. */
-const enclosing = new AsyncLocalStorage<Link[]>();
+const enclosing = sharedByCopies("enclosing", new AsyncLocalStorage<Link[]>());
 
 function namesHeld(held: LockSpec, wanted: LockSpec): boolean[] {
   const heldNames = namesOf(held.name);
@@ -40,36 +41,37 @@ export function assertCovers(held: LockSpec, wanted: LockSpec): void {
 }
 
 export class ReentryScope {
-  readonly #covered: CoveredWork;
-  readonly #link: Link = { scope: this };
+  // Not private: the scopes around a call may be of another copy of this class.
+  readonly covered: CoveredWork;
+  readonly link: Link = { scope: this };
   /** Settles once every nested call that has asked so far has had its turn. */
   #lastTurn: Promise<void> | undefined;
   readonly #callbacks = new Set<Promise<unknown>>();
 
   constructor(covered: CoveredWork) {
-    this.#covered = covered;
+    this.covered = covered;
     covered.onClose = () => {
-      this.#link.scope = undefined;
+      this.link.scope = undefined;
     };
   }
 
   static #open(): ReentryScope[] {
     return (enclosing.getStore() ?? [])
       .flatMap(({ scope }) => scope ?? [])
-      .filter((scope) => scope.#covered.isOpen);
+      .filter((scope) => scope.covered.isOpen);
   }
 
   /** The innermost scope that still holds any of the wanted names, through a client that `isSame`. */
   static around(wanted: LockSpec, isSame: (client: Client) => boolean): ReentryScope | undefined {
     return ReentryScope.#open().find((scope) => {
-      const { client, hold } = scope.#covered.active.lifecycle;
+      const { client, hold } = scope.covered.active.lifecycle;
       return isSame(client) && namesHeld(hold, wanted).includes(true);
     });
   }
 
   readonly enter: Enter = (step) =>
     enclosing.run(
-      [this, ...ReentryScope.#open()].map((scope) => scope.#link),
+      [this, ...ReentryScope.#open()].map((scope) => scope.link),
       step,
     );
 
@@ -86,7 +88,7 @@ export class ReentryScope {
 
   /** Nested calls share their parent's lease, so only taking turns keeps them from each other. */
   async takeTurn({ spec, waitMs, signal, waitUntil }: LockRequest): Promise<CoveredWork> {
-    const parent = this.#covered;
+    const parent = this.covered;
     const { active } = parent;
     assertCovers(active.lifecycle.hold, spec);
     signal?.throwIfAborted();

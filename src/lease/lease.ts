@@ -3,12 +3,13 @@ import { InvalidArgumentError } from "../errors.js";
 import type { LockName } from "../events.js";
 import { keepAlive, type WaitUntilFunction } from "../platform.js";
 import { readTtl, refuseShared } from "../store/spec.js";
+import { sharedByCopies } from "../util/copies.js";
 import { readOptions } from "../util/input.js";
 import type { CoveredWork } from "./covered-work.js";
 import type { Lease } from "./types.js";
 
 // Kept beside the lease and not on it, so that logging a lease cannot show its hold id.
-const coveredWork = new WeakMap<Lease, CoveredWork>();
+const coveredWork = sharedByCopies("leases", new WeakMap<Lease, CoveredWork>());
 
 export const workBehind = (lease: Lease): CoveredWork | undefined => coveredWork.get(lease);
 

@@ -9,6 +9,7 @@ import { readPage, sharedObject } from "./shared-object.js";
 
 /** The message after the reader's last one is no longer kept. Read without `after` to go on from the oldest. */
 export class MessagesMissedError extends LockError {
+  protected static override readonly edgelockClass: string = "MessagesMissedError";
   override readonly name = "MessagesMissedError";
 }
 
