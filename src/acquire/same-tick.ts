@@ -21,7 +21,8 @@ const lines = new Map<LockStore, Map<string, { ended: Promise<void>; shared: Lin
 export function joinLine(store: LockStore, { spec, fair, waitMs }: LockRequest): Line | undefined {
   // Rivals cannot see a caller that waits in memory, so they could pass a fair one.
   if (spec.mode !== "write" || spec.limit || fair || waitMs === 0) return undefined;
-  if (lines.size === 0) queueMicrotask(() => lines.clear());
+  // Not `queueMicrotask`, which Jest's fake timers hold back.
+  if (lines.size === 0) Promise.resolve().then(() => lines.clear());
   const byName = lines.get(store) ?? new Map();
   const key = JSON.stringify(namesOf(spec.name));
   const { ended: turn, shared = { arrival: 0 } } = byName.get(key) ?? {};

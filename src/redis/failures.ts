@@ -10,7 +10,8 @@ const LASTING_FAILURES: readonly (readonly [RegExp, UnavailableReason, string])[
 
 /** The client quotes whole requests and replies in its errors, with hold ids, values and even the token. */
 function safeText(error: unknown): string {
-  if (!(error instanceof Object)) return "unknown failure";
+  // Not `instanceof`: under Jest, the errors of `fetch` are of another realm.
+  if (typeof error !== "object" || !error) return "unknown failure";
   const { name, message, cause } = error as Error & { cause?: { code?: unknown } };
   if (name === "UpstashJSONParseError") return "The reply was not JSON";
   const [summary = ""] = String(message).split(/, command was|, with args|Bearer|["[{]/);

@@ -1,6 +1,7 @@
-import { Redis } from "@upstash/redis";
+import type { Redis } from "@upstash/redis";
 import { readInteger, readOptions, refuse } from "../util/input.js";
 import { startBridge } from "./bridge.js";
+import { directClient } from "./direct-client.js";
 import { embeddedEngine } from "./embedded-engine.js";
 import { acceptingKeyLockingFlag, withSmallStack } from "./engine.js";
 
@@ -12,7 +13,7 @@ export interface EmbeddedRedisOptions {
 }
 
 export interface EmbeddedRedis {
-  /** A client for this database, ready for `createLocks({ redis })`. */
+  /** A client for this database, ready for `createLocks({ redis })`. It uses no `fetch`, socket or timer. */
   redis: Redis;
   /** For `UPSTASH_REDIS_REST_URL` and `UPSTASH_REDIS_REST_TOKEN`, to reach it from a Worker or another process. */
   url: string;
@@ -28,7 +29,7 @@ const readToken = (token: unknown): string =>
 
 /**
  * Starts an empty Redis inside this Node.js process, behind Upstash's REST protocol on loopback. It runs the
- * same Lua as production, on as small a stack.
+ * same Lua as production, on as small a stack. Its clock is `Date.now`, so fake timers move it.
  *
  * @example
  * const { redis, close } = await embeddedRedis();
@@ -47,7 +48,7 @@ export async function embeddedRedis(options?: EmbeddedRedisOptions): Promise<Emb
     throw error;
   });
   return {
-    redis: new Redis({ url, token }),
+    redis: directClient(engine),
     url,
     token,
     async close() {
