@@ -1,25 +1,28 @@
 /** `npm run check:package`: installs edgelock into new projects outside the checkout, and uses it there. */
 import { checkCommandLine } from "./package/command-line.js";
 import { checkFiles, checkWorkerIsApart } from "./package/contents.js";
-import { checkLocking, checkServing } from "./package/node.js";
-import { install, pack, projectWith, repository, run } from "./package/projects.js";
+import { checkEveryImport, checkLocking, checkServing } from "./package/node.js";
+import { pack, projectWith, repository, run } from "./package/projects.js";
+import { checkTestRunners, installAsTold } from "./package/test-runners.js";
 import { checkMountedWorker, checkReadmeWorker } from "./package/workers.js";
 
 const tarball = pack();
 console.log(run(".", "publint", "run", tarball, "--strict"));
-console.log(run(".", "attw", tarball, "--profile", "esm-only", "--format", "table-flipped"));
+console.log(run(".", "attw", tarball, "--format", "table-flipped"));
 
-// With only what the README says to install.
-const project = projectWith("tarball", tarball, "@upstash/redis");
+// With only what the README says to install, and a package of the application's own.
+const project = projectWith("tarball", tarball, "@upstash/redis", "ioredis@6");
 checkFiles(project);
 checkWorkerIsApart(project);
 checkServing(project);
 await checkReadmeWorker(project);
 
 // With the packages that some uses add.
-install(project, "hono", "js-redis-server");
+installAsTold(project, "hono", "@opentelemetry/api");
 await checkMountedWorker(project);
 checkLocking(project);
+checkEveryImport(project);
+checkTestRunners(project);
 await checkCommandLine(project);
 
 checkLocking(projectWith("git", repository(), "@upstash/redis", "js-redis-server"));

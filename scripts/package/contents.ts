@@ -18,7 +18,8 @@ export function checkFiles(project: string): void {
   );
 
   const isStale = (file: string): boolean =>
-    /^dist\/.*\.js$/.test(file) && !existsSync(file.replace(/^dist(.*)js$/, "src$1ts"));
+    /^dist\/(?!cjs\/vendor\/).*\.js$/.test(file) &&
+    !existsSync(file.replace(/^dist(?:\/cjs)?(.*)js$/, "src$1ts"));
   deepEqual(
     files.filter((file) => STRAY.test(file) || isStale(file)),
     [],
@@ -34,7 +35,7 @@ export function checkWorkerIsApart(project: string): void {
     bundle: true,
     platform: "node",
     format: "esm",
-    external: ["js-redis-server", "@opentelemetry/api"],
+    external: ["@opentelemetry/api"],
     outdir: "unwritten",
     write: false,
     metafile: true,
