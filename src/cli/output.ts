@@ -6,7 +6,7 @@ import type { Options } from "./arguments.js";
 const CONTROLS = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** The escapes are JSON's, so JSON keeps its meaning. */
-export const printable = (text: string): string =>
+const printable = (text: string): string =>
   text.replace(CONTROLS, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 export const duration = (ms: number): string => formatDuration(Math.round(ms));
