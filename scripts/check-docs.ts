@@ -1,7 +1,11 @@
-/** `npm run check:docs`: type-checks every TypeScript block in the docs against the built package, and their links. */
+/**
+ * `npm run check:docs`: type-checks every TypeScript block in the docs against the built package, follows their links,
+ * and compares each block that is marked as a copy of an example with that file.
+ */
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { staleCopiesIn } from "./copied-examples.js";
 import { brokenLinksIn } from "./links.js";
 
 // Inside the project, so that "edgelock" resolves through its own `exports`.
@@ -15,7 +19,7 @@ mkdirSync(BLOCKS, { recursive: true });
 let blocks = 0;
 for (const page of pages) {
   const text = readFileSync(page, "utf8");
-  for (const message of brokenLinksIn(page)) {
+  for (const message of [...brokenLinksIn(page), ...staleCopiesIn(page)]) {
     console.error(message);
     process.exitCode = 1;
   }

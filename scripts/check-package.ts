@@ -1,6 +1,7 @@
 /** `npm run check:package`: installs edgelock into new projects outside the checkout, and uses it there. */
 import { checkCommandLine } from "./package/command-line.js";
 import { checkFiles, checkWorkerIsApart } from "./package/contents.js";
+import { checkGettingStarted } from "./package/getting-started.js";
 import { checkLocking, checkServing } from "./package/node.js";
 import { install, pack, projectWith, repository, run } from "./package/projects.js";
 import { checkMountedWorker, checkReadmeWorker } from "./package/workers.js";
@@ -21,5 +22,6 @@ install(project, "hono", "js-redis-server");
 await checkMountedWorker(project);
 checkLocking(project);
 await checkCommandLine(project);
+await checkGettingStarted(project);
 
 checkLocking(projectWith("git", repository(), "@upstash/redis", "js-redis-server"));

@@ -5,6 +5,10 @@ declare namespace Cloudflare {
     UPSTASH_REDIS_REST_TOKEN: string;
     WEBHOOK_SECRET: string;
     PRICING_URL: string;
+    MODEL_URL: string;
+    SHIPPING_URL: string;
+    OAUTH_TOKEN_URL: string;
+    OAUTH_CLIENT_CREDENTIALS: string;
     DB: D1Database;
     HEARTBEAT: DurableObjectNamespace;
   }

@@ -116,3 +116,8 @@ test("the cron route runs its job once", async () => {
   expect([await tick(), await tick()]).toEqual([{ status: "ran" }, { status: "replayed" }]);
   expect(await redis.llen("outbox")).toBe(1);
 });
+
+test("the route from Getting started gives five callers five different tickets", async () => {
+  const tickets = await times(5, async () => (await send("/api/ticket", { method: "POST" })).text());
+  expect(tickets.sort()).toEqual([1, 2, 3, 4, 5].map((number) => `Ticket ${number}\n`));
+});

@@ -9,7 +9,7 @@ import { loadScripts, scriptNameOf } from "../harness/scripts.js";
 
 export const isRealRedis = process.env.REDIS_ENGINE === "redis";
 
-/** `npm test` needs only Node.js, so tests that use curl, ps or promtool run with those on real Redis. */
+/** `npm test` needs only Node.js, so tests that use curl, ps, python3 or promtool run with those on real Redis. */
 export const hasSystemPrograms = isRealRedis;
 
 export const startEngine = () => (isRealRedis ? startRedisServer() : embeddedEngine());
