@@ -1,6 +1,7 @@
 /** `npm run check:package`: installs edgelock into new projects outside the checkout, and uses it there. */
 import { checkCommandLine } from "./package/command-line.js";
 import { checkFiles, checkWorkerIsApart } from "./package/contents.js";
+import { checkGettingStarted } from "./package/getting-started.js";
 import { checkEveryImport, checkLocking, checkServing } from "./package/node.js";
 import { pack, projectWith, repository, run } from "./package/projects.js";
 import { checkTestRunners, installAsTold } from "./package/test-runners.js";
@@ -24,5 +25,6 @@ checkLocking(project);
 checkEveryImport(project);
 checkTestRunners(project);
 await checkCommandLine(project);
+await checkGettingStarted(project);
 
 checkLocking(projectWith("git", repository(), "@upstash/redis", "js-redis-server"));
