@@ -17,7 +17,10 @@ function bundled(file: string): string {
 const allowing = (source: string): string =>
   `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-const [script, style] = [bundled("main.ts"), bundled("style.css")];
+const [script, style] = [
+  `/*! Includes Preact.\n${readFileSync("node_modules/preact/LICENSE", "utf8")}*/${bundled("main.tsx")}`,
+  bundled("styles/index.css"),
+];
 const page = readFileSync("src/worker/console/page.html", "utf8")
   .replace("<style></style>", () => `<style>${style}</style>`)
   .replace("<script></script>", () => `<script>${script}</script>`);

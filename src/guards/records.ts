@@ -41,7 +41,8 @@ export function spaceOf(kind: unknown): string {
     : refuse("kind", `one of ${Object.keys(SPACES).join(", ")}`, kind);
 }
 
-async function find(given: RecordKey, which?: Which): Promise<Found> {
+/** Where a key's record is stored. */
+export async function find(given: RecordKey, which?: Which): Promise<Found> {
   const { kind = "once", name, scope } = readOptions(which, ["kind", "name", "scope"]);
   const space = spaceOf(kind);
   const key = readAnyKey(typeof given === "bigint" || Number.isSafeInteger(given) ? String(given) : given);

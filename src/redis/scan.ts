@@ -4,7 +4,7 @@ import type { Database } from "./database.js";
 
 export interface ScanPage {
   cursor: string | undefined;
-  names: string[];
+  keys: string[];
 }
 
 // One for each hex digit. None ends a key, or means anything between brackets.
@@ -19,9 +19,14 @@ function withNonce(pattern: string): string {
   return `${pattern.slice(0, -1)}[${pattern.at(-1)}${nonce}]`;
 }
 
-/** One page of the names in a space that start with `prefix`. */
-export function scanNames(db: Database, space: string, prefix: string, cursor: string): Promise<ScanPage> {
-  const pattern = db.keys.patternFor(space, prefix);
+/** The keys that match `pattern`, among about `count` more of the database's. */
+export function scanKeys(
+  db: Database,
+  space: string,
+  pattern: string,
+  cursor: string,
+  count: number,
+): Promise<ScanPage> {
   const start = pattern.slice(0, pattern.indexOf("*"));
   const isKey = (key: unknown): boolean => typeof key === "string" && key.startsWith(start);
 
@@ -32,8 +37,8 @@ export function scanNames(db: Database, space: string, prefix: string, cursor: s
     if (!/^\d{1,20}$/.test(next) || !Array.isArray(keys) || !keys.every(isKey)) {
       throw new Error("The reply was not one that SCAN gives");
     }
-    return { cursor: next === "0" ? undefined : next, names: keys.map((key) => db.keys.nameIn(key)) };
+    return { cursor: next === "0" ? undefined : next, keys };
   }
 
-  return db.query(() => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", "500"], space, read);
+  return db.query(() => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", String(count)], space, read);
 }

@@ -2,7 +2,7 @@ import { InvalidArgumentError, LockBusyError } from "../errors.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import { escapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
-import { scanNames } from "../redis/scan.js";
+import { scanKeys } from "../redis/scan.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { refuse } from "../util/input.js";
@@ -140,9 +140,11 @@ export class SingleStore implements LockStore {
     return db.run(scripts.inspect, call, { locks: (reply) => names.map(() => readLockInfo(reply)) });
   }
 
-  scan(space: string, prefix: string, cursor = "0"): Promise<NamePage> {
+  async scan(space: string, prefix: string, cursor = "0"): Promise<NamePage> {
     if (!/^\d{1,20}$/.test(cursor)) refuse("cursor", "the cursor of an earlier page", cursor);
-    return scanNames(this.database(), space, prefix, cursor);
+    const db = this.database();
+    const page = await scanKeys(db, space, db.keys.patternFor(space, prefix), cursor, 500);
+    return { cursor: page.cursor, names: page.keys.map((key) => db.keys.nameIn(key)) };
   }
 
   forceRelease(request: HoldKey, token: number): Promise<Freed | undefined> {

@@ -5,9 +5,18 @@ import * as guards from "../../src/redis/scripts/guards.generated.js";
 import * as lock from "../../src/redis/scripts/lock.generated.js";
 import * as metrics from "../../src/redis/scripts/metrics.generated.js";
 import * as objects from "../../src/redis/scripts/objects.generated.js";
+import * as survey from "../../src/redis/scripts/survey.generated.js";
 import type { Engine } from "../../src/testing/engine.js";
 
-const scripts: Record<string, Script> = { batch, ...lock, ...fenced, ...guards, ...objects, ...metrics };
+const scripts: Record<string, Script> = {
+  batch,
+  ...lock,
+  ...fenced,
+  ...guards,
+  ...objects,
+  ...metrics,
+  ...survey,
+};
 
 const sourceOf = (script: Script): string => KEY_LOCKING_FLAG + script.parts.join("");
 

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { find } from "../../guards/records.js";
 import * as byHandle from "../../server/guards.js";
 import { tryEncodeValue } from "../../util/values.js";
 import { type Operation, operation } from "../operation.js";
@@ -104,12 +105,18 @@ export const guardOperations: Operation[] = [
     body: Located,
     reply: z.discriminatedUnion("status", [
       z.object({ status: z.literal("absent") }),
-      Standing.extend({ status: z.literal("running"), label: z.string(), heldMs: z.int() }),
+      Standing.extend({
+        status: z.literal("running"),
+        label: z.string(),
+        heldMs: z.int(),
+        name: z.string().describe("The claim's name, as `locks/force-release` takes it."),
+      }),
       z.object({ status: z.literal("done"), remainingMs: z.int(), value: Value.optional() }),
     ]),
     async run({ key, ...which }, { locks, role }) {
       const peeked = await locks.peek(key, which);
-      if (peeked.status !== "done") return peeked;
+      if (peeked.status === "absent") return peeked;
+      if (peeked.status === "running") return { ...peeked, name: (await find(key, which)).name };
       const isSecret = role !== "admin" && (which.kind === "webhook" || which.kind === "request");
       // Only plain JSON can go out as JSON and stay what it was.
       return isSecret || !tryEncodeValue(peeked.value) ? { ...peeked, value: undefined } : peeked;

@@ -1,6 +1,9 @@
 import { z } from "@hono/zod-openapi";
+import { readInteger } from "../../util/input.js";
 import { type Operation, operation } from "../operation.js";
 import { Named, Names, position, Token, wholeNumber } from "../schemas.js";
+import { inspectMany } from "../survey/inspect-many.js";
+import { scan } from "../survey/scan.js";
 
 const Holder = z
   .object({
@@ -17,10 +20,11 @@ const Holder = z
   })
   .openapi("Holder");
 
-const kind = z
-  .enum(["lock", "once", "singleFlight", "webhook", "request", "debounce"])
-  .describe("`lock` (the default), or a kind of guard for its running claims.")
-  .optional();
+const Kind = z.enum(["lock", "once", "singleFlight", "webhook", "request", "debounce"]);
+
+const Target = z.strictObject({ kind: Kind, name: z.string().min(1) });
+
+const kind = Kind.describe("`lock` (the default), or a kind of guard for its running claims.").optional();
 
 const LockInfo = z.object({ holders: z.array(Holder), waiters: z.int() });
 
@@ -46,6 +50,47 @@ export const inspectionOperations: Operation[] = [
       cursor: z.string().describe("Absent on the last page. A page before that may be empty.").optional(),
     }),
     run: (body, { locks }) => locks.list(body),
+  }),
+  operation({
+    path: "/v1/locks/scan",
+    summary: "Find the names of every kind that are in use, or were in the last minute",
+    body: z.strictObject({
+      cursor: z
+        .string()
+        .regex(/^\d{1,20}$/, "must be the cursor of an earlier call")
+        .describe("From the call before.")
+        .nullish(),
+      pages: wholeNumber(
+        "At most how many pages of about 1,000 keys to read: 1 (the default) to 10.",
+      ).optional(),
+    }),
+    reply: z.object({
+      found: z.array(Target),
+      cursor: z.string().describe("Absent once the whole database has been read.").optional(),
+      scannedKeys: z.int().describe("About how many keys this call looked at."),
+      totalKeys: z.int().describe("The database's size, from a first call that gives a cursor.").optional(),
+    }),
+    run: ({ cursor, pages = 1 }, { client }) =>
+      scan(client.store.database("scan"), cursor ?? undefined, readInteger("pages", pages, 1, 10)),
+  }),
+  operation({
+    path: "/v1/locks/inspect-many",
+    summary: "See who holds each of many locks and claims",
+    body: z.strictObject({ targets: z.array(Target).max(5000) }),
+    reply: z.object({
+      locks: z.array(LockInfo.extend(Target.shape)).describe("Only those that are held or waited for."),
+    }),
+    mostBodyKib: 16_384,
+    run: async ({ targets }, { client }) => ({
+      locks: await inspectMany(client.store.database("inspect"), targets),
+    }),
+  }),
+  operation({
+    path: "/v1/keys/role",
+    summary: "See which of the Worker's keys this is. It does not ask Redis",
+    body: z.strictObject({}),
+    reply: z.object({ role: z.enum(["api", "admin"]) }),
+    run: async (_, { role }) => ({ role }),
   }),
   operation({
     path: "/v1/locks/force-release",

@@ -1,0 +1,105 @@
+/** The signed-in page. It keeps the data fresh, and shows one view of it. */
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { type Call, callWith, Refusal } from "./api.js";
+import { focusHeading } from "./focus.js";
+import { KeysView } from "./keys/keys-view.js";
+import { LocksView } from "./locks/locks-view.js";
+import { Watch } from "./locks/watch.js";
+import { Confirm, type Question } from "./parts/confirm.js";
+import { Header, useView } from "./parts/header.js";
+import { Summary } from "./parts/summary.js";
+import { useIsOlder, usePolling, useSettled } from "./polling.js";
+import { type Session, SessionContext } from "./session.js";
+import type { SignedIn } from "./sign-in.js";
+import { TimingsView } from "./timings/timings-view.js";
+
+const LOCKS_EVERY_MS = 2000;
+const METRICS_EVERY_MS = 10_000;
+const STALE_AFTER_MS = 4500;
+const TYPING_MS = 300;
+const NOTICE_MS = 15_000;
+
+interface Props {
+  signedIn: SignedIn;
+  onSignOut(reason: string): void;
+}
+
+export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
+  const call: Call = (path, body) =>
+    callWith(key)(path, body).catch((error: Error) => {
+      if (error instanceof Refusal && error.isOfKey) onSignOut(`You were signed out. ${error.message}`);
+      throw error;
+    });
+  const view = useView();
+  const [isPaused, setPaused] = useState(false);
+  const [query, setQuery] = useState("");
+  const [question, ask] = useState<Question>();
+  const [notice, setNotice] = useState<{ message: string }>();
+  const [changes, setChanges] = useState(0);
+  const refresh = (): void => setChanges((count) => count + 1);
+  const session: Session = { role, call, isPaused, ask, notify: (message) => setNotice({ message }) };
+
+  const [watch] = useState(() => new Watch(call));
+  const sought = useSettled(query, TYPING_MS);
+  const locks = usePolling(
+    {
+      read: () => watch.refresh(sought),
+      everyMs: ({ search }) => (search.isHurried ? 0 : LOCKS_EVERY_MS),
+      isPaused,
+    },
+    [sought, changes],
+  );
+  const recent = usePolling(
+    { read: () => call("metrics/recent", {}), everyMs: () => METRICS_EVERY_MS, isPaused },
+    [],
+  );
+  const isOverdue = useIsOlder(locks.at, STALE_AFTER_MS) && !isPaused;
+  const staleness = locks.failure ?? (isOverdue ? "The Worker or Redis is slow to answer." : undefined);
+
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    focusHeading();
+  }, [view]);
+  useEffect(() => {
+    const timer = setTimeout(() => setNotice(undefined), NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [notice]);
+
+  function searchAgain(): void {
+    watch.searchAgain();
+    setPaused(false);
+    refresh();
+  }
+
+  return (
+    <SessionContext.Provider value={session}>
+      <Header
+        view={view}
+        updatedAt={locks.at}
+        staleness={staleness}
+        onPause={setPaused}
+        onSignOut={() => onSignOut("")}
+      />
+      <main class={staleness ? "stale" : ""}>
+        {view !== "keys" && <Summary entries={locks.value?.entries} recent={recent.value} />}
+        {view === "locks" && (
+          <LocksView sight={locks.value} query={query} onQuery={setQuery} onSearchAgain={searchAgain} />
+        )}
+        {view === "timings" && <TimingsView recent={recent} />}
+        {view === "keys" && <KeysView changes={changes} />}
+      </main>
+      <div role="status">
+        {notice && (
+          <p class="notice">
+            <span>{notice.message}</span>
+            <button type="button" onClick={() => setNotice(undefined)}>
+              Dismiss
+            </button>
+          </p>
+        )}
+      </div>
+      {question && <Confirm question={question} onSent={refresh} onClose={() => ask(undefined)} />}
+    </SessionContext.Provider>
+  );
+}

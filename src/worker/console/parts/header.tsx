@@ -1,0 +1,63 @@
+/** It stays on the screen, with the way to each view and any warning that the page is out of date. */
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useSession } from "../session.js";
+
+const VIEWS = { locks: "Locks", timings: "Timings", keys: "Look up a key" };
+
+type View = keyof typeof VIEWS;
+
+export function useView(): View {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const update = (): void => setHash(location.hash);
+    update();
+    addEventListener("hashchange", update);
+    return () => removeEventListener("hashchange", update);
+  }, []);
+  return Object.hasOwn(VIEWS, hash.slice(1)) ? (hash.slice(1) as View) : "locks";
+}
+
+interface Props {
+  view: View;
+  updatedAt: number | undefined;
+  /** Why the page is out of date, if it is. */
+  staleness: string | undefined;
+  onPause(isPaused: boolean): void;
+  onSignOut(): void;
+}
+
+export function Header({ view, updatedAt, staleness, onPause, onSignOut }: Props): VNode {
+  const { role, isPaused } = useSession();
+  const state = isPaused ? "Paused" : staleness ? "Stale" : updatedAt ? "Live" : "Loading";
+  const time = updatedAt && new Date(updatedAt).toLocaleTimeString();
+  return (
+    <header>
+      <div class="bar">
+        <h1>edgelock</h1>
+        <p class="standing">
+          <span class={`state ${state.toLowerCase()}`}>{state}</span>
+          <span>{role === "admin" ? "Admin key" : "API key"}</span>
+        </p>
+        <nav aria-label="Views">
+          {Object.entries(VIEWS).map(([each, title]) => (
+            <a key={each} href={`#${each}`} aria-current={each === view ? "page" : undefined}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <button type="button" class="quiet" onClick={() => onPause(!isPaused)}>
+          {isPaused ? "Resume" : "Pause"}
+        </button>
+        <button type="button" class="quiet" onClick={onSignOut}>
+          Sign out
+        </button>
+      </div>
+      {staleness && (
+        <p class="warning" role="alert">
+          <strong>Not up to date{time && ` since ${time}`}.</strong> {staleness}
+        </p>
+      )}
+    </header>
+  );
+}
