@@ -1,5 +1,7 @@
 /** `npm run dev`: wrangler's dev server on loopback, with the embedded Redis unless the environment names one. */
 
+import { parseArgs } from "node:util";
+import { startSample } from "../src/cli/sample.js";
 import { newId } from "../src/util/ids.js";
 import { readInteger } from "../src/util/input.js";
 import { variable } from "../src/util/variables.js";
@@ -15,12 +17,15 @@ function keyFor(name: string): { value: string; shown: string } {
 }
 
 async function start(): Promise<void> {
+  // Without the `--` of `npm run dev -- --sample`, npm keeps the flag and passes it as a variable.
+  const { values } = parseArgs({ options: { sample: { type: "boolean" } } });
+  const isSample = values.sample || process.env.npm_config_sample === "true";
   const port = readInteger("PORT", variable(process.env, "PORT") || 8787, 0, 65535);
   await freePort(port).catch(({ code }) => {
     throw new Error(`Port ${port} cannot be used (${code}). Set PORT to another.`);
   });
   const [apiKey, adminKey] = [keyFor("API_KEY"), keyFor("ADMIN_KEY")];
-  const database = await chooseDatabase();
+  const database = isSample ? { ...(await startSample()), isEmbedded: true } : await chooseDatabase();
   const worker = await startDevServer("wrangler.toml", port, {
     UPSTASH_REDIS_REST_URL: database.url,
     UPSTASH_REDIS_REST_TOKEN: database.token,
@@ -36,9 +41,9 @@ async function start(): Promise<void> {
   API key    ${apiKey.shown}
   Admin key  ${adminKey.shown}
 
-Take a lock, then open ${origin} to see it in the console:
+${isSample ? `Open ${origin} to see the sample traffic, or take a lock of your own` : `Take a lock, then open ${origin} to see it in the console`}:
 
-  curl ${origin}/v1/locks/acquire -H "Authorization: Bearer ${apiKey.shown}" -H "Content-Type: application/json" -d '{"name":"stock:42"}'
+  curl ${origin}/v1/locks/acquire -H "Authorization: Bearer ${apiKey.shown}" -H "Content-Type: application/json" -d '{"name":"stock:${isSample ? 7 : 42}"}'
 
 Ctrl+C stops it.`);
 }

@@ -1,42 +1,71 @@
-/** `npm run screenshot`: the console on a sample workload, at desktop and phone width, into docs/. */
-import { setTimeout as sleep } from "node:timers/promises";
-import { createLocks } from "../src/index.js";
+/** `npm run screenshot`: the console on the sample traffic, at desktop and phone width, into docs/. */
+import { mock } from "node:test";
+import { startSample } from "../src/cli/sample.js";
 import { redisMetrics } from "../src/metrics/index.js";
-import { embeddedRedis } from "../src/testing/index.js";
+import { type EmbeddedRedis, embeddedRedis } from "../src/testing/index.js";
 import { launchChromium } from "../test/harness/browser.js";
 import { seededRandom } from "../test/harness/statistics.js";
 import { startWorker } from "../test/harness/workerd.js";
 
-const { redis, url, token } = await embeddedRedis();
-const worker = await startWorker(new URL("../worker/index.ts", import.meta.url), {
-  bindings: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, API_KEY: token },
-});
-const locks = createLocks({ redis, onEvent: redisMetrics({ redis }).onEvent, ttl: "2min", wait: "1min" });
+const MINUTE_MS = 60_000;
+const SLOW_MINUTES = 14;
 
-await locks.acquire("stock:42", { label: "checkout order-1207", ttl: "15min" });
-for (let waiter = 0; waiter < 7; waiter++) locks.acquire("stock:42");
-const random = seededRandom(1);
-await Promise.all(
-  Array.from({ length: 150 }, async (_, index) => {
-    await sleep(index * 60);
-    await locks.withLock(`cart:${index % 2}`, () => sleep(-70 * Math.log(random())));
-  }),
-);
-await locks.acquire("report:daily", { label: "cron 0 3 * * *", mode: "read" });
-await locks.acquire("exports", { label: "csv export", limit: 5, permits: 2 });
+/** The sample is too young for charts, so this counts a made-up hour in which `stock` slows down. */
+async function startHistory(): Promise<EmbeddedRedis> {
+  const database = await embeddedRedis();
+  const { onEvent } = redisMetrics({ redis: database.redis });
+  const random = seededRandom(1);
+  const about = (amount: number): number => Math.round(amount * (0.3 + 1.4 * random()));
+  const end = Date.now();
+  for (let ago = 59; ago >= 0; ago--) {
+    // The embedded Redis takes its time from `Date.now`.
+    const clock = mock.method(Date, "now", () => end - ago * MINUTE_MS);
+    const trouble = Math.max(0, SLOW_MINUTES - ago);
+    const usualMs = { stock: 150 + 300 * trouble, cart: 40, email: 200, exports: 400 };
+    for (const [name, ms] of Object.entries(usualMs)) {
+      const lock = { kind: "lock", name, ref: "", token: 1, requests: 1 } as const;
+      const isSlow = name === "stock";
+      for (let left = 4 + about(3); left > 0; left--) {
+        await onEvent({ ...lock, type: "released", heldMs: about(ms), waitedMs: about(isSlow ? ms : 4) });
+      }
+      for (let left = isSlow ? about(trouble / 3) : 0; left > 0; left--) {
+        await onEvent({ ...lock, type: "busy", waitedMs: 10_000 });
+      }
+    }
+    clock.mock.restore();
+  }
+  return database;
+}
 
 const browser = await launchChromium();
-for (const [file, width] of [
-  ["console", 1100],
-  ["console-phone", 390],
-] as const) {
-  const page = await browser.newPage({ viewport: { width, height: 600 } });
-  await page.goto(worker.url);
-  await page.getByLabel("API key or admin key").fill(token);
-  await page.keyboard.press("Enter");
-  await page.getByText("report:daily").waitFor();
-  await page.screenshot({ path: `docs/${file}.png`, fullPage: true });
+
+async function photograph(
+  { url, token }: EmbeddedRedis,
+  view: string,
+  sign: string,
+  widths: Record<string, number>,
+): Promise<void> {
+  const worker = await startWorker(new URL("../worker/index.ts", import.meta.url), {
+    bindings: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, API_KEY: token },
+  });
+  for (const [file, width] of Object.entries(widths)) {
+    const page = await browser.newPage({ viewport: { width, height: 600 } });
+    await page.goto(`${worker.url}/#${view}`);
+    await page.getByLabel("API key or admin key").fill(token);
+    await page.keyboard.press("Enter");
+    await page.locator(sign).waitFor({ timeout: 60_000 });
+    await page.screenshot({ path: `docs/${file}.png`, fullPage: true });
+    await page.close();
+  }
+  await worker.close();
 }
-await Promise.all([browser.close(), worker.close()]);
-// The waiters are still queued.
+
+await photograph(await startHistory(), "timings", "text=Time waited", { "console-timings": 1100 });
+// By the time that callers are turned away, the stuck lock stands out by its age.
+await photograph(await startSample(), "locks", "dt:has-text('Busy') + .warn", {
+  console: 1100,
+  "console-phone": 390,
+});
+await browser.close();
+// The sample is still running.
 process.exit();

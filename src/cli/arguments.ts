@@ -8,6 +8,7 @@ const OPTIONS = {
   help: { ...FLAG, short: "h" },
   version: FLAG,
   json: FLAG,
+  sample: FLAG,
   prefix: TEXT,
   port: TEXT,
   token: TEXT,

@@ -75,7 +75,10 @@ export const COMMANDS: Command[] = [
     name: "console",
     operands: "",
     summary: "Serve the console on loopback",
-    options: { port: "Default: any free port" },
+    options: {
+      port: "Default: any free port",
+      sample: "Show sample traffic on an embedded Redis, not your database",
+    },
     load: async () => (await import("./console.js")).serveConsole,
   },
 ];

@@ -6,7 +6,7 @@ import { clientOf } from "../locks.js";
 import { newId } from "../util/ids.js";
 import { readInteger } from "../util/input.js";
 import { createApp } from "../worker/index.js";
-import type { Input } from "./arguments.js";
+import type { Input, Options } from "./arguments.js";
 import { connect } from "./connection.js";
 import { EXIT } from "./failure.js";
 import { answer } from "./output.js";
@@ -16,14 +16,32 @@ import { explainPort, untilStopped } from "./serving.js";
 const isFromOwnPage = ({ headers: { host = "", origin } }: IncomingMessage): boolean =>
   /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(host) && (origin === undefined || origin === `http://${host}`);
 
-export async function serveConsole({ options }: Input): Promise<number> {
-  const port = readInteger("--port", options.port ?? 0, 0, 65535);
+interface Source {
+  variables: object;
+  place: string;
+  close?: () => Promise<void>;
+}
+
+async function ownDatabase(options: Options): Promise<Source> {
   const { locks, place } = connect(options);
   // Wrong credentials are easier to mend here than from the page.
   await locks.inspect("console");
+  return { variables: { ...process.env, EDGELOCK_PREFIX: clientOf(locks).prefix }, place };
+}
 
+async function sampleDatabase(): Promise<Source> {
+  const { url, token, close } = await (await import("./sample.js")).startSample();
+  const variables = { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, METRICS: "true" };
+  return { variables, place: "sample traffic on an embedded Redis", close };
+}
+
+async function serveUntilStopped(
+  { variables, place }: Source,
+  port: number,
+  options: Options,
+): Promise<void> {
   const key = newId();
-  const env = { ...process.env, EDGELOCK_PREFIX: clientOf(locks).prefix, API_KEY: newId(), ADMIN_KEY: key };
+  const env = { ...variables, API_KEY: newId(), ADMIN_KEY: key };
   const app = createApp();
   const serve = getRequestListener((request) => app.fetch(request, env), { overrideGlobalObjects: false });
   const server = createServer((request, response) => {
@@ -44,5 +62,11 @@ export async function serveConsole({ options }: Input): Promise<number> {
   ]);
   await stopped;
   server.close().closeAllConnections();
+}
+
+export async function serveConsole({ options }: Input): Promise<number> {
+  const port = readInteger("--port", options.port ?? 0, 0, 65535);
+  const source = await (options.sample ? sampleDatabase() : ownDatabase(options));
+  await serveUntilStopped(source, port, options).finally(source.close);
   return EXIT.ok;
 }

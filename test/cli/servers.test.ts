@@ -48,3 +48,23 @@ test("console works with the run's key, and only from its own page", async () =>
   served.child.kill("SIGTERM");
   expect((await served.ended).status).toBe(0);
 });
+
+test("console --sample shows traffic of its own, and leaves the environment's database alone", async () => {
+  const { site } = await setUp();
+  const served = startCli(site.env, "console", "--sample", "--json");
+  await served.printed("\n");
+  const { url, key } = JSON.parse(served.output.stdout);
+  const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+  const ask = async (path) =>
+    (await fetch(`${url}/v1/${path}`, { method: "POST", headers, body: "{}" })).json();
+  const stuck = expect.objectContaining({
+    name: "stock:42",
+    waiters: expect.toSatisfy((count) => count > 0),
+  });
+  await expect.poll(async () => (await ask("locks/list")).locks, { interval: 100 }).toContainEqual(stuck);
+  await expect.poll(async () => (await ask("metrics/recent")).groups).not.toEqual([]);
+  expect((await cli({}, "console", "--sample", "--port", new URL(url).port)).status).toBe(64);
+  served.child.kill("SIGINT");
+  expect(await served.ended).toMatchObject({ status: 0, stderr: "" });
+  expect(site.requests).toEqual([]);
+});

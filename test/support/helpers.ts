@@ -47,3 +47,16 @@ export const lostBecause = (reason) => ({ name: "LeaseLostError", reason });
 export const invalid = (argument) => ({ name: "InvalidArgumentError", argument });
 export const BUSY = { name: "LockBusyError" };
 export const UNAVAILABLE = { name: "RedisUnavailableError" };
+
+/** Rewrites a multi-lock's record as release 0.1.0 leaves it: without the list of names. */
+export async function dropNames(site, name) {
+  const key = `edgelock:lock:{${name}}`;
+  await site.command("SET", key, (await site.command("GET", key)).replace(/\{[^}]*\}/g, ""));
+}
+
+/** Fills the database with another program's keys. */
+export async function addOtherKeys(site, thousands) {
+  for (const batch of range(thousands)) {
+    await site.command("MSET", ...range(1000).flatMap((index) => [`other:${batch}:${index}`, "x"]));
+  }
+}

@@ -7,10 +7,10 @@ import { hasSystemPrograms, startSite } from "../support/site.js";
 
 const UNSET = { API_KEY: "", ADMIN_KEY: "", UPSTASH_REDIS_REST_URL: "", UPSTASH_REDIS_REST_TOKEN: "" };
 
-function startDev(settings) {
+function startDev(settings, ...args) {
   const env = { ...process.env, ...UNSET, PORT: "0", ...settings };
   // In a process group of its own, so that the test can see all that it starts.
-  const child = spawn("npm", ["run", "--silent", "dev"], { env, detached: true });
+  const child = spawn("npm", ["run", "--silent", "dev", ...args], { env, detached: true });
   const dev = { child, output: "" };
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (chunk) => {
@@ -60,4 +60,17 @@ test.runIf(hasSystemPrograms)("says so when its port is taken", async () => {
   const dev = startDev({ PORT: new URL((await startSite()).url).port });
   expect((await once(dev.child, "close"))[0]).toBe(1);
   expect(dev.output).toContain("Set PORT");
+});
+
+test.runIf(hasSystemPrograms)("--sample makes traffic, and none on the environment's database", async () => {
+  const site = await startSite();
+  const dev = startDev({ ...site.env, API_KEY: "key" }, "--", "--sample");
+  expect(await dev.runPrintedCurl()).toHaveProperty("lease");
+  const response = await fetch(`${dev.output.match(/http:[^,]+/)[0]}/v1/locks/inspect`, {
+    method: "POST",
+    headers: { authorization: "Bearer key", "content-type": "application/json" },
+    body: JSON.stringify({ name: "stock:42" }),
+  });
+  expect((await response.json()).holders).toMatchObject([{ label: "checkout order-1187" }]);
+  expect(site.requests).toEqual([]);
 });

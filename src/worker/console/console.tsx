@@ -55,7 +55,7 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
     [],
   );
   const isOverdue = useIsOlder(locks.at, STALE_AFTER_MS) && !isPaused;
-  const staleness = locks.failure ?? (isOverdue ? "The Worker or Redis is slow to answer." : undefined);
+  const staleness = locks.failure ?? (isOverdue ? "Waiting for the Worker and Redis to answer." : undefined);
 
   useLayoutEffect(() => {
     scrollTo(0, 0);

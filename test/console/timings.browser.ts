@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { useConsole } from "../support/console.js";
+
+const { site, open, count } = useConsole();
+
+async function openTimings() {
+  const operator = await open();
+  await operator.go("Timings");
+  const { page, textOf } = operator;
+  return { ...operator, rows: () => textOf(page.getByRole("table").first().locator("tbody tr")) };
+}
+
+test("says how to start counting", async () => {
+  const { text } = await openTimings();
+  await expect.poll(text).toContain("Set METRICS");
+  expect(await text()).toContain("Lost, last 5 min –");
+});
+
+test("ranks groups by their failures, then by how slow they are", async () => {
+  await count({ name: "cart:1", heldMs: 40 });
+  await count({ name: "slow:1", heldMs: 9000, waitedMs: 4000 });
+  await count({ name: "stock:1", heldMs: 40 });
+  await count({ type: "busy", name: "stock:1", waitedMs: 1 });
+  await count({ type: "lost", name: "video:1", heldMs: 40, token: 1, ref: "a", reason: "expired" });
+  const { rows, text } = await openTimings();
+  await expect
+    .poll(rows)
+    .toEqual([
+      expect.stringMatching(/^video .* 0 1 0$/),
+      expect.stringMatching(/^stock .* 1 0 0$/),
+      expect.stringMatching(/^slow 0\.00\d+ 3\.7 s 4\.9 s 7\.5 s 9\.9 s 0 0 0$/),
+      expect.stringMatching(/^cart /),
+    ]);
+  expect(await text()).toContain("Busy, last 5 min 1 Lost, last 5 min 1");
+});
+
+test("charts the last hour or day of all groups or one, and asks again once a minute", async () => {
+  await count({ name: "cart:1", heldMs: 40 });
+  await count({ name: "slow:1", heldMs: 9000 });
+  const { page, press, pass, sent, text } = await openTimings();
+  const chart = page.getByRole("img", { name: "Time held" });
+  const peak = () => chart.getAttribute("aria-label");
+  const steps = () => page.locator("details tbody tr").count();
+  await expect.poll(peak).toBe("Time held, at most 9.9 s");
+  expect(await chart.locator("path.main").getAttribute("d")).toMatch(/M5[89] 0\.0h0|L59 0\.0/);
+  expect(await steps()).toBe(60);
+  await chart.hover({ position: { x: 5, y: 20 } });
+  await expect.poll(text).toContain("Hold p99 –");
+
+  await press("cart");
+  await expect.poll(peak).toBe("Time held, at most 50 ms");
+  await press("Last day");
+  await expect.poll(steps).toBe(24);
+
+  await count({ name: "cart:1", heldMs: 900 });
+  expect(sent("metrics/series")).toBe(3);
+  await pass(60_000);
+  await expect.poll(peak).toMatch(/at most 9\d\d ms/);
+  expect(sent("metrics/series")).toBe(4);
+});
+
+test("after a reset, the picker has the present groups, and lets go of one that has gone", async () => {
+  await count({ name: "old:1", heldMs: 40 });
+  const { page, pass } = await openTimings();
+  const picker = page.getByLabel("Group of names");
+  await picker.selectOption("old");
+  await site.command("DEL", "edgelock:metrics:{all}");
+  await count({ name: "new:1", heldMs: 9000 });
+  await pass(10_000);
+  await expect.poll(() => picker.locator("option").allTextContents()).toEqual(["All groups", "new"]);
+  expect(await picker.inputValue()).toBe("All groups");
+  await page.getByRole("img", { name: "Time held, at most 9.9 s" }).waitFor();
+});
