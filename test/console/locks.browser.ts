@@ -1,16 +1,25 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { isOnScreen, PHONE, useConsole } from "../support/console.js";
-import { addOtherKeys, gate, range } from "../support/helpers.js";
-import { frozenWaiter } from "../support/waiters.js";
+import { addOtherKeys, gate, range, untilWaiting } from "../support/helpers.js";
 
 const { site, open, hold, holdMany, count } = useConsole();
+
+function queueOn(names) {
+  const stop = new AbortController();
+  const waiting = hold(names, { wait: "5min", signal: stop.signal }).catch(() => {});
+  onTestFinished(() => {
+    stop.abort();
+    return waiting;
+  });
+  return untilWaiting(site.locks(), names[0], 1);
+}
 
 test("shows one entry a lock, with its kind and holders, and those with waiters first", async () => {
   await hold("pool", { limit: 9, permits: 2, label: "csv" });
   await hold("pool", { limit: 5, label: "pdf" });
   await hold(["b", "a"], { label: "transfer" });
   for (const label of ["r1", "r2", "r3"]) await hold("catalog", { mode: "read", label });
-  await frozenWaiter(site, "catalog");
+  await queueOn(["catalog"]);
   const { entries, text, page } = await open();
   const times = "held T T left Force-release";
   await expect
@@ -64,15 +73,13 @@ test("finds a lock by any part of its name or label, in any script", async () =>
 
 test("marks a lock that is handed off, and lists waiters on a name that nobody holds", async () => {
   await (await hold("video")).handOff({ ttl: "10min" });
-  const gone = await hold("queue");
-  await frozenWaiter(site, "queue");
-  await gone.release();
+  await queueOn(["free", "video"]);
   const { entries } = await open();
   await expect
     .poll(entries)
     .toEqual([
-      expect.stringMatching(/^queue 1 waiting lock Nobody holds it/),
-      expect.stringMatching(/^video lock No label Handed off/),
+      expect.stringMatching(/^video 1 waiting lock No label Handed off/),
+      expect.stringMatching(/^free 1 waiting lock Nobody holds it/),
     ]);
 });
 
@@ -128,6 +135,21 @@ test("with 500 locks, the last of them and the timings are both within reach", a
   await go("Timings");
   await expect.poll(text).toContain("Groups in the last");
   await expect.poll(() => isOnScreen(page.getByRole("button", { name: "job" }))).toBe(true);
+});
+
+test("among more locks than it follows, it says so and keeps the oldest in sight", async () => {
+  const { token } = await hold("stuck");
+  const record = await site.command("GET", "edgelock:lock:{stuck}");
+  const copyOf = (index) => [`edgelock:lock:{job:${index}}`, record.replaceAll(token, token + index + 1)];
+  await site.command("MSET", ...range(2500).flatMap(copyOf));
+  const { page, text, names, pass } = await open();
+  await expect.poll(text).toContain("Only 2,000 names are followed");
+  await expect.poll(text).not.toContain("Searching");
+  for (const _ of range(3)) {
+    const [request] = await Promise.all([page.waitForRequest("**/inspect-many"), pass()]);
+    expect(request.postDataJSON().targets[0]).toEqual({ kind: "lock", name: "stuck" });
+    expect((await names()).slice(0, 2)).toEqual(["stuck", "job:0"]);
+  }
 });
 
 test.for([PHONE, { width: 1200, height: 800 }])(

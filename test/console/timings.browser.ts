@@ -42,7 +42,10 @@ test("charts the last hour or day of all groups or one, and asks again once a mi
   const peak = () => chart.getAttribute("aria-label");
   const steps = () => page.locator("details tbody tr").count();
   await expect.poll(peak).toBe("Time held, at most 9.9 s");
-  expect(await chart.locator("path.main").getAttribute("d")).toMatch(/M5[89] 0\.0h0|L59 0\.0/);
+  const paths = await chart
+    .locator("path.main")
+    .evaluateAll((all) => all.map((path) => path.getAttribute("d")));
+  expect(paths.join(), "the peak is at the top right").toMatch(/[ML]5[89] 0\.0/);
   expect(await steps()).toBe(60);
   await chart.hover({ position: { x: 5, y: 20 } });
   await expect.poll(text).toContain("Hold p99 –");

@@ -20,7 +20,7 @@ test("one scan finds every kind, and nothing of an object or another prefix", as
   await hold("a {é}*");
   await hold("theirs", { prefix: "edgelock:lock" });
   await api.ok("guards/claim", { key: "k", kind: "singleFlight" });
-  await counter("visits", { redis: site.client() }).add(1);
+  await counter(site.locks(), "visits").add(1);
   site.requests.length = 0;
   const { found, ...rest } = await api.ok("locks/scan", { cursor: null });
   expect(found.sort((a, b) => a.kind.localeCompare(b.kind))).toEqual([

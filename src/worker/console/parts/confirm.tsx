@@ -21,9 +21,7 @@ interface Props {
 }
 
 const failureText = (error: Error): string =>
-  error instanceof Refusal
-    ? error.message
-    : `${error.message} The request may still have gone through. It is safe to send again.`;
+  error instanceof Refusal ? error.message : `${error.message} The request may still have gone through.`;
 
 export function Confirm({ question: { title, details, action, act }, onSent, onClose }: Props): VNode {
   const { role, call, notify } = useSession();

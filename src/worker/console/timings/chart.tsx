@@ -13,15 +13,24 @@ interface Props {
   onChoose(index: number | undefined): void;
 }
 
-/** A step with no value is a gap. Each run begins with a dot, so that a run of one point shows too. */
-const pathOf = (values: (number | null)[], top: number): string =>
-  values
-    .map((value, index) => {
-      if (value === null) return "";
-      const place = `${index} ${(100 - (100 * value) / (top || 1)).toFixed(1)}`;
-      return (values[index - 1] ?? null) === null ? `M${place}h0` : `L${place}`;
-    })
-    .join("");
+/** A step with no value is a gap in the line, so a value between two gaps is drawn as a dot. */
+function Line({ values, top, tone }: { values: (number | null)[]; top: number; tone: string }): VNode {
+  const has = (index: number): boolean => typeof values[index] === "number";
+  let [line, dots] = ["", ""];
+  for (const [index, value] of values.entries()) {
+    if (value === null) continue;
+    const place = `${index} ${(100 - (100 * value) / (top || 1)).toFixed(1)}`;
+    if (has(index - 1)) line += `L${place}`;
+    else if (has(index + 1)) line += `M${place}`;
+    else dots += `M${place}h0`;
+  }
+  return (
+    <>
+      <path class={tone} d={line} />
+      <path class={`${tone} dots`} d={dots} />
+    </>
+  );
+}
 
 export function Chart({ title, measures, points, chosen, onChoose }: Props): VNode {
   const last = points.length - 1;
@@ -55,7 +64,7 @@ export function Chart({ title, measures, points, chosen, onChoose }: Props): VNo
       >
         <path class="grid" d={`M0 0H${last}M0 50H${last}M0 100H${last}M${chosen} 0V100`} />
         {measures.map(({ title, tone, of }) => (
-          <path key={title} class={tone} d={pathOf(points.map(of), top)} />
+          <Line key={title} tone={tone} values={points.map(of)} top={top} />
         ))}
       </svg>
       <p class="axis">

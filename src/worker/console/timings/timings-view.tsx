@@ -75,8 +75,14 @@ export function TimingsView({ recent: { value, failure } }: { recent: Polled<Rec
                 ))}
               </select>
               {(["hour", "day"] as const).map((each) => (
-                <button key={each} type="button" aria-pressed={each === range} onClick={() => setRange(each)}>
-                  Last {each}
+                <button
+                  key={each}
+                  type="button"
+                  aria-label={`Last ${each}`}
+                  aria-pressed={each === range}
+                  onClick={() => setRange(each)}
+                >
+                  {each === "hour" ? "Hour" : "Day"}
                 </button>
               ))}
             </div>
