@@ -62,7 +62,8 @@ async function photograph(
 
 await photograph(await startHistory(), "timings", "text=Time waited", { "console-timings": 1100 });
 // By the time that callers are turned away, the stuck lock stands out by its age.
-await photograph(await startSample(), "locks", "dt:has-text('Busy') + .warn", {
+const isStuck = "main:has(dt:has-text('Busy') + .warn) >> text=4 waiting";
+await photograph(await startSample(), "locks", isStuck, {
   console: 1100,
   "console-phone": 390,
 });

@@ -11,14 +11,15 @@ const MINUTE_MS = 60_000;
 
 const upTo = (most: number): number => Math.ceil(Math.random() * most);
 
-function makeTraffic({ redis }: EmbeddedRedis, signal: AbortSignal): void {
-  const locks = createLocks({ redis, onEvent: redisMetrics({ redis }).onEvent, wait: "20s" });
+/** Runs until `signal` aborts and every lock has been released. */
+async function makeTraffic({ redis }: EmbeddedRedis, signal: AbortSignal): Promise<void> {
+  const locks = createLocks({ redis, onEvent: redisMetrics({ redis }).onEvent });
   const work = (ms: number): Promise<void> => sleep(ms, undefined, { signal });
   const hold = (name: LockName, ms: number, options: LockOptions): Promise<void> =>
     locks.withLock(name, () => work(ms), { ...options, signal });
   let order = 1200;
 
-  async function repeat(pauseMs: number, job: () => Promise<unknown>): Promise<void> {
+  async function loop(pauseMs: number, job: () => Promise<unknown>): Promise<void> {
     while (!signal.aborted) {
       // Being turned away, or forced out from the console, is part of the sample.
       await job().catch(() => {});
@@ -26,12 +27,16 @@ function makeTraffic({ redis }: EmbeddedRedis, signal: AbortSignal): void {
     }
   }
 
+  const loops: Promise<void>[] = [];
+  const repeat: (...args: Parameters<typeof loop>) => void = (...args) => loops.push(loop(...args));
+
   // A checkout that hangs, and the others that queue behind it.
   repeat(MINUTE_MS, () => hold("stock:42", 14 * MINUTE_MS, { label: "checkout order-1187", ttl: "15min" }));
-  for (let caller = 0; caller < 4; caller++) {
-    repeat(1000, () =>
-      work(500 + upTo(1000)).then(() => hold("stock:42", upTo(200), { label: `checkout order-${order++}` })),
-    );
+  for (const wait of ["15s", "35s", "45s", "55s"]) {
+    repeat(300, async () => {
+      await work(500);
+      await hold("stock:42", upTo(200), { label: `checkout order-${order++}`, wait });
+    });
   }
   repeat(MINUTE_MS, () =>
     locks.once("invoice:1187", () => work(9 * MINUTE_MS), { label: "billing queue", ttl: "10min", signal }),
@@ -55,18 +60,21 @@ function makeTraffic({ redis }: EmbeddedRedis, signal: AbortSignal): void {
     await work(40_000);
     await locks.resume(ticket, () => work(3000), { signal });
   });
+  await Promise.all(loops);
 }
 
 export async function startSample(): Promise<EmbeddedRedis> {
   const database = await embeddedRedis();
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
-  makeTraffic(database, stop.signal);
+  const traffic = makeTraffic(database, stop.signal);
   return {
     ...database,
-    close() {
+    async close() {
       stop.abort();
-      return database.close();
+      // A release that found no Redis would be retried, and keep the process alive.
+      await traffic;
+      await database.close();
     },
   };
 }
