@@ -1,6 +1,7 @@
 import type { LockKind } from "../events.js";
 import { spaceOf } from "../guards/records.js";
 import { clientOf, type Locks } from "../locks.js";
+import { inspectMany } from "../server/survey/inspect-many.js";
 import { readInteger } from "../util/input.js";
 import type { Input } from "./arguments.js";
 import { connect } from "./connection.js";
@@ -20,14 +21,13 @@ async function extentOf(locks: Locks, name: string, token: number): Promise<Exte
   const holder = (await locks.inspect(name)).holders.find(hasToken);
   if (!holder || holder.names) return { names: holder?.names ?? [name], isComplete: true };
 
-  // Release 0.1.0 stores no names, but one grant has one token and one time.
+  // Release 0.1.0 stores no names, so the other holders of this token are candidates.
   const page = await search(locks, {});
-  const others = page.locks.filter((lock) => lock.name !== name && lock.holders.some(hasToken));
-  const candidates = [name, ...others.map((lock) => lock.name)];
-  // One script reads them all at one instant, so that equal ages mean equal times of grant.
-  const infos = others.length > 0 ? await clientOf(locks).store.inspect("lock", candidates) : [];
-  const ages = infos.map(({ holders }) => holders.find(hasToken)?.heldMs);
-  return { names: candidates.filter((_, index) => ages[index] === ages[0]), isComplete: !page.cursor };
+  const others = page.locks.filter((lock) => lock.holders.some(hasToken)).map((lock) => lock.name);
+  const targets = [name, ...others].map((each) => ({ kind: "lock", name: each }) as const);
+  const inspected = await inspectMany(clientOf(locks).store.database("release"), targets);
+  const names = inspected.find((lock) => lock.name === name)?.holders.find(hasToken)?.names;
+  return { names: names ?? [name], isComplete: !page.cursor };
 }
 
 export async function release({ subject: name, options }: Input): Promise<number> {

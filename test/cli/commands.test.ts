@@ -66,11 +66,11 @@ test("release frees a whole multi-lock, and only under its token", async () => {
   expect((await locks.list()).locks).toEqual([]);
 });
 
-test("release finds the names that 0.1.0 granted together, and spares a like token of another time", async () => {
+test("release finds the names that 0.1.0 granted together, and spares a stranger granted at the same instant", async () => {
   const { site, locks } = await setUp();
   const now = Date.now();
-  for (const [name, since] of Object.entries({ a: now - 9, b: now - 9, c: now - 8 })) {
-    const holder = `7 w 1 0 ${since} ${now + 60_000} #${"a".repeat(32)} ;`;
+  for (const [name, id] of Object.entries({ a: "a", b: "a", c: "c" })) {
+    const holder = `7 w 1 0 ${now} ${now + 60_000} #${id.repeat(32)} ;`;
     await site.command("SET", `edgelock:lock:{${name}}`, `v1 7 0 \n${holder}\n\n`);
   }
   expect((await cli(site.env, "release", "a", "--token", 7)).stdout).toBe("Released a, b.\n");

@@ -1,9 +1,9 @@
 /** The console is a client of the Worker's own API. */
 import type { Peeked } from "../../guards/records.js";
 import type { Recent, Series } from "../../metrics/history.js";
+import type { Inspected } from "../../server/survey/inspect-many.js";
+import type { Scan } from "../../server/survey/scan.js";
 import type { Role } from "../auth.js";
-import type { Inspected } from "../survey/inspect-many.js";
-import type { Scan } from "../survey/scan.js";
 
 export interface Replies {
   "keys/role": { role: Role };

@@ -1,7 +1,7 @@
 /** From records to what an operator thinks of as one lock, and the order of those. */
 import type { LockKind } from "../../../events.js";
+import type { Inspected } from "../../../server/survey/inspect-many.js";
 import type { HolderInfo } from "../../../store/lock-store.js";
-import type { Inspected } from "../../survey/inspect-many.js";
 
 export interface Entry {
   id: string;

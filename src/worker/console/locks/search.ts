@@ -1,4 +1,4 @@
-import type { Target } from "../../survey/scan.js";
+import type { Target } from "../../../server/survey/scan.js";
 import type { Call } from "../api.js";
 
 export interface Progress {

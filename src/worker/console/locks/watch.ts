@@ -1,6 +1,6 @@
 /** Remembers the names that the search has found, so that a refresh need only ask about those. */
 import { type LockKind, SPACES } from "../../../events.js";
-import type { Target } from "../../survey/scan.js";
+import type { Target } from "../../../server/survey/scan.js";
 import type { Call } from "../api.js";
 import { type Entry, entriesOf } from "./entries.js";
 import { matcherFor } from "./matching.js";
