@@ -1,47 +1,78 @@
 /** The client processes, and the pauses and kills that they suffer. */
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { ignore } from "../../src/util/time.js";
-import { type ClientMessage, type ClientOrder, type StoreReply, TTL_MS } from "./history.js";
+import { buildFirstRelease } from "../harness/first-release.js";
+import type { ClientMessage, Question, Report, RoundMessage } from "./history.js";
+import type { ClientOrder } from "./order.js";
+import { outbox } from "./outbox.js";
 
-const CLOCKS = ["true", "ahead", "behind", "frozen"] as const;
+export interface Listener {
+  onReport(report: Report): void;
+  answer(question: Question): Promise<unknown>;
+}
 
-type OnMessage = (message: ClientMessage) => StoreReply | undefined;
+/** Bundled, since a process that had to compile it would take a second to replace one that was killed. */
+function bundleClient(): string {
+  const directory = mkdtempSync(join(tmpdir(), "edgelock-chaos-"));
+  process.once("exit", () => rmSync(directory, { recursive: true }));
+  const [entry, outfile] = [
+    fileURLToPath(new URL("client.ts", import.meta.url)),
+    join(directory, "client.mjs"),
+  ];
+  buildSync({ entryPoints: [entry], outfile, bundle: true, format: "esm", platform: "node" });
+  return outfile;
+}
+
+const PROGRAM = bundleClient();
+const THIS_RELEASE = (["true", "ahead", "behind", "frozen"] as const).map((clock) => ({ clock }));
+const FIRST_RELEASE = {
+  clock: "true",
+  firstRelease: pathToFileURL(join(buildFirstRelease(), "dist/index.js")).href,
+} as const;
 
 export class Clients {
-  pauses = 0;
-  kills = 0;
   crashes = 0;
-  readonly #order: Omit<ClientOrder, "clock">;
-  readonly #onMessage: OnMessage;
+  readonly #orders: ClientOrder[];
+  readonly #listener: Listener;
   readonly #children: ChildProcess[];
+  #starts = 0;
   // A stopped process would not notice that this one has gone.
   readonly #killAll = (): void => {
     for (const child of this.#children) child.kill("SIGKILL");
   };
 
-  constructor(order: Omit<ClientOrder, "clock">, onMessage: OnMessage) {
-    this.#order = order;
-    this.#onMessage = onMessage;
-    this.#children = CLOCKS.map((_, index) => this.#start(index));
+  /** A fault is planted in this release's scripts, so release 0.1.0 then stays away. */
+  constructor(shared: Pick<ClientOrder, "seed" | "plant">, listener: Listener) {
+    const kinds = shared.plant ? THIS_RELEASE : [...THIS_RELEASE, FIRST_RELEASE];
+    this.#orders = kinds.map((kind) => ({ ...shared, ...kind }));
+    this.#listener = listener;
+    this.#children = this.#orders.map((order) => this.#start(order));
     process.once("exit", this.#killAll);
   }
 
-  /** Mostly a pause that outlasts a lease, and otherwise a kill. */
-  async harmOne(random: () => number): Promise<void> {
-    const index = Math.floor(random() * CLOCKS.length);
-    const child = this.#children[index] as ChildProcess;
-    if (random() < 0.25) {
-      this.kills++;
-      child.kill("SIGKILL");
-      this.#children[index] = this.#start(index);
-    } else {
-      this.pauses++;
-      child.kill("SIGSTOP");
-      await sleep(TTL_MS * (1 + random()));
-      child.kill("SIGCONT");
-    }
+  /** `choice` is from 0 to 1. */
+  async pause(choice: number, ms: number): Promise<void> {
+    const child = this.#children[Math.floor(choice * this.#children.length)];
+    child?.kill("SIGSTOP");
+    await sleep(ms);
+    child?.kill("SIGCONT");
+  }
+
+  kill(choice: number): void {
+    const index = Math.floor(choice * this.#children.length);
+    this.#children[index]?.kill("SIGKILL");
+    this.#children[index] = this.#start(this.#orders[index] as ClientOrder);
+  }
+
+  crowd(): void {
+    for (const child of this.#children) child.send(["crowd"] satisfies RoundMessage[], ignore);
   }
 
   async close(): Promise<void> {
@@ -53,13 +84,24 @@ export class Clients {
     await Promise.all(running.map((child) => once(child, "exit")));
   }
 
-  #start(index: number): ChildProcess {
-    const seed = this.#order.seed * 10_000 + this.kills * CLOCKS.length + index;
-    const order = JSON.stringify({ ...this.#order, seed, clock: CLOCKS[index] });
-    const child = fork(new URL("client.ts", import.meta.url), [order], { execArgv: ["--import", "tsx"] });
-    child.on("message", (message: ClientMessage) => {
-      const reply = this.#onMessage(message);
-      if (reply) child.send(reply, ignore);
+  #start(order: ClientOrder): ChildProcess {
+    const seed = order.seed * 10_000 + this.#starts++;
+    const child = fork(PROGRAM, [JSON.stringify({ ...order, seed })], {
+      execArgv: ["--min-semi-space-size=16"],
+    });
+    const post = outbox<RoundMessage>((messages) => child.send(messages, ignore));
+    child.on("message", (messages: ClientMessage[]) => {
+      for (const message of messages) {
+        if (message.type !== "question") {
+          this.#listener.onReport(message);
+          continue;
+        }
+        const { id, question } = message;
+        this.#listener.answer(question).then(
+          (result) => post({ id, result }),
+          (error) => post({ id, error: error.message }),
+        );
+      }
     });
     child.on("exit", (code) => code === null || this.crashes++);
     return child;

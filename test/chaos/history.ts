@@ -1,9 +1,17 @@
-/** What the client processes tell the checker, and ask of the store. */
+/** What the client processes tell the checkers, and ask of the process that runs the round. */
 
 /** One clock for every process on the machine, which no client skews. */
-export const trueTime = (): number => Number(process.hrtime.bigint() / 1000n) / 1000;
+export function trueTime(): number {
+  const [seconds, nanoseconds] = process.hrtime();
+  return seconds * 1000 + nanoseconds / 1e6;
+}
 
-/** A lease, for as long as the library vouched for it. */
+export interface Span {
+  from: number;
+  until: number;
+}
+
+/** A lease or a guard's claim, for as long as the library vouched for it. */
 export interface HoldRecord {
   type: "hold";
   /** A later record with the same id replaces an earlier one. */
@@ -11,67 +19,54 @@ export interface HoldRecord {
   kind: string;
   names: string[];
   token: number;
-  /** How much of each name it takes: 1 for a writer, 0 for a reader, and in between for permits. */
-  share: number;
+  /** Absent for a writer. A reader takes 0 permits. */
+  share?: { permits: number; limit: number };
   enteredAt: number;
   /** The last moment at which the lease was said to be valid. Absent if it never was. */
   vouchedAt?: number;
-  /** For a quorum: the nodes that granted it. */
+  /** For a quorum: the nodes that granted it, and every renewal of it. */
   nodes?: number[];
 }
 
-export interface OnceRecord {
-  type: "once";
-  key: string;
-  /** `recorded` is a run whose result Redis confirmed. */
-  status: "recorded" | "replayed";
-  value: string;
+/** A call that was waiting for a lock, and whose process was alive at `until`. */
+export interface WaitRecord extends Span {
+  type: "wait";
+  /** A later record with the same id replaces an earlier one. */
+  id: string;
+  lock: string;
 }
 
-/** A value that `fenced` acknowledged writing, one more than the holder had read. */
-export interface IncrementRecord {
-  type: "increment";
-  key: string;
-  value: number;
+/** Time for which a lock, or with no `lock` every lock, may stand idle. */
+export interface Excuse extends Span {
+  type: "excuse";
+  lock?: string;
+  /** It can leave a dead waiter in the queue, so the bound counts afresh from its end. */
+  restarts?: boolean;
 }
+
+export type Fact = { key: string } & (
+  | { type: "once"; value: string }
+  /** A value that `fenced` acknowledged writing, one more than the holder had read. */
+  | { type: "increment"; value: number }
+  | { type: "released early" }
+  | { type: "loaded"; askedAt: number; loadBeganAt: number }
+  | ({ type: "invalidated" } & Span)
+  | ({ type: "debounced" } & Span)
+  | ({ type: "superseded" } & Span)
+  | { type: "counting"; id: number; at: number }
+  | { type: "counted"; id: number; isLast: boolean; remaining: number }
+  | { type: "opened"; at: number }
+);
 
 export interface StoreRequest {
   type: "store";
-  id: string;
   name: string;
   token: number;
   /** Absent for a read. */
-  value?: number;
+  value?: number | undefined;
 }
 
-export interface StoreReply {
-  id: string;
-  /** Absent if the token was refused. */
-  value?: number;
-}
-
-export type ClientMessage = HoldRecord | OnceRecord | IncrementRecord | StoreRequest;
-
-export interface Address {
-  url: string;
-  token: string;
-}
-
-export interface ClientOrder {
-  seed: number;
-  clock: "true" | "ahead" | "behind" | "frozen";
-  single: Address;
-  quorum: Address[];
-  hasBrokenRelease: boolean;
-}
-
-export const TTL_MS = 400;
-export const SEMAPHORE_LIMIT = 4;
-
-/** Every name in use, by what takes it. Multi-locks take the mutexes' names. */
-export const NAMES = Object.fromEntries(
-  Object.entries({ mutex: 24, shared: 6, pool: 3, quorum: 6 }).map(([group, count]) => [
-    group,
-    Array.from({ length: count }, (_, index) => `${group}:${index}`),
-  ]),
-) as Record<"mutex" | "shared" | "pool" | "quorum", string[]>;
+export type Question = StoreRequest | { type: "redis"; node: number; command: string[] };
+export type Report = HoldRecord | WaitRecord | Excuse | Fact;
+export type ClientMessage = Report | { type: "question"; id: number; question: Question };
+export type RoundMessage = { id: number; result?: unknown; error?: string } | "crowd";

@@ -1,42 +1,92 @@
-/** What happens to requests on their way to Redis and back. */
+/** What happens to requests on their way to Redis and back. It is outside the clients, so a late copy outlives them. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RestResponse } from "../../src/testing/rest-protocol.js";
-import { TTL_MS } from "./history.js";
+import { ignore } from "../../src/util/time.js";
+import { type Excuse, trueTime } from "./history.js";
+import { lockOf, TIMEOUT_MS, TTL_MS } from "./order.js";
 
-type Forward = () => Promise<RestResponse>;
+type Forward = () => Promise<unknown>;
 
+export const LONGEST_DELAY_MS = 1.5 * TTL_MS;
+export const LATEST_COPY_MS = 3 * LONGEST_DELAY_MS;
 const CHANCE_OF_EACH = 0.005;
-const UNAVAILABLE = { status: 503, body: "<html>Service Unavailable</html>" };
-const drop = (): Promise<never> => Promise.reject(new Error("dropped"));
+/** A poll that fails costs its caller at most a timeout and a short pause. */
+const COST_OF_FAULT_MS = 2 * TIMEOUT_MS;
 
-const FAULTS: ((forward: Forward, delayMs: number) => Promise<RestResponse>)[] = [
+const drop = (): Promise<never> => Promise.reject(new Error("fetch failed"));
+/** The reply comes only after its caller has stopped listening. */
+const silence = (): Promise<never> => sleep(LONGEST_DELAY_MS).then(drop);
+
+const FAULTS: ((forward: Forward, delayMs: number, landLate: Forward) => Promise<unknown>)[] = [
   drop,
   (forward) => forward().then(drop),
-  async () => UNAVAILABLE,
-  (forward) => forward().then(() => UNAVAILABLE),
+  silence,
+  (forward) => forward().then(silence),
   (forward) => forward().then(forward),
   (forward, delayMs) => sleep(delayMs).then(forward),
   async (forward, delayMs) => sleep(delayMs, await forward()),
   // A copy that lands long after its sender has moved on.
-  (forward, delayMs) => {
-    sleep(3 * delayMs).then(forward);
+  (forward, delayMs, landLate) => {
+    sleep(3 * delayMs)
+      .then(landLate)
+      .catch(ignore);
     return forward();
   },
 ];
 
+/** What a request to one database meets for a while, in place of the usual faults. */
+export type Condition = (forward: Forward) => Promise<unknown>;
+
 export class Network {
-  isFaulty = true;
   faults = 0;
   readonly #random: () => number;
+  readonly #excuse: (excuse: Excuse) => void;
+  readonly #conditions = new Map<number, Condition>();
 
-  constructor(random: () => number) {
+  constructor(random: () => number, excuse: (excuse: Excuse) => void) {
     this.#random = random;
+    this.#excuse = excuse;
   }
 
-  carry(forward: Forward): Promise<RestResponse> {
-    const fault = this.isFaulty && FAULTS[Math.floor(this.#random() / CHANCE_OF_EACH)];
+  carry(node: number, command: string[], forward: Forward): Promise<unknown> {
+    const condition = this.#conditions.get(node);
+    if (condition) return condition(forward);
+    const fault = FAULTS[Math.floor(this.#random() / CHANCE_OF_EACH)];
     if (!fault) return forward();
     this.faults++;
-    return fault(forward, 1.5 * TTL_MS * this.#random());
+    const lock = lockOf(command[3]?.match(/\{(.*?)\}/)?.[1] ?? "");
+    const excuse = (restarts: boolean): void =>
+      this.#excuse({
+        type: "excuse",
+        lock,
+        restarts,
+        from: trueTime(),
+        until: trueTime() + COST_OF_FAULT_MS,
+      });
+    excuse(false);
+    return fault(forward, LONGEST_DELAY_MS * this.#random(), () => {
+      excuse(true);
+      return forward();
+    });
+  }
+
+  /** Half of the requests are refused. The others hang, and all land when it is over. */
+  outage(nodes: number[], ms: number): Promise<void> {
+    const over = sleep(ms);
+    return this.#impose(nodes, over, (forward) => (this.#random() < 0.5 ? drop() : over.then(forward)));
+  }
+
+  /** Every request is slow, and some too slow. */
+  congestion(nodes: number[], ms: number): Promise<void> {
+    return this.#impose(nodes, sleep(ms), (forward) =>
+      sleep(1.2 * TIMEOUT_MS * this.#random()).then(forward),
+    );
+  }
+
+  async #impose(nodes: number[], over: Promise<void>, condition: Condition): Promise<void> {
+    const from = trueTime();
+    for (const node of nodes) this.#conditions.set(node, condition);
+    await over;
+    for (const node of nodes) this.#conditions.delete(node);
+    this.#excuse({ type: "excuse", restarts: true, from, until: trueTime() + COST_OF_FAULT_MS });
   }
 }

@@ -1,15 +1,10 @@
 /** One database: real Redis behind the faulty network, able to fail over to a replica that has fallen behind. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { startBridge } from "../../src/testing/bridge.js";
-import { acceptingKeyLockingFlag, type Engine, withSmallStack } from "../../src/testing/engine.js";
+import { acceptingKeyLockingFlag, type Engine } from "../../src/testing/engine.js";
 import { freePort } from "../harness/free-port.js";
 import { type RunningEngine, startRedisServer } from "../harness/redis-server.js";
-import type { Address } from "./history.js";
-import type { Network } from "./network.js";
 
 export interface RedisNode {
-  address: Address;
-  /** Past the network. */
   engine: Engine;
   /** Loses the writes of the last `lagMs`. */
   failOver(lagMs: number): Promise<void>;
@@ -33,16 +28,10 @@ async function untilInSync(replica: Engine): Promise<void> {
   throw new Error("The replica did not catch up.");
 }
 
-export async function startRedisNode(network: Network): Promise<RedisNode> {
+export async function startRedisNode(): Promise<RedisNode> {
   let primary = await startOnLoopback();
-  const engine: Engine = (command) => primary.engine(command);
-  const { close, ...address } = await startBridge(
-    acceptingKeyLockingFlag(withSmallStack(engine)),
-    (_, forward) => network.carry(forward),
-  );
   return {
-    address,
-    engine,
+    engine: acceptingKeyLockingFlag((command) => primary.engine(command)),
     async failOver(lagMs) {
       const replica = await startOnLoopback();
       await replica.engine(["REPLICAOF", "127.0.0.1", primary.port]);
@@ -53,6 +42,6 @@ export async function startRedisNode(network: Network): Promise<RedisNode> {
       primary = replica;
       await failed.close();
     },
-    close: () => close().then(primary.close),
+    close: async () => primary.close(),
   };
 }

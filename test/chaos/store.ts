@@ -1,5 +1,5 @@
 import { sum } from "../harness/statistics.js";
-import type { StoreReply, StoreRequest } from "./history.js";
+import type { StoreRequest } from "./history.js";
 
 /** Counters that clients read, add 1 to and write back. A read stamps the token, and a write needs that stamp. */
 export class FencedStore {
@@ -16,15 +16,16 @@ export class FencedStore {
     return this.acknowledged - sum([...this.#rows.values()].map(({ value }) => value));
   }
 
-  answer({ id, name, token, value }: StoreRequest): StoreReply {
+  /** Gives nothing if the token is refused. */
+  answer({ name, token, value }: StoreRequest): number | undefined {
     const row = this.#rows.get(name) ?? { value: 0, fence: 0 };
     const isStale = value === undefined ? token < row.fence : token !== row.fence;
     if (isStale && this.#checksTokens) {
       this.refused++;
-      return { id };
+      return undefined;
     }
     if (value !== undefined) this.acknowledged++;
     this.#rows.set(name, { value: value ?? row.value, fence: token });
-    return { id, value: value ?? row.value };
+    return value ?? row.value;
   }
 }

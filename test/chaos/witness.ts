@@ -1,21 +1,16 @@
-/** A client's dealings with the checker and the store. */
-import type { Lease } from "../../src/index.js";
-import { newId } from "../../src/util/ids.js";
-import { type ClientMessage, type HoldRecord, type StoreReply, trueTime } from "./history.js";
+/** What a client reports of its leases and its waits. */
+import type { Lease, LockName } from "../../src/index.js";
+import { tell } from "./channel.js";
+import { type HoldRecord, trueTime, type WaitRecord } from "./history.js";
+import { lockOf } from "./order.js";
 
-export const tell = (message: ClientMessage): void => void process.send?.(message);
+const WAIT_WORTH_TELLING_MS = 250;
 
-const awaited = new Map<string, (value: number | undefined) => void>();
-process.on("message", ({ id, value }: StoreReply) => {
-  awaited.get(id)?.(value);
-  awaited.delete(id);
-});
+let records = 0;
+const nextId = (): string => `${process.pid}.${++records}`;
 
-/** Reads, or with a value writes. Gives nothing if the token is refused. */
-export function askStore(name: string, token: number, value?: number): Promise<number | undefined> {
-  const id = newId();
-  tell({ type: "store", id, name, token, value });
-  return new Promise((resolve) => awaited.set(id, resolve));
+export interface HoldFacts extends Pick<HoldRecord, "kind" | "share"> {
+  nodes?: () => number[];
 }
 
 /**
@@ -25,38 +20,57 @@ export function askStore(name: string, token: number, value?: number): Promise<n
 export class Witness {
   readonly #lease: Lease;
   readonly #record: HoldRecord;
+  readonly #nodes: HoldFacts["nodes"];
   readonly #hasRunningClock: boolean;
 
-  constructor(lease: Lease, facts: Pick<HoldRecord, "kind" | "share" | "nodes">, hasRunningClock: boolean) {
+  constructor(lease: Lease, { nodes, ...facts }: HoldFacts, hasRunningClock: boolean) {
     this.#lease = lease;
+    this.#nodes = nodes;
     this.#hasRunningClock = hasRunningClock;
-    this.#record = {
-      type: "hold",
-      id: newId(),
-      names: [lease.name].flat(),
-      token: lease.token,
-      enteredAt: trueTime(),
-      ...facts,
-    };
-    this.look();
+    const [names, { token }] = [[lease.name].flat(), lease];
+    this.#record = { type: "hold", id: nextId(), names, token, enteredAt: trueTime(), ...facts };
+    if (!this.look()) tell(this.#record);
   }
 
   /** A clock that stands still cannot vouch for anything, as the docs say of Workers. */
-  look(): void {
+  look(): boolean {
     const at = trueTime();
-    if (this.#hasRunningClock && this.#lease.remainingMs() > 0) this.#record.vouchedAt = at;
-    tell(this.#record);
+    const isValid = this.#hasRunningClock && this.#lease.remainingMs() > 0;
+    if (isValid) this.#vouch(at);
+    return isValid;
   }
 
   async checkpoint(): Promise<void> {
     const at = trueTime();
     await this.#lease.checkpoint();
-    this.#record.vouchedAt = at;
-    tell(this.#record);
+    this.#vouch(at);
   }
 
-  /** `withLock` returned a value, which says that the lease covered the work up to `endedAt`. */
+  /** `withLock` returned a value or a stream ended well, which says that the lease covered the work up to `endedAt`. */
   covered(endedAt: number): void {
-    if (this.#hasRunningClock) tell({ ...this.#record, vouchedAt: endedAt });
+    if (this.#hasRunningClock) this.#vouch(endedAt);
   }
+
+  #vouch(at: number): void {
+    this.#record.vouchedAt = at;
+    if (this.#nodes) this.#record.nodes = this.#nodes();
+    tell(this.#record);
+  }
+}
+
+const waits = new Set<Omit<WaitRecord, "until">>();
+
+/** Returns the function that ends the wait. */
+export function beginWait(name: LockName): () => void {
+  const lock = lockOf([name].flat()[0] as string);
+  const wait = { type: "wait", id: nextId(), lock, from: trueTime() } as const;
+  waits.add(wait);
+  return () => waits.delete(wait);
+}
+
+export function reportWaits(): void {
+  setInterval(() => {
+    const until = trueTime();
+    for (const wait of waits) if (until - wait.from > WAIT_WORTH_TELLING_MS) tell({ ...wait, until });
+  }, WAIT_WORTH_TELLING_MS / 2);
 }

@@ -1,0 +1,112 @@
+/** What the workloads of one process have in common. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type * as edgelock from "../../src/index.js";
+import type { Lease, LockName, LockOptions, Locks, LocksOptions, RedisClient } from "../../src/index.js";
+import { seededRandom } from "../harness/statistics.js";
+import { ask, connect } from "./channel.js";
+import { trueTime } from "./history.js";
+import { type ClientOrder, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js";
+import { PLANTS } from "./planted.js";
+import { beginWait, type HoldFacts, Witness } from "./witness.js";
+
+export type Release = typeof edgelock;
+
+export interface Workload {
+  /** How often it is chosen, beside the others. */
+  weight: number;
+  /** Release 0.1.0 cannot run it. */
+  isNew?: boolean;
+  run(caller: Caller): Promise<unknown>;
+}
+
+export interface Section extends HoldFacts {
+  options?: LockOptions;
+  locks?: Locks;
+  /** How long to hold on, where that takes renewals. */
+  holdMs?: number;
+  onEntry?(): void;
+}
+
+const CHANCE_OF_STALL = 0.005;
+
+export class Caller {
+  readonly random: () => number;
+  readonly release: Release;
+  readonly isFirstRelease: boolean;
+  readonly redis: RedisClient;
+  readonly locks: Locks;
+  readonly #hasRunningClock: boolean;
+
+  constructor({ seed, clock, plant, firstRelease }: ClientOrder, release: Release) {
+    this.random = seededRandom(seed);
+    this.release = release;
+    this.isFirstRelease = firstRelease !== undefined;
+    this.redis = plant ? PLANTS[plant](connect(SINGLE)) : connect(SINGLE);
+    this.locks = this.locksWith({});
+    this.#hasRunningClock = clock !== "frozen";
+  }
+
+  locksWith(options: LocksOptions): Locks {
+    return this.release.createLocks({ redis: this.redis, ttl: TTL_MS, timeout: TIMEOUT_MS, ...options });
+  }
+
+  oneOf<T>(items: readonly T[]): T {
+    return items[Math.floor(this.random() * items.length)] as T;
+  }
+
+  pause(): Promise<void> {
+    return sleep(this.random() < CHANCE_OF_STALL ? 1.5 * TTL_MS : 4 * this.random());
+  }
+
+  witness(lease: Lease, facts: HoldFacts): Witness {
+    return new Witness(lease, facts, this.#hasRunningClock);
+  }
+
+  /** A writer updates the store without minding its lease, as a paused one would. */
+  async work(lease: Lease, facts: HoldFacts, holdMs = 0): Promise<Witness> {
+    const witness = this.witness(lease, facts);
+    const row = { type: "store", name: [lease.name].flat()[0] as string, token: lease.token } as const;
+    const value = facts.share ? undefined : await ask(row);
+    await this.pause();
+    for (let heldMs = 0; heldMs < holdMs && !lease.signal.aborted; heldMs += TTL_MS / 4) {
+      await sleep(TTL_MS / 4);
+      witness.look();
+    }
+    if (typeof value === "number") await ask({ ...row, value: value + 1 });
+    witness.look();
+    if (!this.#hasRunningClock || this.random() < 0.1) await witness.checkpoint();
+    return witness;
+  }
+
+  /** `withLock`, with its wait reported. */
+  withLock<T>(
+    name: LockName,
+    work: (lease: Lease) => T | Promise<T>,
+    { locks = this.locks, options }: Pick<Section, "locks" | "options"> = {},
+  ): Promise<T> {
+    const endWait = beginWait(name);
+    function enter(lease: Lease): T | Promise<T> {
+      endWait();
+      return work(lease);
+    }
+    return locks.withLock(name, enter, options).finally(endWait);
+  }
+
+  async section(name: LockName, { locks, options, holdMs, onEntry, ...facts }: Section): Promise<void> {
+    const timed = async (lease: Lease) => {
+      onEntry?.();
+      return { witness: await this.work(lease, facts, holdMs), endedAt: trueTime() };
+    };
+    const { witness, endedAt } = await this.withLock(name, timed, { locks, options });
+    witness.covered(endedAt);
+  }
+
+  /** Busy, lost and unreachable are all fair answers here. Any other error ends the process, and fails the run. */
+  readonly tolerate = (error: unknown): void => {
+    const { LockError, InvalidArgumentError } = this.release;
+    if (!(error instanceof LockError)) throw error;
+    if (!(error instanceof InvalidArgumentError)) return;
+    // Release 0.1.0 refuses a limit that is not the holders'.
+    if (!(this.isFirstRelease && error.argument === "limit")) throw error;
+  };
+}

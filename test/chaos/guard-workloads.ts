@@ -1,0 +1,95 @@
+/** Every guard, and latches. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Lease, Locks, OnceEachResult } from "../../src/index.js";
+import { newId } from "../../src/util/ids.js";
+import type { Caller, Workload } from "./caller.js";
+import { tell } from "./channel.js";
+import { trueTime } from "./history.js";
+import { GUARD_KEYS, TTL_MS } from "./order.js";
+
+/** Callers meet on a key for a moment, and then move on to a fresh one. */
+const keyOfTheMoment = (group: string, lifeMs: number, ahead = 0): string =>
+  `${group}:${Math.floor(trueTime() / lifeMs) + ahead}`;
+
+async function underClaim(caller: Caller, lease: Lease, kind: string, workMs = 0): Promise<void> {
+  const witness = caller.witness(lease, { kind });
+  await Promise.all([caller.pause(), sleep(workMs)]);
+  witness.look();
+}
+
+/** A run whose result did not reach Redis may be repeated, since guards are at-least-once. So it is not told. */
+function tellingResults(caller: Caller): {
+  locks: Locks;
+  told(key: string, result?: OnceEachResult<string>): void;
+} {
+  let hasFailed = false;
+  return {
+    locks: caller.locksWith({
+      onEvent({ type }) {
+        hasFailed ||= type === "error";
+      },
+    }),
+    told(key, result) {
+      if (result?.status === "failed") caller.tolerate(result.error);
+      if (result?.status === "replayed" || (result?.status === "ran" && !hasFailed))
+        tell({ type: "once", key, value: result.value });
+    },
+  };
+}
+
+async function once(caller: Caller): Promise<void> {
+  const [{ locks, told }, key] = [tellingResults(caller), keyOfTheMoment("once", 50)];
+  const run = (lease: Lease) => underClaim(caller, lease, "once").then(newId);
+  told(key, await locks.once(key, run, { wait: TTL_MS, heartbeat: false }));
+}
+
+async function onceEach(caller: Caller): Promise<void> {
+  const { locks, told } = tellingResults(caller);
+  const keys = [0, 1, 2, 1].map((ahead) => keyOfTheMoment("once", 50, ahead));
+  const run = (_: string, lease: Lease) => underClaim(caller, lease, "onceEach").then(newId);
+  const results = await locks.onceEach(keys, run, { concurrency: caller.oneOf([1, 2]) });
+  for (const [index, key] of keys.entries()) told(key, results[index]);
+}
+
+const flightKey = (caller: Caller): string =>
+  caller.oneOf(caller.isFirstRelease || caller.random() < 0.25 ? GUARD_KEYS.mixedFlight : GUARD_KEYS.flight);
+
+async function singleFlight(caller: Caller): Promise<void> {
+  const [key, askedAt] = [flightKey(caller), trueTime()];
+  async function load(lease: Lease): Promise<number> {
+    const beganAt = trueTime();
+    const workMs = 60 * caller.random();
+    await (GUARD_KEYS.flight.includes(key) ? underClaim(caller, lease, "load", workMs) : sleep(workMs));
+    return beganAt;
+  }
+  const options = {
+    cacheFor: "1s",
+    ...(!caller.isFirstRelease && caller.random() < 0.3 && { staleFor: "1s" }),
+  };
+  tell({ type: "loaded", key, askedAt, loadBeganAt: await caller.locks.singleFlight(key, load, options) });
+}
+
+async function invalidate(caller: Caller): Promise<void> {
+  const [key, from] = [flightKey(caller), trueTime()];
+  await caller.locks.invalidate(key);
+  tell({ type: "invalidated", key, from, until: trueTime() });
+}
+
+async function debounce(caller: Caller): Promise<void> {
+  const [key, askedAt] = [caller.oneOf(GUARD_KEYS.debounce), trueTime()];
+  async function run(lease: Lease): Promise<void> {
+    const from = trueTime();
+    await underClaim(caller, lease, "debounce", 20 * caller.random());
+    tell({ type: "debounced", key, from, until: trueTime() });
+  }
+  const { status } = await caller.locks.debounce(key, run, { quietFor: 40, wait: 150 });
+  if (status === "superseded") tell({ type: "superseded", key, from: askedAt, until: trueTime() });
+}
+
+export const GUARD_WORKLOADS: Workload[] = [
+  { weight: 3, run: once },
+  { weight: 4, run: singleFlight },
+  { weight: 2, run: invalidate },
+  { weight: 1, run: onceEach, isNew: true },
+  { weight: 1, run: debounce, isNew: true },
+];

@@ -1,0 +1,46 @@
+/** What is done to the processes and the databases, on top of the faults of single requests. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Clients } from "./clients.js";
+import { type Excuse, trueTime } from "./history.js";
+import { LONGEST_DELAY_MS, type Network } from "./network.js";
+import { QUORUM, SINGLE, TTL_MS } from "./order.js";
+
+/** Dealt in a random order, and then again, so that even a short round meets each. */
+const DECK = { pauses: 10, kills: 2, outages: 1, overloads: 1 };
+type Kind = keyof typeof DECK;
+
+export class Harm {
+  readonly done: Record<Kind, number> = { pauses: 0, kills: 0, outages: 0, overloads: 0 };
+  readonly #random: () => number;
+  readonly #harms: Record<Kind, () => unknown>;
+  #left: Kind[] = [];
+
+  constructor(random: () => number, clients: Clients, network: Network, excuse: (excuse: Excuse) => void) {
+    this.#random = random;
+    this.#harms = {
+      pauses: () => clients.pause(random(), TTL_MS * (1 + random())),
+      kills() {
+        excuse({ type: "excuse", restarts: true, from: trueTime(), until: trueTime() + LONGEST_DELAY_MS });
+        clients.kill(random());
+      },
+      outages: () => network.outage([SINGLE, ...QUORUM.filter(() => random() < 0.5)], 1000 + 2000 * random()),
+      overloads() {
+        clients.crowd();
+        return network.congestion([SINGLE, ...QUORUM], 1000);
+      },
+    };
+  }
+
+  get hasDoneEach(): boolean {
+    return Object.values(this.done).every((count) => count > 0);
+  }
+
+  async next(): Promise<void> {
+    if (this.#left.length === 0)
+      this.#left = Object.entries(DECK).flatMap(([kind, count]) => Array<Kind>(count).fill(kind as Kind));
+    const [kind] = this.#left.splice(Math.floor(this.#random() * this.#left.length), 1) as [Kind];
+    await this.#harms[kind]();
+    this.done[kind]++;
+    await sleep(2000 * this.#random());
+  }
+}

@@ -1,0 +1,157 @@
+/** Every kind of lock, and every way to keep one. */
+import { BUILT_IN_SETTINGS } from "../../src/acquire/options.js";
+import { fenced, type Lease, type Locks } from "../../src/index.js";
+import type { Caller, Section, Workload } from "./caller.js";
+import { tell } from "./channel.js";
+import { trueTime } from "./history.js";
+import { CLUSTERS, LONG_NAMES, NAMES, QUORUM_NAMES, TTL_MS } from "./order.js";
+import { notingVotes } from "./quorum-votes.js";
+import type { Witness } from "./witness.js";
+
+const READER = { permits: 0, limit: 1 };
+
+const sections = (weight: number, names: string[], section: (caller: Caller) => Section): Workload => ({
+  weight,
+  run: (caller) => caller.section(caller.oneOf(names), section(caller)),
+});
+
+/** A client on which nobody chose a `ttl`, made as if the default were as short as the other leases here. */
+function withShortDefault(caller: Caller, redis: Parameters<Caller["locksWith"]>[0]["redis"]): Locks {
+  const { ttlMs } = BUILT_IN_SETTINGS;
+  BUILT_IN_SETTINGS.ttlMs = TTL_MS;
+  const locks = caller.locksWith({ redis, ttl: undefined });
+  BUILT_IN_SETTINGS.ttlMs = ttlMs;
+  return locks;
+}
+
+function onQuorum(caller: Caller): Section {
+  const { redis, ...votes } = notingVotes();
+  return { kind: "quorum", locks: caller.locksWith({ redis }), ...votes };
+}
+
+function renewedOnQuorum(caller: Caller): Section {
+  const { redis, ...votes } = notingVotes();
+  return { kind: "quorum renewed", locks: withShortDefault(caller, redis), holdMs: 2 * TTL_MS, ...votes };
+}
+
+function semaphore(caller: Caller): Section {
+  const share = { permits: caller.oneOf([1, 1, 2, 3]), limit: caller.oneOf([3, 4, 4, 6]) };
+  return { kind: "semaphore", share, options: share };
+}
+
+function multiLock(caller: Caller): Promise<void> {
+  const cluster = caller.oneOf(CLUSTERS);
+  const options = { fair: caller.random() < 0.2 };
+  return caller.section([caller.oneOf(cluster), caller.oneOf(cluster)], { kind: "multi", options });
+}
+
+function oneTick(caller: Caller): Promise<unknown> {
+  const name = caller.oneOf(NAMES.mutex);
+  return Promise.all([1, 2, 3].map(() => caller.section(name, { kind: "one tick" }).catch(caller.tolerate)));
+}
+
+const downgrade = (caller: Caller): Promise<void> =>
+  caller.withLock(caller.oneOf(NAMES.shared), async (lease) => {
+    await caller.work(lease, { kind: "write" });
+    await lease.downgrade();
+    const read = (inner: Lease) => caller.work(inner, { kind: "downgraded", share: READER });
+    await caller.locks.withLock(lease.name, read, { mode: "read", reenter: lease });
+  });
+
+const fencedWrites = (caller: Caller): Promise<void> =>
+  caller.withLock(caller.oneOf(NAMES.mutex), async (lease) => {
+    const witness = caller.witness(lease, { kind: "fenced" });
+    const [data, key] = [fenced(lease), `count:${lease.name}`];
+    for (const _ of [1, 2]) {
+      const value = Number(await data.get(key)) + 1;
+      await caller.pause().then(() => data.set(key, value, { ttl: "1d" }));
+      tell({ type: "increment", key, value });
+      witness.look();
+    }
+  });
+
+async function handOff(caller: Caller): Promise<void> {
+  const ticket = await caller.withLock(caller.oneOf(NAMES.mutex), (lease) =>
+    caller.work(lease, { kind: "mutex" }).then(() => lease.handOff()),
+  );
+  const resume = () => caller.locks.resume(ticket, (lease) => caller.work(lease, { kind: "resumed" }));
+  // The message that carries it is delivered twice.
+  await Promise.all([resume, resume].map((deliver) => deliver().catch(caller.tolerate)));
+}
+
+/** All of the work comes after `withLock` has returned. Some readers leave early. */
+async function stream(caller: Caller): Promise<void> {
+  let ended: { witness: Witness; at: number } | undefined;
+  async function* chunks(lease: Lease): AsyncGenerator<string> {
+    yield "first";
+    const witness = await caller.work(lease, { kind: "stream" });
+    yield "second";
+    ended = { witness, at: trueTime() };
+  }
+  const asStream = (source: AsyncGenerator<string>) =>
+    new ReadableStream<string>({
+      async pull(controller) {
+        const { done, value } = await source.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+    });
+  const output = await caller.withLock(caller.oneOf(NAMES.mutex), (lease) =>
+    caller.random() < 0.5 ? chunks(lease) : asStream(chunks(lease)),
+  );
+  for await (const _ of output as AsyncIterable<string>) if (caller.random() < 0.1) return;
+  ended?.witness.covered(ended.at);
+}
+
+async function holdUntil(caller: Caller): Promise<void> {
+  let working: Promise<unknown> | undefined;
+  await caller.withLock(caller.oneOf(NAMES.mutex), (lease) => {
+    working = caller
+      .work(lease, { kind: "holdUntil" })
+      .catch(caller.tolerate)
+      .then(() => {
+        if (lease.signal.reason?.reason === "released")
+          tell({ type: "released early", key: String(lease.name) });
+      });
+    lease.holdUntil(working);
+  });
+  await working;
+}
+
+export const LOCK_WORKLOADS: Workload[] = [
+  sections(20, NAMES.mutex, () => ({ kind: "mutex" })),
+  sections(4, NAMES.mutex, ({ random }) => ({
+    kind: "impatient",
+    options: { wait: Math.floor(50 * random()) },
+  })),
+  sections(8, NAMES.mutex, () => ({ kind: "fair", options: { fair: true } })),
+  sections(4, NAMES.mutex, ({ release }) => ({
+    kind: "heartbeat",
+    options: { heartbeat: release.timerHeartbeat() },
+  })),
+  sections(12, NAMES.shared, () => ({ kind: "read", share: READER, options: { mode: "read" } })),
+  sections(12, NAMES.pool, semaphore),
+  sections(4, QUORUM_NAMES.brief, onQuorum),
+  { weight: 8, run: multiLock },
+  { weight: 3, run: oneTick },
+  { weight: 3, run: downgrade },
+  { weight: 3, run: handOff },
+  { weight: 3, run: fencedWrites, isNew: true },
+  { weight: 3, run: stream, isNew: true },
+  { weight: 3, run: holdUntil, isNew: true },
+];
+
+/** Holds that outlast their `ttl`. Each has a lane of its own, so that they do not slow the others. */
+export const RENEWED_WORKLOADS: Workload[] = [
+  sections(1, NAMES.renewed, (caller) => ({
+    kind: "default renewed",
+    locks: withShortDefault(caller, caller.redis),
+    holdMs: 2 * TTL_MS,
+  })),
+  sections(1, QUORUM_NAMES.renewed, renewedOnQuorum),
+  sections(1, LONG_NAMES, ({ release, redis }) => ({
+    kind: "30 s renewed",
+    locks: release.createLocks({ redis }),
+    holdMs: 32_000,
+  })),
+];
