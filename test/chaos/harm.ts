@@ -5,15 +5,19 @@ import { type Excuse, trueTime } from "./history.js";
 import { LONGEST_DELAY_MS, type Network } from "./network.js";
 import { QUORUM, SINGLE, TTL_MS } from "./order.js";
 
-/** Dealt in a random order, and then again, so that even a short round meets each. */
-const DECK = { pauses: 10, kills: 2, outages: 1, overloads: 1 };
+/** Dealt in a random order, again and again. The first deck is small, so that even a short round meets each. */
+const FIRST_DECK = { pauses: 4, kills: 1, outages: 1, overloads: 1 };
+const DECK = { pauses: 24, kills: 3, outages: 1, overloads: 1 };
 type Kind = keyof typeof DECK;
+
+const cardsOf = (deck: typeof DECK): Kind[] =>
+  Object.entries(deck).flatMap(([kind, count]) => Array<Kind>(count).fill(kind as Kind));
 
 export class Harm {
   readonly done: Record<Kind, number> = { pauses: 0, kills: 0, outages: 0, overloads: 0 };
   readonly #random: () => number;
   readonly #harms: Record<Kind, () => unknown>;
-  #left: Kind[] = [];
+  #left = cardsOf(FIRST_DECK);
 
   constructor(random: () => number, clients: Clients, network: Network, excuse: (excuse: Excuse) => void) {
     this.#random = random;
@@ -36,8 +40,7 @@ export class Harm {
   }
 
   async next(): Promise<void> {
-    if (this.#left.length === 0)
-      this.#left = Object.entries(DECK).flatMap(([kind, count]) => Array<Kind>(count).fill(kind as Kind));
+    if (this.#left.length === 0) this.#left = cardsOf(DECK);
     const [kind] = this.#left.splice(Math.floor(this.#random() * this.#left.length), 1) as [Kind];
     await this.#harms[kind]();
     this.done[kind]++;

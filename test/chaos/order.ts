@@ -41,7 +41,7 @@ export const GUARD_KEYS = {
   flight: numbered("flight", 8),
   /** Release 0.1.0 uses these too, and lets a load overlap one that was invalidated. */
   mixedFlight: numbered("mixed-flight", 4),
-  debounce: numbered("debounce", 4),
+  debounce: numbered("debounce", 2),
 };
 
 /** The lock whose progress a name counts towards. A name may idle for a multi-lock, but its whole cluster may not. */
