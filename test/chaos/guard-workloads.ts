@@ -1,11 +1,12 @@
 /** Every guard, and latches. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Lease, Locks, OnceEachResult } from "../../src/index.js";
+import { latch } from "../../src/objects/index.js";
 import { newId } from "../../src/util/ids.js";
 import type { Caller, Workload } from "./caller.js";
 import { tell } from "./channel.js";
 import { trueTime } from "./history.js";
-import { GUARD_KEYS, TTL_MS } from "./order.js";
+import { GUARD_KEYS, LATCH_COUNT, TTL_MS } from "./order.js";
 
 /** Callers meet on a key for a moment, and then move on to a fresh one. */
 const keyOfTheMoment = (group: string, lifeMs: number, ahead = 0): string =>
@@ -86,10 +87,22 @@ async function debounce(caller: Caller): Promise<void> {
   if (status === "superseded") tell({ type: "superseded", key, from: askedAt, until: trueTime() });
 }
 
+/** There are more ids than the latch needs, and callers repeat them. */
+async function countDown(caller: Caller): Promise<void> {
+  const [key, id] = [keyOfTheMoment("latch", 250), Math.floor((LATCH_COUNT + 2) * caller.random())];
+  const parts = latch(caller.locks, key, { count: LATCH_COUNT });
+  tell({ type: "counting", key, id, at: trueTime() });
+  const answer = await parts.countDown(id);
+  tell({ type: "counted", key, id, ...answer });
+  if (answer.remaining > 0) await parts.wait({ wait: 100 });
+  tell({ type: "opened", key, at: trueTime() });
+}
+
 export const GUARD_WORKLOADS: Workload[] = [
   { weight: 3, run: once },
   { weight: 4, run: singleFlight },
   { weight: 2, run: invalidate },
   { weight: 1, run: onceEach, isNew: true },
   { weight: 1, run: debounce, isNew: true },
+  { weight: 2, run: countDown, isNew: true },
 ];
