@@ -4,7 +4,7 @@ import { fenced, type Lease, type Locks } from "../../src/index.js";
 import type { Caller, Section, Workload } from "./caller.js";
 import { tell } from "./channel.js";
 import { trueTime } from "./history.js";
-import { CLUSTERS, LONG_NAMES, NAMES, QUORUM_NAMES, TTL_MS } from "./order.js";
+import { CLUSTERS, LONG_NAMES, NAMES, QUORUM_NAMES, RARE_NAMES, TTL_MS } from "./order.js";
 import { notingVotes } from "./quorum-votes.js";
 import type { Witness } from "./witness.js";
 
@@ -119,7 +119,8 @@ async function holdUntil(caller: Caller): Promise<void> {
 }
 
 export const LOCK_WORKLOADS: Workload[] = [
-  sections(20, NAMES.mutex, () => ({ kind: "mutex" })),
+  sections(16, NAMES.mutex, () => ({ kind: "mutex" })),
+  sections(30, RARE_NAMES, () => ({ kind: "rare name" })),
   sections(4, NAMES.mutex, ({ random }) => ({
     kind: "impatient",
     options: { wait: Math.floor(50 * random()) },

@@ -34,6 +34,8 @@ export const NAMES = {
   clustered: CLUSTERS.flat(),
 };
 export const QUORUM_NAMES = { brief: numbered("quorum", 12), renewed: numbered("quorum-renewed", 2) };
+/** So many that a process takes most of them for unused, and tries the shortcut for a name with no record. */
+export const RARE_NAMES = numbered("rare", 2000);
 /** Under the real default lease, which outlasts a round. */
 export const LONG_NAMES = numbered("long", 3);
 
