@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clients } from "./clients.js";
 import { type Excuse, trueTime } from "./history.js";
-import { LONGEST_DELAY_MS, type Network } from "./network.js";
+import { LATEST_COPY_MS, type Network } from "./network.js";
 import { QUORUM, SINGLE, TTL_MS } from "./order.js";
 
 /** Dealt in a random order, again and again. The first deck is small, so that even a short round meets each. */
@@ -24,7 +24,7 @@ export class Harm {
     this.#harms = {
       pauses: () => clients.pause(random(), TTL_MS * (1 + random())),
       kills() {
-        excuse({ type: "excuse", restarts: true, from: trueTime(), until: trueTime() + LONGEST_DELAY_MS });
+        excuse({ type: "excuse", restarts: true, from: trueTime(), until: trueTime() + LATEST_COPY_MS });
         clients.kill(random());
       },
       outages: () => network.outage([SINGLE, ...QUORUM.filter(() => random() < 0.5)], 1000 + 2000 * random()),

@@ -36,10 +36,9 @@ export interface WaitRecord extends Span {
   lock: string;
 }
 
-/** Time for which a lock, or with no `lock` every lock, may stand idle. */
+/** Time for which any lock may stand idle. */
 export interface Excuse extends Span {
   type: "excuse";
-  lock?: string;
   /** It can leave a dead waiter in the queue, so the bound counts afresh from its end. */
   restarts?: boolean;
 }

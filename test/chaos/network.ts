@@ -2,21 +2,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ignore } from "../../src/util/time.js";
 import { type Excuse, trueTime } from "./history.js";
-import { lockOf, TIMEOUT_MS, TTL_MS } from "./order.js";
+import { TIMEOUT_MS, TTL_MS } from "./order.js";
 
 type Forward = () => Promise<unknown>;
 
-export const LONGEST_DELAY_MS = 1.5 * TTL_MS;
+const LONGEST_DELAY_MS = 1.5 * TTL_MS;
 export const LATEST_COPY_MS = 3 * LONGEST_DELAY_MS;
 const CHANCE_OF_EACH = 0.005;
-/** A poll that fails costs its caller at most a timeout and a short pause. */
-const COST_OF_FAULT_MS = 2 * TIMEOUT_MS;
 
 const drop = (): Promise<never> => Promise.reject(new Error("fetch failed"));
 /** The reply comes only after its caller has stopped listening. */
 const silence = (): Promise<never> => sleep(LONGEST_DELAY_MS).then(drop);
 
-const FAULTS: ((forward: Forward, delayMs: number, landLate: Forward) => Promise<unknown>)[] = [
+const FAULTS: ((forward: Forward, delayMs: number) => Promise<unknown>)[] = [
   drop,
   (forward) => forward().then(drop),
   silence,
@@ -25,9 +23,9 @@ const FAULTS: ((forward: Forward, delayMs: number, landLate: Forward) => Promise
   (forward, delayMs) => sleep(delayMs).then(forward),
   async (forward, delayMs) => sleep(delayMs, await forward()),
   // A copy that lands long after its sender has moved on.
-  (forward, delayMs, landLate) => {
+  (forward, delayMs) => {
     sleep(3 * delayMs)
-      .then(landLate)
+      .then(forward)
       .catch(ignore);
     return forward();
   },
@@ -47,26 +45,13 @@ export class Network {
     this.#excuse = excuse;
   }
 
-  carry(node: number, command: string[], forward: Forward): Promise<unknown> {
+  carry(node: number, forward: Forward): Promise<unknown> {
     const condition = this.#conditions.get(node);
     if (condition) return condition(forward);
     const fault = FAULTS[Math.floor(this.#random() / CHANCE_OF_EACH)];
     if (!fault) return forward();
     this.faults++;
-    const lock = lockOf(command[3]?.match(/\{(.*?)\}/)?.[1] ?? "");
-    const excuse = (restarts: boolean): void =>
-      this.#excuse({
-        type: "excuse",
-        lock,
-        restarts,
-        from: trueTime(),
-        until: trueTime() + COST_OF_FAULT_MS,
-      });
-    excuse(false);
-    return fault(forward, LONGEST_DELAY_MS * this.#random(), () => {
-      excuse(true);
-      return forward();
-    });
+    return fault(forward, LONGEST_DELAY_MS * this.#random());
   }
 
   /** Half of the requests are refused. The others hang, and all land when it is over. */
@@ -87,6 +72,6 @@ export class Network {
     for (const node of nodes) this.#conditions.set(node, condition);
     await over;
     for (const node of nodes) this.#conditions.delete(node);
-    this.#excuse({ type: "excuse", restarts: true, from, until: trueTime() + COST_OF_FAULT_MS });
+    this.#excuse({ type: "excuse", restarts: true, from, until: trueTime() + LONGEST_DELAY_MS });
   }
 }

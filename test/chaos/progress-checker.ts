@@ -13,6 +13,8 @@ export interface Idling extends Span {
 
 /** `LIVENESS_MS` in lua/include/queue.lua. */
 const DROPPED_AFTER_MS = 1000;
+/** Two polls that fail, each with its timeout and a pause. */
+const FAULTY_POLLS_MS = 4 * TIMEOUT_MS;
 
 /** `longest` in lua/include/pace.lua, for a `wait` of up to 20 s. */
 const longestSleepMs = (waiters: number): number => Math.max(1000, 50 * (waiters + 1));
@@ -22,7 +24,7 @@ const longestSleepMs = (waiters: number): number => Math.max(1000, 50 * (waiters
  * polled just before that, so it takes another sleep and a request.
  */
 export const boundMs = (waiters: number): number =>
-  2 * longestSleepMs(waiters) + DROPPED_AFTER_MS + TIMEOUT_MS;
+  2 * longestSleepMs(waiters) + DROPPED_AFTER_MS + TIMEOUT_MS + FAULTY_POLLS_MS;
 
 function unexcusedMs({ from, until }: Span, excuses: Excuse[]): number {
   const within = excuses.filter((each) => each.until > from && each.from < until);
@@ -43,17 +45,13 @@ export function findIdling(
   excuses: Excuse[],
 ): Idling[] {
   const waitsFor = new Map(groupBy(waits, ({ lock }) => [lock]));
-  const excusesFor = new Map(groupBy(excuses, ({ lock = "all" }) => [lock]));
   return freeSpans
     .flatMap(({ lock, ...free }) =>
       (waitsFor.get(lock) ?? [])
         .filter(({ from, until }) => until > free.from && from < free.until)
         .map((wait) => {
           const span = { from: Math.max(free.from, wait.from), until: Math.min(free.until, wait.until) };
-          const idleMs = unexcusedMs(
-            span,
-            [lock, "all"].flatMap((each) => excusesFor.get(each) ?? []),
-          );
+          const idleMs = unexcusedMs(span, excuses);
           return { lock, ...span, idleMs, boundMs: boundMs(mostWaiters.get(lock) ?? 0) };
         }),
     )

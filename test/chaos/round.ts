@@ -93,7 +93,7 @@ export async function runRound(plan: Plan): Promise<Outcome> {
       async answer(question) {
         if (question.type === "store") return store.answer(question);
         const { node, command } = question;
-        return network.carry(node, command, () => nodeAt(node).engine(command));
+        return network.carry(node, () => nodeAt(node).engine(command));
       },
     },
   );
