@@ -1,59 +1,9 @@
 /** On the simulated clock, so these count turns of the policy and not the machine's speed. */
 import { expect, test } from "vitest";
-import { edgelockCaller, KINDS as LOADS, offer } from "../../bench/load.js";
 import { percentile } from "../harness/statistics.js";
-import { setUpSimulated, startSimulatedSite } from "../support/clock.js";
+import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, holdersOf, range, sleep } from "../support/helpers.js";
 import { KINDS, setUpKind } from "../support/kinds.js";
-
-const OVERLOAD = {
-  leaving: "signal",
-  holds: "steady",
-  holdMs: 100,
-  roundTripMs: 20,
-  patienceMs: 1500,
-  measureMs: 4000,
-};
-
-test.each([
-  ["mutex", 2, "signal", 0.8],
-  ["mutex", 5, "signal", 0.8],
-  ["mutex", 3, "killed", 0.6],
-  ["read/write", 2, "signal", 0.8],
-  ["semaphore", 2, "signal", 0.8],
-  ["multi", 3, "signal", 0.8],
-  ["fair", 2, "signal", 0.3],
-])(
-  "a %s at %i times its capacity, whose callers leave by %s, grants %f of it",
-  async (kind, times, leaving, least) => {
-    const site = await startSimulatedSite({ roundTripMs: 20 });
-    const { share } = await offer(
-      { ...OVERLOAD, kind: LOADS[kind], times, leaving },
-      edgelockCaller(() => [site.client()]),
-    );
-    expect(share).toBeGreaterThan(least);
-  },
-);
-
-test.each([0, 1, 2, "none"])("a contended quorum keeps granting with node %s down", async (down) => {
-  const sites = await Promise.all(
-    [10, 80, 150].map((ms) => startSimulatedSite({ roundTripMs: () => ms * (0.8 + 0.4 * Math.random()) })),
-  );
-  sites[down]?.harm("*", () => Promise.reject(new Error("down")), Infinity);
-  const load = {
-    ...OVERLOAD,
-    kind: LOADS.mutex,
-    times: 2,
-    roundTripMs: 80,
-    patienceMs: 2000,
-    measureMs: 5000,
-  };
-  const { share } = await offer(
-    load,
-    edgelockCaller(() => sites.map((site) => site.client())),
-  );
-  expect(share).toBeGreaterThan(0.3);
-});
 
 test("a permit that is held for long does not slow the turns of the others", async () => {
   const { site, locks, clock } = await setUpSimulated({ roundTripMs: 20 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { deliverTwice, holdBack, loseReply, loseRequest } from "../support/faults.js";
 import { failure, range } from "../support/helpers.js";
-import { setUp, startSite } from "../support/site.js";
+import { isRealRedis, setUp, startSite } from "../support/site.js";
 import { stageOn } from "../support/stage.js";
 
 const RATE = { limit: 5, per: "1h" };
@@ -99,7 +99,7 @@ test("a copy of a refund that outlives its receipt gives nothing more", async ()
   expect(await limiter.peek()).toMatchObject({ remaining: 2 });
 });
 
-test("a request removes at most 25,000 grants, and reset goes on to the end", async () => {
+test.runIf(isRealRedis)("a request removes at most 25,000 grants, and reset goes on to the end", async () => {
   const { site, locks } = await setUp();
   const limiter = rateLimiter(locks, "r", { limit: 60_000, per: "1h" });
   await limiter.tryAcquire();

@@ -61,7 +61,11 @@ describe.concurrent.each(["http-request", "http-webhook", "hono-request", "hono-
   });
 
   test("a body of no declared length is 413 past the limit", async ({ expect }) => {
-    expect((await send("large", new Blob([new Uint8Array(100_001)]).stream())).status).toBe(413);
+    const [url, init] = orderFor("large");
+    // workerd closes a connection whose upload was left unread, so no other test may get it from the pool.
+    const headers = { ...init.headers, connection: "close" };
+    const body = new Blob([new Uint8Array(100_001)]).stream();
+    expect((await fetch(url, { ...init, headers, body, duplex: "half" })).status).toBe(413);
   });
 
   test("a stream goes out at once, and replays as soon as it has ended", async ({ expect }) => {
