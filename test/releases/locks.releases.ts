@@ -72,9 +72,9 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     await writer.locks.acquire("a", { limit: 5, permits: 3 });
     await reader.locks.acquire("a", { limit: 5, permits: 2, wait: 0 });
     expect(await writer.locks.tryAcquire("a", { limit: 5 })).toBeNull();
-    await expect(reader.locks.tryAcquire("a", { limit: 6 })).rejects.toBeInstanceOf(
-      reader.InvalidArgumentError,
-    );
+    // A larger limit does not get in either. Only 0.1.0 calls it an error.
+    const larger = await reader.locks.tryAcquire("a", { limit: 6 }).catch((error) => error.name);
+    expect(larger).toBe(direction.direction.endsWith("0.1.0") ? "InvalidArgumentError" : null);
   });
 
   test("a holder is listed and shown whole, under an awkward prefix", async () => {
