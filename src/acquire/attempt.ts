@@ -1,7 +1,9 @@
 /** Waits for a grant, and leaves nothing behind in Redis if none comes. */
+
 import type { Client } from "../client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
 import type { CallOptions } from "../redis/database.js";
+import { isUnreachable } from "../redis/failures.js";
 import { type Grant, validUntil } from "../store/hold.js";
 import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
@@ -86,8 +88,7 @@ export async function waitForGrant<Outcome = never>(
   async function recover(error: unknown): Promise<Pause> {
     if (signal?.aborted) throw error;
     if (error instanceof LeaseLostError && canStartOver) return startOver();
-    const isOutage = error instanceof RedisUnavailableError && error.reason === "unreachable";
-    if (!isOutage || seeking.failsFast || !wasAnswered() || wait.waitedMs >= waitMs) throw error;
+    if (!isUnreachable(error) || seeking.failsFast || !wasAnswered() || wait.waitedMs >= waitMs) throw error;
     failingSinceMs ??= wait.waitedMs;
     return { delayMs: backoffMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
   }

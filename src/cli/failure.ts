@@ -1,4 +1,5 @@
 import { InvalidArgumentError, LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
+import { CREDENTIAL_PREFIXES } from "../redis/client.js";
 import { variable } from "../util/variables.js";
 import { tell, toJson } from "./output.js";
 
@@ -34,8 +35,7 @@ function statusFor(error: unknown): number {
 
 /** A server may quote the token back, or a slip may make it an argument. A very short one is no secret. */
 export const messageOf = (error: unknown): string =>
-  ["UPSTASH_REDIS_REST_TOKEN", "KV_REST_API_TOKEN"]
-    .map((name) => variable(process.env, name))
+  CREDENTIAL_PREFIXES.map((prefix) => variable(process.env, `${prefix}_TOKEN`))
     .filter((token) => token.length >= 8)
     // A refusal quotes only the first 40 characters of a value.
     .flatMap((token) => [token, token.slice(0, 40)])

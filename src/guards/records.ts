@@ -7,7 +7,15 @@ import * as scripts from "../redis/scripts/guards.generated.js";
 import { callFor } from "../store/wire.js";
 import { newId } from "../util/ids.js";
 import { readOptions, refuse } from "../util/input.js";
-import { type GuardKey, readAnyKey, readAnyScope, readGuardName, requestName, webhookName } from "./keys.js";
+import {
+  type GuardKey,
+  idAsKey,
+  readAnyKey,
+  readAnyScope,
+  readGuardName,
+  requestName,
+  webhookName,
+} from "./keys.js";
 import { keptIn } from "./stored-values.js";
 
 /** Which guard a key belongs to. */
@@ -45,7 +53,7 @@ export function spaceOf(kind: unknown): string {
 export async function find(given: RecordKey, which?: Which): Promise<Found> {
   const { kind = "once", name, scope } = readOptions(which, ["kind", "name", "scope"]);
   const space = spaceOf(kind);
-  const key = readAnyKey(typeof given === "bigint" || Number.isSafeInteger(given) ? String(given) : given);
+  const key = readAnyKey(idAsKey(given));
   if (space === "lock") refuse("kind", "a guard's", kind, " For a lock, use `inspect`.");
   if (space === "request") {
     const guardName = name === undefined ? undefined : readGuardName(name);

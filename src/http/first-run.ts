@@ -48,9 +48,10 @@ export async function firstRun(
 
   const finished = claimed.run(async (lease, record): Promise<Answer> => {
     const { response, deliver } = await answerOf(handle, lease);
-    const remember = (body?: Uint8Array): void => {
+    const remember = (body?: Uint8Array, isProvisional = false): void => {
       if (!isRemembered(response.status)) return;
-      record({ payload: toPayload(response, body), barePayload: toPayload(response), extra: "", keepMs });
+      const payloads = { payload: toPayload(response, body), barePayload: toPayload(response) };
+      record({ ...payloads, extra: "", keepMs, isProvisional });
     };
     // The work is done, whatever becomes of its body.
     remember(response.body ? undefined : new Uint8Array());
@@ -63,15 +64,7 @@ export async function firstRun(
       return { response: response.url ? response.clone() : response, deliver };
     }
     // Workers end an invocation soon after its client has left, and a silent stream would never learn of that.
-    if (isOnWorkers() && isRemembered(response.status)) {
-      record({
-        payload: toPayload(response),
-        barePayload: toPayload(response),
-        extra: "",
-        keepMs,
-        isProvisional: true,
-      });
-    }
+    if (isOnWorkers()) remember(undefined, true);
     const relay = new Relay(response, lease.signal, recorded.promise);
     const answer = { response: relay.response, deliver };
     streaming.resolve(answer);

@@ -1,5 +1,5 @@
 import type { LockError } from "../errors.js";
-import { type GuardKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
+import { type GuardKey, idAsKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks.js";
 import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
@@ -38,8 +38,8 @@ export interface Delivery<Event> {
 const MOST_ID_BYTES = 512;
 
 /** A number past the safe range has been rounded, and could stand for several events. */
-function readId(id: unknown): string {
-  if (typeof id === "bigint" || Number.isSafeInteger(id)) return readKey(String(id), "key", MOST_ID_BYTES);
+function readId(given: unknown): string {
+  const id = idAsKey(given);
   if (Array.isArray(id) || (typeof id === "string" && id.trim())) return readKey(id, "key", MOST_ID_BYTES);
   return refuse("key", "the event's id: text, a safe integer, a bigint or a list of parts", id);
 }

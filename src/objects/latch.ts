@@ -1,8 +1,9 @@
 import { readWait } from "../acquire/options.js";
 import { Wait } from "../acquire/wait.js";
-import { InvalidArgumentError, LockBusyError, RedisUnavailableError } from "../errors.js";
-import { type GuardKey, readKey } from "../guards/keys.js";
+import { InvalidArgumentError, LockBusyError } from "../errors.js";
+import { type GuardKey, idAsKey, readKey } from "../guards/keys.js";
 import { clientOf, type Locks } from "../locks.js";
+import { isUnreachable } from "../redis/failures.js";
 import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { describeName } from "../store/spec.js";
@@ -48,7 +49,7 @@ function readTtl(ttl: unknown = "7d"): number {
 
 /** Of one length, so that `count` bounds the latch's size. */
 async function digestOf(id: unknown): Promise<string> {
-  const key = readKey(typeof id === "bigint" || Number.isSafeInteger(id) ? String(id) : id, "id");
+  const key = readKey(idAsKey(id), "id");
   return (await sha256(JSON.stringify(key))).slice(0, 32);
 }
 
@@ -83,8 +84,7 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
         throw new LockBusyError(message, Math.ceil(delayMs), { lock: name });
       }
     } catch (error) {
-      const mayPass = error instanceof RedisUnavailableError && error.reason === "unreachable";
-      if (!mayPass || poll.isLast) throw error;
+      if (!isUnreachable(error) || poll.isLast) throw error;
     }
     return { delayMs, from: now() };
   }

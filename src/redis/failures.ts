@@ -31,6 +31,9 @@ export function toUnavailable(error: unknown): RedisUnavailableError {
   return new RedisUnavailableError(`${summary}: ${text}`, reason, { cause: new Error(text) });
 }
 
+export const isUnreachable = (error: unknown): boolean =>
+  error instanceof RedisUnavailableError && error.reason === "unreachable";
+
 /** An outage may pass, and so may a full database. */
 export const mayPass = (error: unknown): boolean =>
   error instanceof RedisUnavailableError &&
