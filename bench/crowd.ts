@@ -1,8 +1,8 @@
 /** Runs callers against one lock, and compares them with the best that a first-come lock could do. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "@upstash/redis";
-import type { DistantRedis } from "../test/harness/distant-redis.js";
-import { percentile, seededRandom } from "../test/harness/statistics.js";
+import type { DistantRedis } from "../tooling/distant-redis.js";
+import { percentile, seededRandom } from "../tooling/statistics.js";
 import type { Library } from "./libraries.js";
 
 export interface Caller {

@@ -1,6 +1,6 @@
 /** Offers a lock a steady stream of callers, and measures how much of its capacity it grants. */
 import { createLocks, type RedisClient } from "../src/index.js";
-import { percentile, seededRandom, sum } from "../test/harness/statistics.js";
+import { percentile, seededRandom, sum } from "../tooling/statistics.js";
 
 export interface Ask {
   name: string | string[];

@@ -1,6 +1,6 @@
 /** `npm run bench [suite...]`. Prints one Markdown table a suite, for docs/performance.md. */
 import { cpus } from "node:os";
-import { type DistantRedis, startDistantRedis } from "../test/harness/distant-redis.js";
+import { type DistantRedis, startDistantRedis } from "../tooling/distant-redis.js";
 import { type Row, toMarkdown } from "./report.js";
 import { bloom } from "./suites/bloom.js";
 import { chart } from "./suites/chart.js";

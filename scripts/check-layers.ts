@@ -18,7 +18,7 @@ function problemsIn(file: string): string[] {
     .map((imported) => `${file} imports ${imported}, which is in no layer below it.`);
 }
 
-const problems = ["src", "worker"]
+const problems = ["src"]
   .flatMap((root) =>
     readdirSync(root, { recursive: true, encoding: "utf8" }).map((file) => `${root}/${file}`),
   )

@@ -1,5 +1,5 @@
 /** `npm run deploy`. Arguments go to `wrangler deploy`, as in `npm run deploy -- --dry-run`. */
-import "../test/harness/offline-wrangler.js";
+import "../tooling/offline-wrangler.js";
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 

@@ -5,9 +5,9 @@ import { startSample } from "../src/cli/sample.js";
 import { newId } from "../src/util/ids.js";
 import { readInteger } from "../src/util/input.js";
 import { variable } from "../src/util/variables.js";
-import { chooseDatabase } from "../test/harness/database.js";
-import { startDevServer } from "../test/harness/dev-server.js";
-import { freePort } from "../test/harness/free-port.js";
+import { chooseDatabase } from "../tooling/database.js";
+import { startDevServer } from "../tooling/dev-server.js";
+import { freePort } from "../tooling/free-port.js";
 
 /** A key from the environment may be a real one, so it is shown only by name. */
 function keyFor(name: string): { value: string; shown: string } {

@@ -3,9 +3,9 @@ import { mock } from "node:test";
 import { startSample } from "../src/cli/sample.js";
 import { redisMetrics } from "../src/metrics/index.js";
 import { type EmbeddedRedis, embeddedRedis } from "../src/testing/index.js";
-import { launchChromium } from "../test/harness/browser.js";
-import { seededRandom } from "../test/harness/statistics.js";
-import { startWorker } from "../test/harness/workerd.js";
+import { launchChromium } from "../tooling/browser.js";
+import { seededRandom } from "../tooling/statistics.js";
+import { startWorker } from "../tooling/workerd.js";
 
 const MINUTE_MS = 60_000;
 const SLOW_MINUTES = 14;
@@ -45,7 +45,7 @@ async function photograph(
   sign: string,
   widths: Record<string, number>,
 ): Promise<void> {
-  const worker = await startWorker(new URL("../worker/index.ts", import.meta.url), {
+  const worker = await startWorker(new URL("../src/worker/deployed.ts", import.meta.url), {
     bindings: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, API_KEY: token },
   });
   for (const [file, width] of Object.entries(widths)) {

@@ -1,6 +1,6 @@
 // The entry point under the `workerd` export condition.
 import { waitUntil } from "cloudflare:workers";
-import { useWorkersWaitUntil } from "./platform.js";
+import { useWorkersWaitUntil } from "./core/platform.js";
 
 useWorkersWaitUntil(waitUntil);
 

@@ -1,7 +1,7 @@
 /** A Bloom filter at its capacity, asked about its members and as many strangers. */
 import { createLocks } from "../../src/index.js";
 import { bloomFilter } from "../../src/objects/index.js";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { type Row, row } from "../report.js";
 
 const CAPACITY = 100_000;

@@ -1,6 +1,6 @@
 /** Requests a lock as the crowd grows, drawn into docs/requests.svg. */
 import { writeFileSync } from "node:fs";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { callersOf, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { forEachLibrary, LIBRARIES } from "../libraries.js";
 import { pick, type Row, row } from "../report.js";

@@ -2,7 +2,7 @@
 import { createLocks, fenced } from "../../src/index.js";
 import { redisMetrics } from "../../src/metrics/index.js";
 import { bloomFilter, counter, latch, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { type Row, row } from "../report.js";
 
 export async function costs(db: DistantRedis): Promise<Row[]> {

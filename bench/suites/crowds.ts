@@ -1,5 +1,5 @@
 /** Whether the polling policy holds up away from the workload that it was tuned on. */
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import {
   afterOneLongHold,
   between,

@@ -1,7 +1,7 @@
 /** What the other kinds gain over the mutex. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../../src/index.js";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { type Row, row } from "../report.js";
 
 const CALLERS = 50;

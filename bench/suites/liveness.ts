@@ -1,6 +1,6 @@
 /** How much of its capacity a lock grants, by kind, load, the way that callers leave, and the spread of holds. */
 import { Semaphore } from "redis-semaphore";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { asIoredis } from "../libraries.js";
 import { type Caller, edgelockCaller, HOLDS, KINDS, LEAVINGS, type Load, mortal, offer } from "../load.js";
 import { type Row, row } from "../report.js";

@@ -1,7 +1,7 @@
 /** The mutex beside its peers, at a 20 ms round trip with holds of 10 to 30 ms. */
 import { createLocks } from "../../src/index.js";
-import type { DistantRedis, Usage } from "../../test/harness/distant-redis.js";
-import { percentile } from "../../test/harness/statistics.js";
+import type { DistantRedis, Usage } from "../../tooling/distant-redis.js";
+import { percentile } from "../../tooling/statistics.js";
 import { callersOf, medianCrowd, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { forEachLibrary, LIBRARIES, type Library } from "../libraries.js";
 import { pick, type Row, row } from "../report.js";

@@ -1,7 +1,7 @@
 /** The burst under other polling policies, with the same queue: only the line that picks the sleep differs. */
 import { acquire } from "../../src/redis/scripts/lock.generated.js";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
-import { patching } from "../../test/harness/patched-client.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
+import { patching } from "../../tooling/patched-client.js";
 import { afterOneLongHold, callersOf, type HoldTime, medianCrowd, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { edgelockWith } from "../libraries.js";
 import { type Row, row } from "../report.js";

@@ -1,8 +1,8 @@
 /** Single situations in which a lock could stand idle while callers wait. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks, type RedisClient } from "../../src/index.js";
-import { type DistantRedis, startDistantRedis } from "../../test/harness/distant-redis.js";
-import { percentile } from "../../test/harness/statistics.js";
+import { type DistantRedis, startDistantRedis } from "../../tooling/distant-redis.js";
+import { percentile } from "../../tooling/statistics.js";
 import { edgelockCaller, KINDS, type Load, offer } from "../load.js";
 import { type Row, row } from "../report.js";
 

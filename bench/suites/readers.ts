@@ -1,6 +1,6 @@
 /** A lock with many holders at once. */
 import { createLocks } from "../../src/index.js";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { type Row, row } from "../report.js";
 
 const READ = { mode: "read", ttl: "5min" } as const;

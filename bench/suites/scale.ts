@@ -1,7 +1,7 @@
 /** Many waiters on one name, and many names with no waiter. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../../src/index.js";
-import type { DistantRedis } from "../../test/harness/distant-redis.js";
+import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { callersOf, runCrowd, USUAL_HOLDS } from "../crowd.js";
 import { edgelockWith } from "../libraries.js";
 import { type Row, row } from "../report.js";

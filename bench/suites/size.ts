@@ -1,6 +1,6 @@
 /** What edgelock adds to a Worker. It needs a built package. */
 import { gzipSync } from "node:zlib";
-import { bundleWorker } from "../../test/harness/workerd.js";
+import { bundleWorker } from "../../tooling/workerd.js";
 import { type Row, row } from "../report.js";
 
 async function gzippedKib(fixture: string): Promise<number> {

@@ -1,8 +1,8 @@
 /** `npm run demo`: a flash sale and a duplicated webhook inside workerd, without edgelock and with it. */
 import { Redis } from "@upstash/redis";
-import { chooseDatabase } from "../../test/harness/database.js";
-import { percentile, sum } from "../../test/harness/statistics.js";
-import { startWorker } from "../../test/harness/workerd.js";
+import { chooseDatabase } from "../../tooling/database.js";
+import { percentile, sum } from "../../tooling/statistics.js";
+import { startWorker } from "../../tooling/workerd.js";
 import type { Purchase } from "./shop.js";
 
 const BUYERS = 100;

@@ -4,8 +4,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startDevServer } from "../../test/harness/dev-server.js";
-import { freePort } from "../../test/harness/free-port.js";
+import { startDevServer } from "../../tooling/dev-server.js";
+import { freePort } from "../../tooling/free-port.js";
 
 export async function checkGettingStarted(project: string): Promise<void> {
   const page = readFileSync(join(project, "node_modules/edgelock/docs/getting-started.md"), "utf8");

@@ -3,7 +3,7 @@ import { equal, match } from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type EmbeddedRedis, embeddedRedis } from "../../src/testing/index.js";
-import { startDevServer } from "../../test/harness/dev-server.js";
+import { startDevServer } from "../../tooling/dev-server.js";
 import { run } from "./projects.js";
 
 const API_KEY = "api-key";

@@ -1,7 +1,7 @@
 /** Waits for a grant, and leaves nothing behind in Redis if none comes. */
 
-import type { Client } from "../client.js";
-import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import type { CallOptions } from "../redis/database.js";
 import { isUnreachable } from "../redis/failures.js";
 import { type Grant, validUntil } from "../store/hold.js";

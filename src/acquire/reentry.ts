@@ -1,7 +1,7 @@
 /** The calls that the running code was started inside of, and re-entry into them. */
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Client } from "../client.js";
-import { InvalidArgumentError, LockBusyError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import { CoveredWork } from "../lease/covered-work.js";
 import type { Ending } from "../lease/ending.js";
 import type { Enter } from "../lease/output.js";

@@ -1,7 +1,7 @@
 /** The calls that take a lock: `acquire`, `withLock` and `resume`. */
-import type { Client } from "../client.js";
-import { LockBusyError } from "../errors.js";
-import type { LockName } from "../events.js";
+import type { Client } from "../client/client.js";
+import { LockBusyError } from "../core/errors.js";
+import type { LockName } from "../core/events.js";
 import type { ActiveLease } from "../lease/active-lease.js";
 import type { CoveredWork } from "../lease/covered-work.js";
 import { assertReleased, outcomeOf } from "../lease/ending.js";

@@ -1,7 +1,7 @@
-import type { Client } from "../client.js";
-import { LockBusyError } from "../errors.js";
-import { type HoldOutcome, OUTCOME, type WaitReport } from "../events.js";
-import { isControlFlow } from "../platform.js";
+import type { Client } from "../client/client.js";
+import { LockBusyError } from "../core/errors.js";
+import { type HoldOutcome, OUTCOME, type WaitReport } from "../core/events.js";
+import { isControlFlow } from "../core/platform.js";
 import { type Grant, refOf } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
 import { deferred } from "../util/time.js";

@@ -1,4 +1,4 @@
-import type { Client } from "../client.js";
+import type { Client } from "../client/client.js";
 import type { Pause, Poll } from "../util/poll.js";
 import { now, sleep, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";

@@ -1,6 +1,6 @@
 /** What edgelock assumes of a database. A check that throws has failed. */
 import { createHash } from "node:crypto";
-import { clientOf, type Locks } from "../locks.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import { isFlagRefused } from "../redis/failures.js";
 import { KEY_LOCKING_FLAG } from "../redis/script.js";
 import { newId } from "../util/ids.js";

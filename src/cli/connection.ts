@@ -1,6 +1,6 @@
-import { clientOf, createLocks, type Locks } from "../locks.js";
-import { findCredentials } from "../redis/client.js";
-import { connectionIn } from "../server/client.js";
+import { connectionIn } from "../client/from-bindings.js";
+import { clientOf, createLocks, type Locks } from "../locks/create-locks.js";
+import { findCredentials } from "../redis/connection.js";
 import type { Options } from "./arguments.js";
 import { EXIT, Failure } from "./failure.js";
 

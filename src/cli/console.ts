@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { clientOf } from "../locks.js";
+import { clientOf } from "../locks/create-locks.js";
 import { newId } from "../util/ids.js";
 import { readInteger } from "../util/input.js";
 import { createApp } from "../worker/index.js";

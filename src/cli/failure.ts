@@ -1,5 +1,10 @@
-import { InvalidArgumentError, LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
-import { CREDENTIAL_PREFIXES } from "../redis/client.js";
+import {
+  InvalidArgumentError,
+  LeaseLostError,
+  LockBusyError,
+  RedisUnavailableError,
+} from "../core/errors.js";
+import { CREDENTIAL_PREFIXES } from "../redis/connection.js";
 import { variable } from "../util/variables.js";
 import { tell, toJson } from "./output.js";
 

@@ -1,5 +1,7 @@
 /** `peek` and `forget`. */
-import { type Peeked, spaceOf, type Which } from "../guards/records.js";
+
+import { spaceOf } from "../core/spaces.js";
+import type { Peeked, Which } from "../guards/records.js";
 import type { Input, Options } from "./arguments.js";
 import { connect } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";

@@ -1,7 +1,7 @@
 /** `list` and `inspect`. */
-import type { LockKind } from "../events.js";
-import type { ListOptions, LockPage } from "../inspection.js";
-import type { Locks } from "../locks.js";
+import type { LockKind } from "../core/spaces.js";
+import type { Locks } from "../locks/create-locks.js";
+import type { ListOptions, LockPage } from "../locks/inspection.js";
 import type { HolderInfo } from "../store/lock-store.js";
 import type { Input } from "./arguments.js";
 import { connect } from "./connection.js";

@@ -1,7 +1,7 @@
-import type { LockKind } from "../events.js";
-import { spaceOf } from "../guards/records.js";
-import { clientOf, type Locks } from "../locks.js";
-import { inspectMany } from "../server/survey/inspect-many.js";
+import type { LockKind } from "../core/spaces.js";
+import { spaceOf } from "../core/spaces.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
+import { inspectMany } from "../survey/inspect-many.js";
 import { readInteger } from "../util/input.js";
 import type { Input } from "./arguments.js";
 import { connect } from "./connection.js";

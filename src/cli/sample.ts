@@ -2,8 +2,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LockOptions } from "../acquire/options.js";
-import type { LockName } from "../events.js";
-import { createLocks } from "../locks.js";
+import type { LockName } from "../core/events.js";
+import { createLocks } from "../locks/create-locks.js";
 import { redisMetrics } from "../metrics/index.js";
 import { type EmbeddedRedis, embeddedRedis } from "../testing/index.js";
 

@@ -1,5 +1,5 @@
+import type { Heartbeat } from "../client/heartbeat.js";
 import { streamedHeartbeat } from "../heartbeat/streamed.js";
-import type { Heartbeat } from "../lease/types.js";
 import { refuse } from "../util/input.js";
 
 /** The part of a `DurableObjectNamespace` that edgelock uses. */

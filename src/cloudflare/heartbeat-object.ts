@@ -1,9 +1,9 @@
-import { readMaxHold } from "../acquire/options.js";
+import { serverClient } from "../client/from-bindings.js";
+import { readMaxHold } from "../client/settings.js";
+import { problemFor } from "../core/problem.js";
+import { lifecycleOfEither } from "../guards/carried.js";
 import type { StreamRequest } from "../heartbeat/messages.js";
 import { RenewalStream, STREAM_REQUESTS } from "../heartbeat/renewal-stream.js";
-import { problemFor } from "../problem.js";
-import { serverClient } from "../server/client.js";
-import { lifecycleOfEither } from "../server/locks.js";
 
 /**
  * The Durable Object that renews a lease. Export it from your Worker and bind it. It reads the Redis

@@ -1,8 +1,8 @@
 /** One function for each of the guards' scripts. */
 import { type Answer as AnswerOr, waitForGrant } from "../acquire/attempt.js";
 import { isHeldByEnclosingCall } from "../acquire/reentry.js";
-import type { Client } from "../client.js";
-import { LockBusyError, RedisUnavailableError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import { LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import type { Completion } from "../lease/lifecycle.js";
 import type { CallOptions } from "../redis/database.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
@@ -11,10 +11,8 @@ import type { Grant, Hold } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
 import { describeName } from "../store/spec.js";
 import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
-import { newId } from "../util/ids.js";
 import { backoffMs, type Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
-import { readAnyKey } from "./keys.js";
 import type { ClaimRequest } from "./options.js";
 import type { Stored } from "./stored-values.js";
 
@@ -160,13 +158,4 @@ export function completionOf(
 export function loadFailureOf({ store }: Client, hold: Hold): Completion {
   const db = store.database("guard");
   return (options) => db.run(scripts.failLoad, callFor(db, hold, options), releaseReaders);
-}
-
-export async function invalidate({ store }: Client, key: unknown): Promise<boolean> {
-  const db = store.database("invalidate");
-  const request = { space: "flight", name: readAnyKey(key), id: newId() };
-  return db.run(scripts.invalidate, callFor(db, request, {}, "result"), {
-    dropped: () => true,
-    nothing: () => false,
-  });
 }

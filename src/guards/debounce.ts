@@ -1,8 +1,9 @@
 import { type Answer, waitForGrant } from "../acquire/attempt.js";
-import type { Client } from "../client.js";
-import { LockBusyError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import { LockBusyError } from "../core/errors.js";
+import { keepAlive } from "../core/platform.js";
+import { redirectIn } from "../core/redirects.js";
 import type { Work } from "../lease/types.js";
-import { keepAlive } from "../platform.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Grant } from "../store/hold.js";
@@ -12,7 +13,6 @@ import { type Duration, readDuration, readFunction, readOptions } from "../util/
 import { backoffMs } from "../util/poll.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { redirectIn } from "./redirects.js";
 import { startRun } from "./run.js";
 
 export interface DebounceOptions extends GuardOptions {

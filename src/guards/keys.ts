@@ -1,5 +1,5 @@
 /** The one rule for every guard's key, and the names under which the HTTP guards store theirs. */
-import { InvalidArgumentError } from "../errors.js";
+import { InvalidArgumentError } from "../core/errors.js";
 import { idFor } from "../util/ids.js";
 import { readText, refuse } from "../util/input.js";
 

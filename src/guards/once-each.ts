@@ -1,9 +1,9 @@
 /** `once` for each key of a batch, with the requests of all of them gathered into few. */
-import type { Client } from "../client.js";
-import { LeaseLostError, RedisUnavailableError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
+import { keepAlive } from "../core/platform.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
 import type { Lease } from "../lease/types.js";
-import { keepAlive } from "../platform.js";
 import { SingleStore } from "../store/single-store.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
 import { deferred, now } from "../util/time.js";

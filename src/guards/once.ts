@@ -1,10 +1,10 @@
-import type { Client } from "../client.js";
+import type { Client } from "../client/client.js";
+import { keepAlive } from "../core/platform.js";
+import { redirectIn, toThrowable } from "../core/redirects.js";
 import type { Lease, Work } from "../lease/types.js";
-import { keepAlive } from "../platform.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { redirectIn, toThrowable } from "./redirects.js";
 import { beginRun, type Recorder } from "./run.js";
 import { keptAsExtra, keptIn, NOTHING, type Stored, storedValue } from "./stored-values.js";
 

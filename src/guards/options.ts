@@ -1,5 +1,5 @@
 import { type LockOptions, type LockRequest, readRequest } from "../acquire/options.js";
-import type { Client } from "../client.js";
+import type { Client } from "../client/client.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
 import type { Duration } from "../util/input.js";
 

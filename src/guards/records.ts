@@ -1,7 +1,8 @@
 /** Looking at a guard's record, and clearing it, by the key that its user knows. */
-import type { Client } from "../client.js";
-import { InvalidArgumentError } from "../errors.js";
-import { type GuardKind, SPACES } from "../events.js";
+
+import type { Client } from "../client/client.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import { type GuardKind, spaceOf } from "../core/spaces.js";
 import { unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import { callFor } from "../store/wire.js";
@@ -40,13 +41,6 @@ export type RecordKey = GuardKey | number | bigint;
 interface Found {
   space: string;
   name: string;
-}
-
-export function spaceOf(kind: unknown): string {
-  const known = Object.keys(SPACES).find((each) => each.toLowerCase() === String(kind).trim().toLowerCase());
-  return known
-    ? SPACES[known as keyof typeof SPACES]
-    : refuse("kind", `one of ${Object.keys(SPACES).join(", ")}`, kind);
 }
 
 /** Where a key's record is stored. */
@@ -103,4 +97,13 @@ export async function forget(client: Client, key: RecordKey, which?: Which): Pro
   if (token === undefined) return false;
   const call = callFor(db, { ...found, id: newId(), token }, {}, "result");
   return db.run(scripts.forget, { ...call, name: [] }, { dropped: () => true, nothing: () => false });
+}
+
+export async function invalidate({ store }: Client, key: unknown): Promise<boolean> {
+  const db = store.database("invalidate");
+  const request = { space: "flight", name: readAnyKey(key), id: newId() };
+  return db.run(scripts.invalidate, callFor(db, request, {}, "result"), {
+    dropped: () => true,
+    nothing: () => false,
+  });
 }

@@ -1,13 +1,13 @@
 /** What every guard does: claim, run, then store the result and release in one script. */
 import { ReentryScope } from "../acquire/reentry.js";
-import type { Client } from "../client.js";
-import type { LeaseLostError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import type { LeaseLostError } from "../core/errors.js";
+import { keepAlive } from "../core/platform.js";
 import { outcomeOf } from "../lease/ending.js";
 import { keep } from "../lease/keep.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import type { Completion } from "../lease/lifecycle.js";
 import type { Lease, Work } from "../lease/types.js";
-import { keepAlive } from "../platform.js";
 import type { Grant } from "../store/hold.js";
 import { claim, completionOf, loadFailureOf, type Result, type Unclaimed } from "./commands.js";
 import type { ClaimRequest } from "./options.js";

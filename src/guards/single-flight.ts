@@ -1,14 +1,19 @@
-import type { Client } from "../client.js";
-import { InvalidArgumentError, LoadFailedError, type LockError, RedisUnavailableError } from "../errors.js";
+import type { Client } from "../client/client.js";
+import {
+  InvalidArgumentError,
+  LoadFailedError,
+  type LockError,
+  RedisUnavailableError,
+} from "../core/errors.js";
+import { isControlFlow, keepAlive } from "../core/platform.js";
+import { redirectIn } from "../core/redirects.js";
 import { unprotectedLease } from "../lease/lease.js";
 import type { Lease, Work } from "../lease/types.js";
-import { isControlFlow, keepAlive } from "../platform.js";
 import { describeName } from "../store/spec.js";
 import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
 import type { Unclaimed } from "./commands.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { redirectIn } from "./redirects.js";
 import { beginRun, type Recorder } from "./run.js";
 import { keptIn, NOTHING, storedValue } from "./stored-values.js";
 

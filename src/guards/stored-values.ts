@@ -1,8 +1,8 @@
 /** What `once` and `singleFlight` keep of their work. Plain JSON is the payload, and anything richer is extra. */
 import { parse, stringify } from "devalue";
+import type { Redirect } from "../core/redirects.js";
 import { fitsBytes } from "../util/input.js";
 import { decodeValue, MOST_VALUE_BYTES, tryEncodeValue } from "../util/values.js";
-import type { Redirect } from "./redirects.js";
 
 /** Two lines of text. Release 0.1.0 reads only the payload, and takes an empty one for work that left no value. */
 export interface Stored {

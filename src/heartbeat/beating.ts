@@ -1,4 +1,4 @@
-import type { HeartbeatLease } from "../lease/types.js";
+import type { HeartbeatLease } from "../client/heartbeat.js";
 import { backgroundTimer, ignore } from "../util/time.js";
 
 /**

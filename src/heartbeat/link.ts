@@ -1,7 +1,7 @@
 /** The holder's end of one stream of renewals. */
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import { isLossReason } from "../errors.js";
-import type { HeartbeatLease } from "../lease/types.js";
+import type { HeartbeatLease } from "../client/heartbeat.js";
+import { isLossReason } from "../core/errors.js";
 import { backgroundTimer, deferred, ignore, now, within } from "../util/time.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
 

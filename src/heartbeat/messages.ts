@@ -1,4 +1,4 @@
-import type { LossReason } from "../errors.js";
+import type { LossReason } from "../core/errors.js";
 
 /** What a holder sends to open a stream of renewals. */
 export interface StreamRequest {

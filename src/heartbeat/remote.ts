@@ -1,5 +1,5 @@
-import { InvalidArgumentError } from "../errors.js";
-import type { Heartbeat } from "../lease/types.js";
+import type { Heartbeat } from "../client/heartbeat.js";
+import { InvalidArgumentError } from "../core/errors.js";
 import { readOptions } from "../util/input.js";
 import { streamedHeartbeat } from "./streamed.js";
 

@@ -1,6 +1,6 @@
 /** The renewing end of a heartbeat. It extends a lease for as long as its holder takes the confirmations. */
 import { stringToUint8Array } from "uint8array-extras";
-import { LeaseLostError } from "../errors.js";
+import { LeaseLostError } from "../core/errors.js";
 import type { Lifecycle } from "../lease/lifecycle.js";
 import { hasReachedMaxHold, type Reading } from "../store/hold.js";
 import { ignore, now, sleep } from "../util/time.js";

@@ -1,5 +1,5 @@
 /** A heartbeat that another process beats: the holder's part is to keep a stream open to it. */
-import type { Heartbeat, HeartbeatLease } from "../lease/types.js";
+import type { Heartbeat, HeartbeatLease } from "../client/heartbeat.js";
 import { ignore, now, sleep } from "../util/time.js";
 import { type Link, LinkRefused, loseFor, type OpenStream, openLink } from "./link.js";
 import type { StreamRequest } from "./messages.js";

@@ -1,4 +1,4 @@
-import type { Heartbeat } from "../lease/types.js";
+import type { Heartbeat } from "../client/heartbeat.js";
 import { keepBeating } from "./beating.js";
 
 /**

@@ -1,10 +1,10 @@
 /** The guards of `edgelock/http` as Hono middleware. Their callbacks get Hono's context as a last argument. */
 import type { Context, Env, MiddlewareHandler, Next } from "hono";
 import { cloneRawRequest } from "hono/request";
-import { InvalidArgumentError } from "../errors.js";
-import { redirectIn } from "../guards/redirects.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import { redirectIn } from "../core/redirects.js";
 import * as http from "../http/index.js";
-import type { Locks } from "../locks.js";
+import type { Locks } from "../locks/create-locks.js";
 
 type Guarded = (request: Request, c: Context, next: Next) => Promise<Response>;
 

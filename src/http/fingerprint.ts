@@ -1,5 +1,5 @@
 /** Tells a retry from another request under the same `Idempotency-Key`. */
-import { isOnWorkers } from "../platform.js";
+import { isOnWorkers } from "../core/platform.js";
 import { idFor, sha256 } from "../util/ids.js";
 import { ignore } from "../util/time.js";
 import { byKey, canonicalJson } from "./canonical-json.js";

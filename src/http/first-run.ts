@@ -1,8 +1,9 @@
 /** The run that has the claim: it calls the handler, passes its answer on, and records it. */
-import { redirectIn } from "../guards/redirects.js";
+
+import { isOnWorkers, keepAlive, type WaitUntilFunction } from "../core/platform.js";
+import { redirectIn } from "../core/redirects.js";
 import type { Claimed } from "../guards/run.js";
 import type { Lease, Work } from "../lease/types.js";
-import { isOnWorkers, keepAlive, type WaitUntilFunction } from "../platform.js";
 import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
 import { deferred } from "../util/time.js";
 import { bytesOf, joined } from "./chunks.js";

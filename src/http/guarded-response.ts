@@ -1,13 +1,14 @@
 /** What both HTTP guards do, apart from finding a request's key. */
 
-import { InvalidArgumentError, LockError } from "../errors.js";
-import { type GuardSpace, guardClient } from "../guards/client.js";
+import { InvalidArgumentError, LockError } from "../core/errors.js";
+import { keepAlive } from "../core/platform.js";
+import { problem, problemFor } from "../core/problem.js";
+import type { GuardSpace } from "../core/spaces.js";
+import { guardClient } from "../guards/claim-space.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "../guards/options.js";
 import { beginRun } from "../guards/run.js";
 import type { Work } from "../lease/types.js";
-import { clientOf, type Locks } from "../locks.js";
-import { keepAlive } from "../platform.js";
-import { problem, problemFor } from "../problem.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import { readInteger } from "../util/input.js";
 import type { Fingerprints } from "./fingerprint.js";
 import { firstRun, type Remembering } from "./first-run.js";

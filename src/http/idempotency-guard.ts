@@ -1,8 +1,8 @@
-import { InvalidArgumentError } from "../errors.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import { problem } from "../core/problem.js";
 import { type GuardKey, readGuardName, readKey, readScope, requestName } from "../guards/keys.js";
 import { readRemember } from "../guards/once.js";
-import type { Locks } from "../locks.js";
-import { problem } from "../problem.js";
+import type { Locks } from "../locks/create-locks.js";
 import { readFunction, readOptions, refuse } from "../util/input.js";
 import { fingerprintsOf } from "./fingerprint.js";
 import {

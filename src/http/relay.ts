@@ -1,4 +1,4 @@
-import { isOnWorkers } from "../platform.js";
+import { isOnWorkers } from "../core/platform.js";
 import { backgroundTimer, deferred, ignore } from "../util/time.js";
 import { MOST_VALUE_BYTES } from "../util/values.js";
 import { bytesOf, joined } from "./chunks.js";

@@ -1,6 +1,6 @@
 /** A response as a guard's payload, and back. */
 import { base64ToUint8Array, uint8ArrayToBase64 } from "uint8array-extras";
-import { isOnWorkers } from "../platform.js";
+import { isOnWorkers } from "../core/platform.js";
 import { MOST_VALUE_BYTES } from "../util/values.js";
 import { textOf } from "./chunks.js";
 

@@ -1,7 +1,7 @@
 /** What a webhook's `verify` meant by its result, or by its throw. */
-import { InvalidArgumentError, type LockError } from "../errors.js";
-import { isControlFlow } from "../platform.js";
-import { problem } from "../problem.js";
+import { InvalidArgumentError, type LockError } from "../core/errors.js";
+import { isControlFlow } from "../core/platform.js";
+import { problem } from "../core/problem.js";
 import { type Awaitable, isOutage, unavailable } from "./guarded-response.js";
 
 export type Falsy = false | null | undefined;

@@ -1,7 +1,7 @@
-import type { LockError } from "../errors.js";
+import type { LockError } from "../core/errors.js";
 import { type GuardKey, idAsKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
 import type { Lease } from "../lease/types.js";
-import { clientOf, type Locks } from "../locks.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
 import {
   type Awaitable,

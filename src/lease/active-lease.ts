@@ -1,6 +1,6 @@
-import type { Client } from "../client.js";
-import { LeaseLostError, type LossReason } from "../errors.js";
-import type { WaitUntilFunction } from "../platform.js";
+import type { Client } from "../client/client.js";
+import { LeaseLostError, type LossReason } from "../core/errors.js";
+import type { WaitUntilFunction } from "../core/platform.js";
 import type { Grant, Reading } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";

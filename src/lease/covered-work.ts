@@ -1,5 +1,5 @@
-import { InvalidArgumentError, LeaseLostError } from "../errors.js";
-import { keepAlive, type WaitUntilFunction } from "../platform.js";
+import { InvalidArgumentError, LeaseLostError } from "../core/errors.js";
+import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { refuse } from "../util/input.js";
 import { abortedWith, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";

@@ -1,5 +1,5 @@
 /** What happened as a hold ended, and what that means for its holder. Nothing here has an effect. */
-import { LeaseLostError, type LossReason } from "../errors.js";
+import { LeaseLostError, type LossReason } from "../core/errors.js";
 
 export interface Ending {
   /** Why the lease was over before its holder had finished, if the holder knew. */

@@ -1,6 +1,6 @@
-import type { Client } from "../client.js";
-import type { LossReason } from "../errors.js";
-import type { GrantReport } from "../events.js";
+import type { Client } from "../client/client.js";
+import type { LossReason } from "../core/errors.js";
+import type { GrantReport } from "../core/events.js";
 import { type Hold, refOf } from "../store/hold.js";
 
 /** The events that end a hold. */

@@ -1,5 +1,5 @@
-import type { Client } from "../client.js";
-import type { WaitUntilFunction } from "../platform.js";
+import type { Client } from "../client/client.js";
+import type { WaitUntilFunction } from "../core/platform.js";
 import type { Grant } from "../store/hold.js";
 import { ActiveLease } from "./active-lease.js";
 import { CoveredWork } from "./covered-work.js";

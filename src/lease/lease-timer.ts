@@ -1,4 +1,4 @@
-import { LeaseLostError, type LossReason } from "../errors.js";
+import { LeaseLostError, type LossReason } from "../core/errors.js";
 import { msUntil, type Reading, validUntil } from "../store/hold.js";
 import { backgroundTimer, ignore, now } from "../util/time.js";
 

@@ -1,7 +1,7 @@
 /** The `Lease` that users see. */
-import { InvalidArgumentError } from "../errors.js";
-import type { LockName } from "../events.js";
-import { keepAlive, type WaitUntilFunction } from "../platform.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import type { LockName } from "../core/events.js";
+import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { readTtl, refuseShared } from "../store/spec.js";
 import { sharedByCopies } from "../util/copies.js";
 import { readOptions } from "../util/input.js";

@@ -1,14 +1,14 @@
-import type { Client } from "../client.js";
-import { InvalidArgumentError, LeaseLostError, type LossReason } from "../errors.js";
-import { canClockStandStill, keepAlive, type WaitUntilFunction } from "../platform.js";
+import type { Client } from "../client/client.js";
+import { InvalidArgumentError, LeaseLostError, type LossReason } from "../core/errors.js";
+import { canClockStandStill, keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
+import { TICKET, toHandle } from "../store/handle.js";
 import { type Grant, type Hold, msUntil, validUntil } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { retryInBackground } from "../util/retries.js";
 import { now } from "../util/time.js";
 import { type Ending, lossIn } from "./ending.js";
-import { TICKET, toHandle } from "./handle.js";
 import { HoldLog } from "./hold-log.js";
 
 /** A script that ends a hold in place of a plain release. It gives the time held, or nothing for a repeat. */

@@ -1,4 +1,4 @@
-import { keepAlive } from "../platform.js";
+import { keepAlive } from "../core/platform.js";
 import { backgroundTimer, deferred, ignore, unlessAborted } from "../util/time.js";
 import type { CoveredWork, Part } from "./covered-work.js";
 import { type Ending, outcomeOf } from "./ending.js";

@@ -1,13 +1,14 @@
 /** Keeps a lease in the background, by the heartbeat that was chosen or else by the safety net. */
-import type { Settings } from "../client.js";
-import { HeartbeatError } from "../errors.js";
-import { invocationLeftMs } from "../platform.js";
+
+import type { HeartbeatLease } from "../client/heartbeat.js";
+import type { Settings } from "../client/settings.js";
+import { HeartbeatError } from "../core/errors.js";
+import { invocationLeftMs } from "../core/platform.js";
+import { toHandle } from "../store/handle.js";
 import { hasReachedMaxHold, type Reading } from "../store/hold.js";
 import { abortedWith, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
-import { toHandle } from "./handle.js";
 import { safetyNet } from "./safety-net.js";
-import type { HeartbeatLease } from "./types.js";
 
 export type RenewalSettings = Pick<Settings, "heartbeat" | "maxHoldMs">;
 

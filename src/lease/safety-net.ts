@@ -1,4 +1,4 @@
-import { isOnWorkers } from "../platform.js";
+import { isOnWorkers } from "../core/platform.js";
 import { hasReachedMaxHold } from "../store/hold.js";
 import { backgroundTimer, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";

@@ -1,6 +1,4 @@
-import type { LossReason } from "../errors.js";
-import type { LockName } from "../events.js";
-import type { Reading } from "../store/hold.js";
+import type { LockName } from "../core/events.js";
 import type { Duration } from "../util/input.js";
 
 /** The right to a lock for a limited time. */
@@ -22,30 +20,6 @@ export interface Lease extends AsyncDisposable {
   downgrade(): Promise<void>;
   /** Ends this holder's part, and returns a ticket that `locks.resume` accepts once within `ttl`. */
   handOff(options?: { ttl?: Duration }): Promise<string>;
-}
-
-/** Keeps a lease alive for as long as its holder is. */
-export interface Heartbeat {
-  /** Resolves once renewals are under way. They must stop when `lease.stopped` aborts. */
-  start(lease: HeartbeatLease): void | Promise<void>;
-}
-
-/** A lease as its heartbeat sees it. */
-export interface HeartbeatLease {
-  readonly ttlMs: number;
-  readonly maxHoldMs: number;
-  readonly timeoutMs: number;
-  readonly stopped: AbortSignal;
-  remainingMs(): number;
-  /** Extends the lease from this process. Resolves to `false` once no renewal can add more time. */
-  renew(): Promise<boolean>;
-  /** Returns the secret with which another process can renew the lease. */
-  delegate(): string;
-  /** Passes on another process's renewal. `sentAt` is any local time before it began. */
-  confirm(reading: Reading): void;
-  lose(reason: LossReason): void;
-  /** Sends a failure that the heartbeat will try to get over to `onEvent`. */
-  report(problem: string): void;
 }
 
 export type Work<T> = (lease: Lease) => T | PromiseLike<T>;

@@ -1,6 +1,6 @@
 /** What an event adds to its groups' counts. A lock's wait is added with its hold, so that both take one write. */
-import { RedisUnavailableError } from "../errors.js";
-import type { GrantReport, LockEvent } from "../events.js";
+import { RedisUnavailableError } from "../core/errors.js";
+import type { GrantReport, LockEvent } from "../core/events.js";
 import { escapeText } from "../redis/keys.js";
 import { namesOf } from "../store/spec.js";
 import { BUCKET_BOUNDS_MS } from "./counts.js";

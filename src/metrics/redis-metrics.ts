@@ -1,5 +1,5 @@
-import { CONNECTION_OPTIONS, type ConnectionOptions, createClient } from "../client-options.js";
-import type { LockEvent } from "../events.js";
+import { CONNECTION_OPTIONS, type ConnectionOptions, createClient } from "../client/client.js";
+import type { LockEvent } from "../core/events.js";
 import type { Database } from "../redis/database.js";
 import { readOptions } from "../util/input.js";
 import { additionsFor, errorsIn, groupsOf, isRedisError } from "./additions.js";

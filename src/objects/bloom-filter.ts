@@ -1,5 +1,5 @@
-import { InvalidArgumentError } from "../errors.js";
-import type { Locks } from "../locks.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import type { Locks } from "../locks/create-locks.js";
 import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readText, refuse } from "../util/input.js";

@@ -1,8 +1,8 @@
-import { readWait } from "../acquire/options.js";
 import { Wait } from "../acquire/wait.js";
-import { InvalidArgumentError, LockBusyError } from "../errors.js";
+import { readWait } from "../client/settings.js";
+import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import { type GuardKey, idAsKey, readKey } from "../guards/keys.js";
-import { clientOf, type Locks } from "../locks.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import { isUnreachable } from "../redis/failures.js";
 import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";

@@ -1,5 +1,5 @@
-import { InvalidArgumentError } from "../errors.js";
-import type { Locks } from "../locks.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import type { Locks } from "../locks/create-locks.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { type Duration, readEntryTtl, readOptions, readText } from "../util/input.js";

@@ -1,7 +1,7 @@
-import { readWait } from "../acquire/options.js";
 import { Wait } from "../acquire/wait.js";
-import { LockBusyError } from "../errors.js";
-import { clientOf, type Locks } from "../locks.js";
+import { readWait } from "../client/settings.js";
+import { LockBusyError } from "../core/errors.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { describeName } from "../store/spec.js";
 import { type Duration, readInteger, readOptions, readPeriod, readSignal } from "../util/input.js";

@@ -1,6 +1,6 @@
 /** What the objects have in common: their keys, and running a script so that it counts once. */
-import type { Client } from "../client.js";
-import { clientOf, type Locks } from "../locks.js";
+import type { Client } from "../client/client.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
 import { readText } from "../util/input.js";

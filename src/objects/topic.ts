@@ -1,5 +1,5 @@
-import { LockError } from "../errors.js";
-import type { Locks } from "../locks.js";
+import { LockError } from "../core/errors.js";
+import type { Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
 import { backoffMs } from "../util/poll.js";

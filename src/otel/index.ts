@@ -1,6 +1,6 @@
 /** OpenTelemetry spans, made from events. */
 import { type Attributes, type Span, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
-import { type LockEvent, type LockEventListener, OUTCOME, type WaitReport } from "../events.js";
+import { type LockEvent, type LockEventListener, OUTCOME, type WaitReport } from "../core/events.js";
 import { readOptions, refuse } from "../util/input.js";
 
 export interface OtelOptions {

@@ -1,9 +1,9 @@
-import { LockError } from "../errors.js";
-import type { Emit, LockName } from "../events.js";
-import { isControlFlow } from "../platform.js";
+import { LockError } from "../core/errors.js";
+import type { Emit, LockName } from "../core/events.js";
+import { isControlFlow } from "../core/platform.js";
 import { newId } from "../util/ids.js";
 import { now, sleep, within } from "../util/time.js";
-import { type RedisClient, withoutRetries } from "./client.js";
+import { type RedisClient, withoutRetries } from "./connection.js";
 import { isFlagRefused, isScriptMissing, toUnavailable } from "./failures.js";
 import type { Keys } from "./keys.js";
 import { type Readers, Reply } from "./reply.js";

@@ -1,4 +1,4 @@
-import { RedisUnavailableError, type UnavailableReason } from "../errors.js";
+import { RedisUnavailableError, type UnavailableReason } from "../core/errors.js";
 
 // The client drops the HTTP status, so the text is all there is to go by.
 const LASTING_FAILURES: readonly (readonly [RegExp, UnavailableReason, string])[] = [

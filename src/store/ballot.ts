@@ -1,5 +1,5 @@
-import { LockBusyError } from "../errors.js";
-import { keepAlive } from "../platform.js";
+import { LockBusyError } from "../core/errors.js";
+import { keepAlive } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { ignore, now, within } from "../util/time.js";

@@ -3,8 +3,8 @@
  * went on like that would split the vote on every try. So they queue on one node, the gate, which is the first in
  * the list that answers. Only the caller that the gate admits goes on to ask the others.
  */
-import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../errors.js";
-import { isControlFlow } from "../platform.js";
+import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
+import { isControlFlow } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { newId } from "../util/ids.js";
 import type { Poll } from "../util/poll.js";

@@ -1,4 +1,4 @@
-import type { HoldOutcome } from "../events.js";
+import type { HoldOutcome } from "../core/events.js";
 import { now } from "../util/time.js";
 import type { LockSpec } from "./spec.js";
 

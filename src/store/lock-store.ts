@@ -1,5 +1,5 @@
-import { LockError, RedisUnavailableError } from "../errors.js";
-import { isControlFlow } from "../platform.js";
+import { LockError, RedisUnavailableError } from "../core/errors.js";
+import { isControlFlow } from "../core/platform.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import type { Pause, Poll } from "../util/poll.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";

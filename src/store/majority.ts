@@ -1,4 +1,4 @@
-import { LockBusyError, RedisUnavailableError } from "../errors.js";
+import { LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import { now } from "../util/time.js";
 
 /** The failure is a lasting one, such as a wrong token, only if such failures alone rule a majority out. */

@@ -1,5 +1,5 @@
-import { InvalidArgumentError } from "../errors.js";
-import { keepAlive } from "../platform.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import { keepAlive } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
 import { refuse } from "../util/input.js";

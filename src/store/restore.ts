@@ -1,5 +1,5 @@
 /** A quorum's renewal, which also puts the hold back on nodes that have lost it. */
-import { keepAlive } from "../platform.js";
+import { keepAlive } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/lock.generated.js";

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, LockBusyError } from "../errors.js";
+import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import type { CallOptions, Database } from "../redis/database.js";
 import { escapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";

@@ -1,6 +1,6 @@
 /** What a caller asks for: which names, in which mode, for how long. */
-import { InvalidArgumentError } from "../errors.js";
-import type { LockName } from "../events.js";
+import { InvalidArgumentError } from "../core/errors.js";
+import type { LockName } from "../core/events.js";
 import { readDuration, readInteger, readText, refuse } from "../util/input.js";
 
 export type LockMode = "write" | "read";

@@ -1,5 +1,5 @@
 /** How a hold goes to a script that uses `lua/include/hold.lua`, and how that script's answers come back. */
-import { isLossReason, LeaseLostError } from "../errors.js";
+import { isLossReason, LeaseLostError } from "../core/errors.js";
 import type { Call, CallOptions, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";

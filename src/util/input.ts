@@ -1,5 +1,5 @@
 import parseDuration from "ms";
-import { InvalidArgumentError } from "../errors.js";
+import { InvalidArgumentError } from "../core/errors.js";
 
 /** Milliseconds, or text such as `"30s"`, `"5 min"` or `"30000"`. */
 export type Duration = number | string;

@@ -1,5 +1,5 @@
 /** Users' values as text that gives the same value back. */
-import { InvalidArgumentError } from "../errors.js";
+import { InvalidArgumentError } from "../core/errors.js";
 import { fitsBytes } from "./input.js";
 
 export const MOST_VALUE_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 /** The routes that the OpenAPI document describes, and the document itself. */
 import { createRoute, OpenAPIHono, z } from "@hono/zod-openapi";
-import { Clients } from "./client.js";
+import { Clients } from "./connections.js";
 import { problemForInvalid, problemForThrown } from "./failures.js";
 import { serveMetrics } from "./metrics.js";
 import { type App, serve } from "./operation.js";

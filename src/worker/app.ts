@@ -1,7 +1,7 @@
 /** The API and the console as one app, which may share its router with the app that mounts it. */
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { basePath, matchedRoutes } from "hono/route";
-import { problem } from "../problem.js";
+import { problem } from "../core/problem.js";
 import { createApi } from "./api.js";
 import { CONSOLE_PAGE, CONSOLE_POLICY } from "./console.generated.js";
 import type { Env } from "./env.js";

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { problem } from "../problem.js";
+import { problem } from "../core/problem.js";
 import { variable } from "../util/variables.js";
 import type { Env } from "./env.js";
 

@@ -1,8 +1,8 @@
 /** Every way in which a request can fail, as problem+json. */
 import type { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
-import { LockError, RedisUnavailableError } from "../errors.js";
-import { problem, problemFor } from "../problem.js";
+import { LockError, RedisUnavailableError } from "../core/errors.js";
+import { problem, problemFor } from "../core/problem.js";
 
 export function problemForInvalid({ issues: [issue] }: z.ZodError): Response {
   if (issue?.code === "unrecognized_keys") {

@@ -2,7 +2,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { BUCKET_BOUNDS_MS } from "../metrics/index.js";
 import { requireRole } from "./auth.js";
-import type { Clients } from "./client.js";
+import type { Clients } from "./connections.js";
 import { type App, operation, problemResponses, serve } from "./operation.js";
 import { wholeNumber } from "./schemas.js";
 

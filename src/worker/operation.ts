@@ -1,13 +1,13 @@
 /** An operation is one POST route: what it takes, what it gives, and the SDK call between the two. */
 import { createRoute, type OpenAPIHono, type RouteConfig, type z } from "@hono/zod-openapi";
 import { bodyLimit } from "hono/body-limit";
-import type { Client } from "../client.js";
+import type { Client } from "../client/client.js";
+import { keepAlive } from "../core/platform.js";
+import { PROBLEMS, type ProblemCode, problem } from "../core/problem.js";
 import type { Locks } from "../index.js";
-import { locksOn } from "../locks.js";
-import { keepAlive } from "../platform.js";
-import { PROBLEMS, type ProblemCode, problem } from "../problem.js";
+import { locksOn } from "../locks/create-locks.js";
 import { type Role, requireRole, type Served } from "./auth.js";
-import type { Clients } from "./client.js";
+import type { Clients } from "./connections.js";
 import type { Env } from "./env.js";
 import { retryIdFor } from "./retry-id.js";
 import { Problem, RetryHeaders } from "./schemas.js";

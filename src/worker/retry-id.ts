@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "../errors.js";
+import { InvalidArgumentError } from "../core/errors.js";
 import { sha256 } from "../util/ids.js";
 
 const isObject = (value: unknown): value is object =>

@@ -1,6 +1,6 @@
 /** The shapes that several operations share. Ranges are the SDK's to check, so both say the same of bad input. */
 import { z } from "@hono/zod-openapi";
-import { PROBLEMS } from "../problem.js";
+import { PROBLEMS } from "../core/problem.js";
 import { readDuration } from "../util/input.js";
 
 export const numberOrText = (error: string) => z.union([z.number(), z.string()], { error });

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as edgelock from "../../src/index.js";
 import type { Lease, LockName, LockOptions, Locks, LocksOptions, RedisClient } from "../../src/index.js";
-import { seededRandom } from "../harness/statistics.js";
+import { seededRandom } from "../../tooling/statistics.js";
 import { ask, connect } from "./channel.js";
 import { trueTime } from "./history.js";
 import { type ClientOrder, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js";

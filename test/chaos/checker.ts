@@ -1,5 +1,5 @@
 /** Reads a history of leases, knowing nothing of how the locks work. */
-import { sum } from "../harness/statistics.js";
+import { sum } from "../../tooling/statistics.js";
 import type { Fact, HoldRecord } from "./history.js";
 
 export interface Violation {

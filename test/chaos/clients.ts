@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { ignore } from "../../src/util/time.js";
-import { buildFirstRelease } from "../harness/first-release.js";
+import { buildFirstRelease } from "../../tooling/first-release.js";
 import type { ClientMessage, Question, Report, RoundMessage } from "./history.js";
 import type { ClientOrder } from "./order.js";
 import { outbox } from "./outbox.js";

@@ -1,5 +1,5 @@
 /** Every kind of lock, and every way to keep one. */
-import { BUILT_IN_SETTINGS } from "../../src/acquire/options.js";
+import { BUILT_IN_SETTINGS } from "../../src/client/settings.js";
 import { fenced, type Lease, type Locks } from "../../src/index.js";
 import type { Caller, Section, Workload } from "./caller.js";
 import { tell } from "./channel.js";

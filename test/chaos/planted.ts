@@ -2,7 +2,7 @@
 import type { RedisClient } from "../../src/index.js";
 import { invalidate } from "../../src/redis/scripts/guards.generated.js";
 import { acquire, release } from "../../src/redis/scripts/lock.generated.js";
-import { patching } from "../harness/patched-client.js";
+import { patching } from "../../tooling/patched-client.js";
 import type { Plant } from "./order.js";
 
 export const PLANTS: Record<Plant, (redis: RedisClient) => RedisClient> = {

@@ -1,8 +1,8 @@
 /** One database: real Redis behind the faulty network, able to fail over to a replica that has fallen behind. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { acceptingKeyLockingFlag, type Engine } from "../../src/testing/engine.js";
-import { freePort } from "../harness/free-port.js";
-import { type RunningEngine, startRedisServer } from "../harness/redis-server.js";
+import { freePort } from "../../tooling/free-port.js";
+import { type RunningEngine, startRedisServer } from "../../tooling/redis-server.js";
 
 export interface RedisNode {
   engine: Engine;

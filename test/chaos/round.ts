@@ -1,7 +1,7 @@
 /** One round: start everything, do harm until there is enough history, heal, and look at what is left. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLocks } from "../../src/index.js";
-import { seededRandom } from "../harness/statistics.js";
+import { seededRandom } from "../../tooling/statistics.js";
 import { reportAbsences } from "./absences.js";
 import { Clients } from "./clients.js";
 import { Harm } from "./harm.js";

@@ -1,4 +1,4 @@
-import { sum } from "../harness/statistics.js";
+import { sum } from "../../tooling/statistics.js";
 import type { StoreRequest } from "./history.js";
 
 /** Counters that clients read, add 1 to and write back. A read stamps the token, and a write needs that stamp. */

@@ -3,7 +3,7 @@ import { get } from "node:http";
 import { createLocks } from "edgelock";
 import { embeddedRedis } from "edgelock/testing";
 import { expect, test } from "vitest";
-import { freePort } from "../harness/free-port.js";
+import { freePort } from "../../tooling/free-port.js";
 import { cli, startCli } from "../support/cli.js";
 import { setUp } from "../support/site.js";
 

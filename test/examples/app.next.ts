@@ -2,7 +2,7 @@ import { embeddedRedis } from "edgelock/testing";
 import { Webhook as StandardWebhook } from "standardwebhooks";
 import { Webhook as SvixWebhook } from "svix";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { startNextApp } from "../harness/next-app.js";
+import { startNextApp } from "../../tooling/next-app.js";
 import { WEBHOOK_SECRET } from "../support/webhooks.js";
 
 const { redis, url, token, close } = await embeddedRedis();

@@ -6,7 +6,7 @@ import { serve } from "@hono/node-server";
 import { Hono } from "hono";
 import { stream } from "hono/streaming";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { gate, holdersOf, range, untilFree } from "../support/helpers.js";
 import { hasSystemPrograms, openSite } from "../support/site.js";
 

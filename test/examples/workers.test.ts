@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import Stripe from "stripe";
 import { Webhook } from "svix";
 import { expect, onTestFinished, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { gate, range } from "../support/helpers.js";
 import { startSite } from "../support/site.js";
 import { standardDelivery, WEBHOOK_SECRET } from "../support/webhooks.js";

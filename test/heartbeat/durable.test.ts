@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { holdersOf, sleep, untilFree } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
 

@@ -10,7 +10,7 @@ async function copy() {
     ...(await import("edgelock")),
     ...(await import("edgelock/objects")),
     ...(await import("edgelock/http")),
-    ...(await import("../../src/platform.js")),
+    ...(await import("../../src/core/platform.js")),
   };
 }
 

@@ -1,6 +1,6 @@
 /** When waiters poll, once a lock has learnt its holds. The bounds are loose, so that the policy can be tuned. */
 import { expect, test } from "vitest";
-import { scriptNameOf } from "../harness/scripts.js";
+import { scriptNameOf } from "../../tooling/scripts.js";
 import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, range, sleep } from "../support/helpers.js";
 

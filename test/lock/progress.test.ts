@@ -1,6 +1,6 @@
 /** On the simulated clock, so these count turns of the policy and not the machine's speed. */
 import { expect, test } from "vitest";
-import { percentile } from "../harness/statistics.js";
+import { percentile } from "../../tooling/statistics.js";
 import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, holdersOf, range, sleep } from "../support/helpers.js";
 import { KINDS, setUpKind } from "../support/kinds.js";

@@ -1,7 +1,7 @@
 import { createLocks } from "edgelock";
 import { bloomFilter, counter, latch, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
-import { bundleWorker } from "../harness/workerd.js";
+import { bundleWorker } from "../../tooling/workerd.js";
 import { deliverTwice, holdBack, loseReply, loseRequest } from "../support/faults.js";
 import { failure, invalid, range } from "../support/helpers.js";
 import { setUp } from "../support/site.js";

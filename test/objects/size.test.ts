@@ -2,7 +2,7 @@
 import { redisMetrics } from "edgelock/metrics";
 import { bloomFilter, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { expect, test } from "vitest";
-import { scriptFor } from "../harness/scripts.js";
+import { scriptFor } from "../../tooling/scripts.js";
 import { holdBack, loseRequest } from "../support/faults.js";
 import { failure, invalid, range } from "../support/helpers.js";
 import { isRealRedis, setUp, startSite } from "../support/site.js";

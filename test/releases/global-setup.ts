@@ -1,4 +1,4 @@
-import { buildFirstRelease } from "../harness/first-release.js";
+import { buildFirstRelease } from "../../tooling/first-release.js";
 
 /** Fills the cache before the test files start, or each of them would run its own build. */
 export function setup() {

@@ -2,8 +2,8 @@ import { Redis } from "@upstash/redis";
 import { onTestFinished } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
 import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
-import { buildFirstRelease } from "../harness/first-release.js";
-import { startRedisServer } from "../harness/redis-server.js";
+import { buildFirstRelease } from "../../tooling/first-release.js";
+import { startRedisServer } from "../../tooling/redis-server.js";
 
 /** A release's public exports, from all of these import paths, as one object. */
 async function loadRelease(directory, extension) {

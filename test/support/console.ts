@@ -1,6 +1,6 @@
 import { redisMetrics } from "edgelock/metrics";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { launchChromium } from "../harness/browser.js";
+import { launchChromium } from "../../tooling/browser.js";
 import { ADMIN_KEY, useApi } from "./api.js";
 import { gate, range } from "./helpers.js";
 

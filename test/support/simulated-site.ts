@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { answerRest } from "../../src/testing/rest-protocol.js";
-import { scriptNameOf } from "../harness/scripts.js";
+import { scriptNameOf } from "../../tooling/scripts.js";
 import { sleep } from "./helpers.js";
 import { expiringBy, tellingTime } from "./script-time.js";
 import { useClock } from "./simulated-time.js";

@@ -4,8 +4,8 @@ import { onTestFinished } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
 import { embeddedEngine } from "../../src/testing/embedded-engine.js";
 import { acceptingKeyLockingFlag, withSmallStack } from "../../src/testing/engine.js";
-import { startRedisServer } from "../harness/redis-server.js";
-import { loadScripts, scriptNameOf } from "../harness/scripts.js";
+import { startRedisServer } from "../../tooling/redis-server.js";
+import { loadScripts, scriptNameOf } from "../../tooling/scripts.js";
 
 export const isRealRedis = process.env.REDIS_ENGINE === "redis";
 

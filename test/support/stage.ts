@@ -1,5 +1,5 @@
 import { createLocks } from "edgelock";
-import { scriptFor } from "../harness/scripts.js";
+import { scriptFor } from "../../tooling/scripts.js";
 import { tellingTime } from "./script-time.js";
 
 /** Runs the real scripts on a clock that the test moves, and remembers each request so it can come again. */

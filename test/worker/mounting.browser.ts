@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "../harness/browser.js";
-import { startWorker } from "../harness/workerd.js";
+import { launchChromium } from "../../tooling/browser.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { API_KEY } from "../support/api.js";
 import { setUp } from "../support/site.js";
 

@@ -3,7 +3,7 @@ import { createApp } from "edgelock/worker";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { API_KEY } from "../support/api.js";
 import { unavailable } from "../support/faults.js";
 import { untilWaiting } from "../support/helpers.js";

@@ -1,6 +1,6 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { isReplay } from "../support/adapters.js";
 import { sleep, until } from "../support/helpers.js";
 import { openSite } from "../support/site.js";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { holdersOf, sleep, until, untilFree } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
 import { requestToReset } from "../support/sockets.js";

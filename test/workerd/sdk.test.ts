@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startWorker } from "../harness/workerd.js";
+import { startWorker } from "../../tooling/workerd.js";
 import { holdersOf, untilFree, untilWaiting } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
 import { requestToReset } from "../support/sockets.js";

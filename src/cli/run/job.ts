@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { LeaseLostError } from "../../errors.js";
+import { LeaseLostError } from "../../core/errors.js";
 import type { Lease } from "../../lease/types.js";
 import { deferred, ignore } from "../../util/time.js";
 import { EXIT, Failure } from "../failure.js";

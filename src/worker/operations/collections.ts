@@ -1,7 +1,7 @@
 /** The objects that hold items: the Bloom filter, the map cache and the topic. */
 import { z } from "@hono/zod-openapi";
+import { problem } from "../../core/problem.js";
 import { bloomFilter, MessagesMissedError, mapCache, topic } from "../../objects/index.js";
-import { problem } from "../../problem.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, Named, numberOrText, position, VALUE_BODY_KIB, Value, wholeNumber } from "../schemas.js";
 

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { find } from "../../guards/records.js";
-import * as byHandle from "../../server/guards.js";
 import { tryEncodeValue } from "../../util/values.js";
+import * as byHandle from "../calls/guards.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, readCappedWait, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
 

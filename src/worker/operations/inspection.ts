@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
-import { inspectMany } from "../../server/survey/inspect-many.js";
-import { scan } from "../../server/survey/scan.js";
+import { inspectMany } from "../../survey/inspect-many.js";
+import { scan } from "../../survey/scan.js";
 import { readInteger } from "../../util/input.js";
 import { type Operation, operation } from "../operation.js";
 import { Named, Names, position, Token, wholeNumber } from "../schemas.js";

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { openRenewalStream } from "../../cloudflare/durable-heartbeat.js";
-import { RedisUnavailableError } from "../../errors.js";
-import * as byHandle from "../../server/locks.js";
+import { RedisUnavailableError } from "../../core/errors.js";
 import type { LockMode } from "../../store/spec.js";
+import * as byHandle from "../calls/locks.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, Names, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
 

@@ -1,0 +1,92 @@
+import { InvalidArgumentError } from "../core/errors.js";
+import type { Emit } from "../core/events.js";
+import { emitterFor, type LockEventListener } from "../core/events.js";
+import { clientFromEnv, type RedisClient } from "../redis/connection.js";
+import { Database } from "../redis/database.js";
+import { Keys } from "../redis/keys.js";
+import type { HandleKind } from "../store/handle.js";
+import { LEASE } from "../store/handle.js";
+import type { Attempt, LockStore } from "../store/lock-store.js";
+import { QuorumStore } from "../store/quorum-store.js";
+import { SingleStore } from "../store/single-store.js";
+import { newId } from "../util/ids.js";
+import { type Duration, readDuration, readFunction, readOptions, readText, refuse } from "../util/input.js";
+import type { Settings } from "./settings.js";
+import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } from "./settings.js";
+
+/** What stands behind `createLocks`. It is plain data, so a layer above can make its own variant of one. */
+export interface Client {
+  store: LockStore;
+  defaults: Settings;
+  prefix: string;
+  timeoutMs: number;
+  emit: Emit;
+  /** Where its names live, and what its holds are called when they travel. */
+  space: string;
+  handleKind: HandleKind;
+  /** The id under which Redis is to count the next attempt or change once. */
+  nextId(): Pick<Attempt, "id" | "ownsId">;
+  /** The shortest sleep that a waiter can afford, with this much of its wait left. */
+  leastSleepMs(leftMs: number): number;
+}
+
+export interface ConnectionOptions {
+  /** An `@upstash/redis` client, or several on independent databases for a quorum. */
+  redis?: RedisClient | readonly RedisClient[];
+  /** Where to find credentials when there is no `redis`, before `process.env`. On Workers, pass `env`. */
+  env?: object;
+  /** The start of every key. Clients exclude each other only under the same prefix. Default `"edgelock"`. */
+  prefix?: string | undefined;
+  /** How long one request to Redis may take. Default 2 s. */
+  timeout?: Duration;
+}
+
+export interface LocksOptions extends ConnectionOptions, LockDefaults {
+  /** One listener or several, such as those of `edgelock/metrics` and `edgelock/otel`. */
+  onEvent?: LockEventListener | readonly LockEventListener[] | undefined;
+}
+
+export const CONNECTION_OPTIONS = ["redis", "env", "prefix", "timeout"] as const;
+
+function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClient[] {
+  const clients = [redis].flat();
+  if (clients.length === 0 || clients.some((client) => typeof client?.exec !== "function")) {
+    refuse("redis", "an @upstash/redis client, or a list of them", typeof redis === "string" ? "…" : redis);
+  }
+  if (new Set(clients).size < clients.length) {
+    throw new InvalidArgumentError("redis", "lists a client twice. A quorum needs independent databases.");
+  }
+  return clients;
+}
+
+/** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
+export function createClient(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Client {
+  if ("exec" in Object(given)) throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
+  const options = readOptions(given, [...CONNECTION_OPTIONS, "onEvent", ...DEFAULT_OPTIONS]);
+  const { redis, env, prefix: typedPrefix = "edgelock", timeout = 2000, onEvent } = options;
+  const clients = redis === undefined ? [] : readClients(redis);
+  const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
+  const emit = emitterFor([onEvent || []].flat().map((each) => readFunction("onEvent", each)));
+  // Keys put their own colon after the prefix, so "app:" is "app".
+  const prefix = readText("prefix", readText("prefix", typedPrefix).trim().replace(/:+$/, ""));
+  const keys = new Keys(prefix);
+
+  const storeOn = (client?: RedisClient): SingleStore =>
+    new SingleStore(
+      () => new Database(client ?? clientFromEnv(env, timeoutMs), { keys, timeoutMs, emit, requestBudget }),
+    );
+  const store = clients.length > 1 ? new QuorumStore(clients.map(storeOn)) : storeOn(clients[0]);
+  const defaults = readSettings(options, BUILT_IN_SETTINGS);
+  if (defaults.fair) store.assertSingle("fair");
+  return {
+    store,
+    defaults,
+    prefix,
+    timeoutMs,
+    emit,
+    space: "lock",
+    handleKind: LEASE,
+    nextId: () => ({ id: newId(), ownsId: true }),
+    leastSleepMs: () => 0,
+  };
+}

@@ -1,0 +1,48 @@
+/** A hold as one string, for carrying it to another process: an HTTP lease, a ticket or a heartbeat's secret. */
+import { base64ToString, stringToBase64 } from "uint8array-extras";
+import { InvalidArgumentError } from "../core/errors.js";
+import { readInteger } from "../util/input.js";
+import type { Hold } from "./hold.js";
+import { readSpec } from "./spec.js";
+
+export interface HandleKind {
+  name: string;
+  /** The only spaces that such a handle may act in. */
+  spaces: readonly string[];
+}
+
+export const LEASE: HandleKind = { name: "lease", spaces: ["lock"] };
+export const TICKET: HandleKind = { ...LEASE, name: "ticket" };
+
+export function toHandle(kind: HandleKind, hold: Hold): string {
+  const { id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl, waitedMs } = hold;
+  const spec = [space, name, ttlMs, mode, limit, permits, hasDefaultTtl];
+  const fields = JSON.stringify([id, token, ...spec, waitedMs && Math.round(waitedMs)]);
+  return `${kind.name}1.${stringToBase64(fields, { urlSafe: true })}`;
+}
+
+function decode(kind: HandleKind, handle: string): Hold | undefined {
+  const [, encoded = ""] = new RegExp(`^${kind.name}1\\.([\\w-]+)$`).exec(handle.trim()) ?? [];
+  const [id, token, space, name, ttl, mode, limit, permits, hasDefaultTtl, waitedMs] = JSON.parse(
+    base64ToString(encoded),
+  );
+  if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !kind.spaces.includes(space)) return undefined;
+  const sharing = limit ? { limit, permits } : { mode };
+  const spec = readSpec(space, name, { ...sharing, ttl, hasDefaultTtl: hasDefaultTtl === true });
+  const wait = typeof waitedMs === "number" && { waitedMs: readInteger("waitedMs", waitedMs, 0) };
+  return { ...spec, ...wait, id, token: readInteger("token", token, 1) };
+}
+
+/** A handle comes from outside, so each field is checked like any other input. */
+export function fromHandle(kind: HandleKind, handle: string, argument = kind.name): Hold {
+  try {
+    const hold = decode(kind, handle);
+    if (hold) return hold;
+  } catch {
+    // The details would quote the handle, which is a secret.
+  }
+  throw new InvalidArgumentError(
+    argument,
+    `is not a ${kind.name} that edgelock issued. Pass the whole string, unchanged.`,
+  );
+}

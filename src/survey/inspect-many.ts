@@ -1,0 +1,82 @@
+/** Who holds each of many known names, in few requests. */
+import { SPACES } from "../core/spaces.js";
+import type { Database } from "../redis/database.js";
+import { inspect } from "../redis/scripts/lock.generated.js";
+import { holdIds } from "../redis/scripts/survey.generated.js";
+import type { HolderInfo, LockInfo } from "../store/lock-store.js";
+import { readLockInfo } from "../store/wire.js";
+import type { Target } from "./scan.js";
+
+export type Inspected = Target & LockInfo;
+
+interface NamedHolder {
+  name: string;
+  holder: HolderInfo;
+}
+
+// A script locks its keys while it runs, so none takes very many.
+const KEYS_A_SCRIPT = 500;
+
+async function inChunks<T, R>(items: T[], read: (chunk: T[]) => Promise<R[]>): Promise<R[]> {
+  const chunks = Array.from({ length: Math.ceil(items.length / KEYS_A_SCRIPT) }, (_, index) =>
+    items.slice(index * KEYS_A_SCRIPT, (index + 1) * KEYS_A_SCRIPT),
+  );
+  return (await Promise.all(chunks.map(read))).flat();
+}
+
+/** The items that have the same key as another, in their groups. */
+function alike<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
+  const groups = new Map<unknown, T[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups.values()].filter((group) => group.length > 1);
+}
+
+function read(db: Database, targets: Target[], isOfClaims: boolean): Promise<Inspected[]> {
+  return inChunks(targets, (chunk) => {
+    const keys = chunk.map(({ kind, name }) => db.keys.of(SPACES[kind], name));
+    return db.run(
+      inspect,
+      { name: [], space: "lock", keys, args: { isOfClaims } },
+      { locks: (reply) => chunk.map((target) => ({ ...target, ...readLockInfo(reply) })) },
+    );
+  });
+}
+
+/**
+ * A multi-lock's record lacks its names if they are very long, or release 0.1.0 has written it. Its holder has one
+ * token on all of them, but so may strangers who were granted at the same instant. Only the hold's id is proof.
+ */
+async function restoreNames(db: Database, locks: Inspected[]): Promise<void> {
+  const all = locks.flatMap(({ name, holders }) => holders.map((holder) => ({ name, holder })));
+  const suspects: NamedHolder[] = alike(all, ({ holder }) => holder.token)
+    .filter((group) => group.some(({ holder }) => !holder.names))
+    .flat()
+    .slice(0, 4 * KEYS_A_SCRIPT);
+  const identified = await inChunks(suspects, (chunk) => {
+    const keys = chunk.map(({ name }) => db.keys.of("lock", name));
+    const args = { tokens: chunk.map(({ holder }) => String(holder.token)) };
+    return db.run(
+      holdIds,
+      { name: [], space: "lock", keys, args },
+      { ids: (reply) => chunk.map((suspect) => ({ ...suspect, id: reply.text().split(/[#!]/)[1] })) },
+    );
+  });
+  const live = identified.filter(({ id }) => id);
+  for (const group of alike(live, ({ id }) => id)) {
+    const names = [...new Set(group.flatMap(({ name, holder }) => holder.names ?? name))].sort();
+    for (const { holder } of group) holder.names = names;
+  }
+}
+
+/** Leaves out the names that nobody holds or waits for. */
+export async function inspectMany(db: Database, given: Target[]): Promise<Inspected[]> {
+  const targets = [...new Map(given.map((target) => [`${target.kind} ${target.name}`, target])).values()];
+  const isLock = ({ kind }: Target): boolean => kind === "lock";
+  const guarded = targets.filter((target) => !isLock(target));
+  const [locks, claims] = await Promise.all([
+    read(db, targets.filter(isLock), false),
+    read(db, guarded, true),
+  ]);
+  await restoreNames(db, locks);
+  return [...locks, ...claims].filter(({ holders, waiters }) => holders.length > 0 || waiters > 0);
+}

@@ -1,0 +1,53 @@
+/** One walk of the database that finds the records of every kind. */
+import { type LockKind, SPACES } from "../core/spaces.js";
+import type { Database } from "../redis/database.js";
+import { scanKeys } from "../redis/scan.js";
+import { now } from "../util/time.js";
+
+export interface Target {
+  kind: LockKind;
+  name: string;
+}
+
+export interface Scan {
+  /** Some are idle, since a record outlives its last holder by a minute. */
+  found: Target[];
+  cursor?: string;
+  /** About how many keys this call looked at. */
+  scannedKeys: number;
+  /** Of the whole database. Only the first call of a walk that needs more gives it. */
+  totalKeys?: number;
+}
+
+const KEYS_A_PAGE = 1000;
+const ENOUGH_NAMES = 1000;
+const ENOUGH_MS = 1000;
+
+const KINDS = Object.keys(SPACES) as LockKind[];
+
+/** Nothing for an object's key, or for one under a longer prefix that starts with ours. */
+function targetsAt({ keys }: Database, key: string): Target[] {
+  const name = keys.nameIn(key);
+  return KINDS.filter((kind) => name && keys.of(SPACES[kind], name) === key).map((kind) => ({ kind, name }));
+}
+
+export async function scan(db: Database, from: string | undefined, pages: number): Promise<Scan> {
+  const until = now() + ENOUGH_MS;
+  const found: Target[] = [];
+  let cursor = from;
+  let read = 0;
+  do {
+    const page = await scanKeys(db, "lock", db.keys.patternFor("*", ""), cursor ?? "0", KEYS_A_PAGE);
+    found.push(...page.keys.flatMap((key) => targetsAt(db, key)));
+    cursor = page.cursor;
+  } while (++read < pages && cursor && found.length < ENOUGH_NAMES && now() < until);
+
+  // The size only feeds a progress bar, so a token that may not ask for it still gets its page.
+  const size = cursor && !from ? await db.send(["DBSIZE"]).catch(() => undefined) : undefined;
+  return {
+    found,
+    scannedKeys: read * KEYS_A_PAGE,
+    ...(cursor && { cursor }),
+    ...(typeof size === "number" && { totalKeys: size }),
+  };
+}

@@ -1,4 +1,0 @@
-import { createApp } from "../src/worker/workerd.js";
-
-export default createApp();
-export { HeartbeatObject } from "../src/cloudflare/index.js";
