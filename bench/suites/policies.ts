@@ -6,16 +6,20 @@ import { afterOneLongHold, callersOf, type HoldTime, medianCrowd, runCrowd, USUA
 import { edgelockWith } from "../libraries.js";
 import { type Row, row } from "../report.js";
 
-const CHOICE = "local sleep = math.min(longest, math.max(for_this_turn, for_all_turns))";
+const CHOICE =
+  "local sleep = math.min(longest_sleep(turns, poll, cap, room_at), math.max(this_turn, all_turns))";
+
+const sleeping = (ms: string): string => `beat.echo = 0 local sleep = ${ms}`;
 
 const POLICIES = {
   "The learnt pace (in use)": CHOICE,
-  "At once, every round trip": "echo = 0 local sleep = 0",
-  "Every 100 ms": "echo = 0 local sleep = 100",
-  "Exponential backoff with jitter, 20 ms to 1 s":
-    "echo = 0 local sleep = math.min(1000, 10 * 2 ^ poll.count) * (1 - poll.jitter / 2)",
-  "Half of the expected wait": "echo = 0 local sleep = math.max(0, turns * turn - held) / 2",
-  "The whole expected wait": "echo = 0 local sleep = math.max(0, turns * turn - held)",
+  "At once, every round trip": sleeping("0"),
+  "Every 100 ms": sleeping("100"),
+  "Exponential backoff with jitter, 20 ms to 1 s": sleeping(
+    "math.min(1000, 10 * 2 ^ poll.count) * (1 - poll.jitter / 2)",
+  ),
+  "Half of the expected wait": sleeping("math.max(0, turns * beat.turn - held) / 2"),
+  "The whole expected wait": sleeping("math.max(0, turns * beat.turn - held)"),
 };
 
 export async function policies(db: DistantRedis): Promise<Row[]> {

@@ -8,7 +8,7 @@
 --          fingerprint: text
 --          details: text
 --          can_be_invalidated: flag
---          is_hidden: flag  from release 0.1.0
+--          is_hidden: flag  the result's first line is to say that it has expired
 --          is_provisional: flag  the run goes on, and this result stands only if it is killed
 --          payload: text
 --          extra: text
@@ -48,7 +48,7 @@ results.save(KEYS[3], {
 if ARGS.is_provisional then
   return "already-released"
 end
-lock.holders, lock.pace = {}, ""
+lock.holders, lock.memo = {}, ""
 hold.finish(is_invalidated and "forced" or "completed")
 -- Moves past this run, so that a late copy of this request cannot store its result again.
 hold.next_token()

@@ -8,9 +8,7 @@
 --          already-released
 --          lost <reason>
 local burst = require("include.burst")
-local clock = require("include.clock")
 local hold = require("include.hold")
-local text = require("include.text")
 
 hold.load()
 local lock, own = hold.locks[1], hold.own(ARGS.token)
@@ -22,8 +20,4 @@ if own then
 end
 hold.finish(own and "released" or "lapsed")
 hold.save_even_if_full()
-
-if hold.outcome ~= "released" then
-  return hold.reply_lost(ARGS.token)
-end
-return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"
+return hold.reply_released(own, ARGS.token)

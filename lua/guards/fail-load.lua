@@ -10,12 +10,11 @@ local clock = require("include.clock")
 local hold = require("include.hold")
 local note = require("include.note")
 local results = require("include.results")
-local text = require("include.text")
 
 hold.load()
 local lock, own = hold.locks[1], hold.own(ARGS.token)
 if not own then
-  return hold.outcome == "released" and "already-released" or hold.reply_lost(ARGS.token)
+  return hold.reply_released(own, ARGS.token)
 end
 
 local noted = note.read(lock)
@@ -28,4 +27,4 @@ note.write(lock, noted)
 lock.holders = {}
 hold.finish("released")
 hold.save_even_if_full()
-return text.reply({ "released", clock.now - own[1].since })
+return hold.reply_released(own, ARGS.token)

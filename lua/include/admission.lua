@@ -1,6 +1,7 @@
 -- Who may hold together. This is all that tells a mutex, a read/write lock and a semaphore apart.
 -- Modes are "w" (write), "r" (read) and "p" (permits).
 local clock = require("include.clock")
+local holders = require("include.holders")
 local queue = require("include.queue")
 
 local admission = {}
@@ -40,14 +41,14 @@ local function limit_for(lock, want)
   return math.min(want.limit, (lock.holders[1] or want).limit)
 end
 
--- What a waiter counts for in the queue, which has no field for its limit. It also reserves the permits by
--- which the holders' limit exceeds its own, or later callers with that limit could keep it out for ever.
+-- A waiter with a limit of 2 would starve while callers with the holders' limit of 5 kept coming. The queue
+-- has no field for a limit, so the waiter reserves the 3 permits of difference as well as its own.
 function admission.permits_reserved(lock, want)
   return want.permits + (lock.holders[1] or want).limit - limit_for(lock, want)
 end
 
 -- Whether the caller fits beside the holders, and beside every waiter ahead that it may not pass.
-function admission.admits(lock, want, position)
+local function fits_at(lock, want, position)
   local turn, limit = turn_under_way(lock), limit_for(lock, want)
   for ahead = 0, position - 1 do
     if not fits(turn, want, limit) then
@@ -62,6 +63,10 @@ function admission.admits(lock, want, position)
     end
   end
   return fits(turn, want, limit)
+end
+
+function admission.admits(lock, want, position)
+  return holders.leave_room(lock, fits_at, want, position)
 end
 
 -- For a caller that is not admitted: groups the holders and the waiters ahead into `turns`, and counts those

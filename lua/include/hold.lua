@@ -131,4 +131,12 @@ function hold.reply_lost(token)
   return text.reply({ "lost", reason, clock.now })
 end
 
+-- `own` is what `hold.own` gave before the release, which for a repeated request is nothing.
+function hold.reply_released(own, token)
+  if hold.outcome ~= "released" then
+    return hold.reply_lost(token)
+  end
+  return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"
+end
+
 return hold

@@ -57,10 +57,24 @@ local function single_out(lock, at)
   crowd.count = crowd.count - 1
 end
 
--- The crowd may include holders that have lapsed, so a refusal that rests on its size must call this first.
-function holders.parse_crowd(lock)
+local function parse_crowd(lock)
   parse(lock, lock.crowd.entries)
   lock.crowd = { entries = "", count = 0, permits = 0 }
+end
+
+function holders.all(lock)
+  parse_crowd(lock)
+  return lock.holders
+end
+
+-- Whether `has_room(lock, ...)`. A crowd may count holders that have lapsed, so a no is asked again without.
+function holders.leave_room(lock, has_room, ...)
+  local answer = has_room(lock, ...)
+  if answer or lock.crowd.count == 0 then
+    return answer
+  end
+  parse_crowd(lock)
+  return has_room(lock, ...)
 end
 
 function holders.load(lock, entries, allows_crowd)
@@ -77,35 +91,23 @@ function holders.load(lock, entries, allows_crowd)
       return
     end
   end
-  holders.parse_crowd(lock)
+  parse_crowd(lock)
 end
 
--- Returns the first holder and the others apart, since the crowd belongs between them.
 function holders.format(lock)
   local parts = {}
   for index, holder in ipairs(lock.holders) do
-    parts[index] = (holder.names or "")
-      .. string.format(
-        "%.0f %s %.0f %.0f %.0f %.0f ",
-        holder.token,
-        holder.mode,
-        holder.permits,
-        holder.limit,
-        holder.since,
-        holder.expiry
-      )
-      .. holder.ids
-      .. " "
-      .. holder.label
-      .. ";"
+    local terms = string.format("%.0f %s %.0f %.0f ", holder.token, holder.mode, holder.permits, holder.limit)
+    local times = string.format("%.0f %.0f ", holder.since, holder.expiry)
+    parts[index] = (holder.names or "") .. terms .. times .. holder.ids .. " " .. holder.label .. ";"
   end
-  return parts[1] or "", table.concat(parts, "", 2)
+  return (parts[1] or "") .. lock.crowd.entries .. table.concat(parts, "", 2)
 end
 
--- Holders are in order of limit, since release 0.1.0 reads only the first one's, and then in order of age.
+-- Holders are in order of limit, so that the first has the one that binds, and then in order of age.
 function holders.add(lock, holder)
   if lock.crowd.count > 0 and holder.limit ~= (lock.holders[1] or {}).limit then
-    holders.parse_crowd(lock)
+    parse_crowd(lock)
   end
   local at = #lock.holders + 1
   while at > 1 and lock.holders[at - 1].limit > holder.limit do

@@ -1,5 +1,4 @@
--- What a guard keeps about its claims beyond the record's own fields. It sits in the header in place of a
--- lock's pace, since that is the one text that release 0.1.0 carries over without reading it.
+-- What a guard keeps about its claims, as its record's memo.
 local text = require("include.text")
 
 local note = {}
@@ -7,7 +6,7 @@ local note = {}
 -- `details` and `label` are those of the claim that has `token`. The rest counts failed loads.
 function note.read(lock)
   local token, retries_until, failed_token, details, label =
-    lock.pace:match("^@(%d+) (%d+) (%d+) (%x*) (%S*)")
+    lock.memo:match("^@(%d+) (%d+) (%d+) (%x*) (%S*)")
   return {
     token = tonumber(token or "0"),
     retries_until = tonumber(retries_until or "0"),
@@ -30,7 +29,7 @@ function note.label_of(lock, holder)
 end
 
 function note.write(lock, new)
-  lock.pace = "@"
+  lock.memo = "@"
     .. text.join({ new.token, new.retries_until, new.failed_token, new.details, new.label }, " ")
 end
 

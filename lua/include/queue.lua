@@ -5,8 +5,8 @@ local queue = { NEVER = 9999999999999, LATENESS_MS = 50 }
 
 local WAITER_WIDTH = 83 -- "#", id (32), arrival (16), due (13), passable from (13), mode (1), permits (7)
 local LIVENESS_MS = 1000
--- Two times from which a waiter may be passed, which also say that one ahead of it has gone since its last
--- poll.
+-- When a waiter gives up, those behind it become unsettled: their turn may come before their next poll. An
+-- entry has no field for that, so it is a special "passable from" time: long past, or never for a fair one.
 local UNSETTLED, UNSETTLED_FAIR = "0000000000001", "9999999999998"
 
 local function waiter_field(lock, position, first, last)
@@ -42,8 +42,7 @@ function queue.last_arrival(lock)
   return lock.queue == "" and 0 or arrival_at(lock, queue.length(lock) - 1)
 end
 
--- Those behind a waiter that has gone are asleep on a schedule that counted it. The lock must not stand idle
--- for them, so all but the fair ones may be passed until they poll again. They keep their places.
+-- The waiter keeps its place, but the lock does not stand idle while it sleeps, unless it is fair.
 local function unsettled(entry)
   local mark = entry:sub(63, 75) >= UNSETTLED_FAIR and UNSETTLED_FAIR or UNSETTLED
   return entry:sub(1, 62) .. mark .. entry:sub(76)

@@ -1,4 +1,5 @@
 -- The one string that holds all of a lock: header, holders, receipts, queue. See docs/stored-format.md.
+-- The header ends in a memo, which only its owner reads: a lock's `pace`, a guard's `note`, or a `burst`.
 local clock = require("include.clock")
 local holders = require("include.holders")
 local receipts = require("include.receipts")
@@ -10,7 +11,7 @@ local record = { MOST_ENTRIES = 2000 }
 -- holders of a crowded lock are left unparsed.
 function record.parse(key, stored, allows_crowd)
   stored = stored or "v1 0 0 \n\n\n"
-  local token, sweep_at, pace, holders_at = stored:match("^v1 (%d+) (%d+) ([^\n]*)\n()")
+  local token, sweep_at, memo, holders_at = stored:match("^v1 (%d+) (%d+) ([^\n]*)\n()")
   if not token then
     error("edgelock cannot read this record: another program or a later release wrote it")
   end
@@ -20,7 +21,7 @@ function record.parse(key, stored, allows_crowd)
     key = key,
     token = tonumber(token),
     sweep_at = tonumber(sweep_at),
-    pace = pace,
+    memo = memo,
     receipts = stored:sub(holders_end + 1, receipts_end - 1),
     queue = stored:sub(receipts_end + 1),
   }
@@ -40,16 +41,8 @@ function record.save(lock, ...)
   if lock.crowd.count > 0 then
     life = math.max(life, redis.call("PTTL", lock.key))
   end
-  local header = string.format("v1 %.0f %.0f %s\n", lock.token, lock.sweep_at, lock.pace)
-  local first, others = holders.format(lock)
-  local stored = header
-    .. first
-    .. lock.crowd.entries
-    .. others
-    .. "\n"
-    .. lock.receipts
-    .. "\n"
-    .. lock.queue
+  local header = string.format("v1 %.0f %.0f %s\n", lock.token, lock.sweep_at, lock.memo)
+  local stored = header .. holders.format(lock) .. "\n" .. lock.receipts .. "\n" .. lock.queue
   return redis.call("SET", lock.key, stored, "PX", text.number(life), ...)
 end
 

@@ -29,9 +29,9 @@ local admission = require("include.admission")
 local clock = require("include.clock")
 local hold = require("include.hold")
 local holders = require("include.holders")
-local pace = require("include.pace")
 local queue = require("include.queue")
 local record = require("include.record")
+local schedule = require("include.schedule")
 local text = require("include.text")
 
 local waiter = { id = hold.id, mode = ARGS.mode, permits = ARGS.permits, limit = ARGS.limit }
@@ -62,13 +62,13 @@ local function find_places()
   end
 end
 
-local function is_full(lock)
-  return holders.count(lock) + queue.length(lock) >= record.MOST_ENTRIES
+local function has_free_entry(lock)
+  return holders.count(lock) + queue.length(lock) < record.MOST_ENTRIES
 end
 
--- The holder of one name may need another before it can finish, so a waiter for both must let it by. It does
--- so once that holder has held for as long as the waiter had waited before it: at once for a holder that came
--- first, and ever later for those that keep cutting in, so the waiter cannot starve.
+-- A holds x and needs y, while B waits for both. If B kept its place on y, neither could finish. So B may be
+-- passed on y from the time that this returns: at once if A took x before B came, and otherwise when A has
+-- held for as long as B had waited by then. That grows with each caller who cuts in, so B cannot starve.
 local function yields_from(own_lock, blocked_locks)
   local from = queue.NEVER
   for _, lock in ipairs(blocked_locks) do
@@ -117,21 +117,18 @@ end
 find_places()
 local blocked_locks, plan, places, blocked_by = {}, { sleep = 0, echo = 0 }, 0, ""
 for _, lock in ipairs(hold.locks) do
+  local is_full = not holders.leave_room(lock, has_free_entry)
   local is_admitted = admission.admits(lock, waiter, lock.position)
-  if lock.crowd.count > 0 and (not is_admitted or is_full(lock)) then
-    holders.parse_crowd(lock)
-    is_admitted = admission.admits(lock, waiter, lock.position)
-  end
   local other_limit = admission.other_kind(lock, waiter)
   if other_limit then
     return refuse_for_good({ "other-limit", other_limit })
-  elseif is_full(lock) then
+  elseif is_full then
     return refuse_for_good({ "full" })
   elseif not is_admitted then
     blocked_locks[#blocked_locks + 1] = lock
     blocked_by = blocked_by == "" and lock.holders[1] and lock.holders[1].label or blocked_by
     local ahead = admission.ahead(lock, waiter, lock.position)
-    local own_plan = pace.next_poll(lock, ahead, queue.length(lock), poll)
+    local own_plan = schedule.next_poll(lock, ahead, queue.length(lock), poll)
     -- A guess on one name makes the whole plan a guess.
     if
       own_plan.is_guess == plan.is_guess and own_plan.sleep >= plan.sleep

@@ -15,8 +15,7 @@ local freed = { since = ARGS.token / 1000, ids = "", names = "" }
 
 hold.load()
 for _, lock in ipairs(hold.locks) do
-  holders.parse_crowd(lock)
-  for _, holder in ipairs(lock.holders) do
+  for _, holder in ipairs(holders.all(lock)) do
     if holder.token == ARGS.token then
       freed = holder
       holders.remove(lock, holder)

@@ -12,7 +12,6 @@ local holders = require("include.holders")
 local pace = require("include.pace")
 local queue = require("include.queue")
 local receipts = require("include.receipts")
-local text = require("include.text")
 
 hold.load()
 for _, lock in ipairs(hold.locks) do
@@ -40,8 +39,4 @@ if ARGS.is_in_quorum and not own and (hold.outcome == "lapsed" or hold.outcome =
 end
 hold.finish(own and "released" or ARGS.is_in_quorum and "ended" or "lapsed")
 hold.save_even_if_full()
-
-if hold.outcome ~= "released" then
-  return hold.reply_lost(ARGS.token)
-end
-return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"
+return hold.reply_released(own, ARGS.token)

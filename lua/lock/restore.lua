@@ -24,10 +24,9 @@ if ARGS.expiry <= clock.now or (outcome ~= "lapsed" and outcome ~= "abandoned") 
 end
 
 for _, lock in ipairs(hold.locks) do
-  holders.parse_crowd(lock)
   -- The node may have the hold on some names only, or under a token that the quorum did not choose.
   holders.drop_hold(lock, "#" .. hold.id)
-  for _, holder in ipairs(lock.holders) do
+  for _, holder in ipairs(holders.all(lock)) do
     if holder.token == ARGS.token and holder.ids:sub(1, 1) == "#" then
       lock.reentered = holder
     elseif holder.mode ~= "r" or ARGS.mode ~= "r" then

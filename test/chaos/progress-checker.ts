@@ -16,7 +16,7 @@ const DROPPED_AFTER_MS = 1000;
 /** Two polls that fail, each with its timeout and a pause. */
 const FAULTY_POLLS_MS = 4 * TIMEOUT_MS;
 
-/** `longest` in lua/include/pace.lua, for a `wait` of up to 20 s. */
+/** `longest_sleep` in lua/include/schedule.lua, for a `wait` of up to 20 s. */
 const longestSleepMs = (waiters: number): number => Math.max(1000, 50 * (waiters + 1));
 
 /**
