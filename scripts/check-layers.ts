@@ -1,6 +1,6 @@
-/** Fails if an import goes up the table of layers in docs/architecture.md, or if a source file is in no layer. */
-import { readdirSync, readFileSync } from "node:fs";
-import { posix } from "node:path";
+/** Fails if an import goes up the table of layers in docs/architecture.md or round a cycle, or if a file is in no layer. */
+import { readFileSync } from "node:fs";
+import { cyclesIn, importGraphOf } from "./import-graph.js";
 
 const [table = ""] = /^\| Layer .*?\n\n/ms.exec(readFileSync("docs/architecture.md", "utf8")) ?? [];
 const layers = table
@@ -10,19 +10,17 @@ const layers = table
 const depthOf = (file: string): number =>
   layers.findIndex((paths) => paths.some((path) => file.startsWith(path)));
 
-function problemsIn(file: string): string[] {
+function layerProblems(file: string, imports: string[]): string[] {
   if (depthOf(file) < 0) return [`${file} is in no layer.`];
-  return [...readFileSync(file, "utf8").matchAll(/(?:from|import) \(?"(\.[^"]*)\.js"/g)]
-    .map(([, path = ""]) => posix.join(posix.dirname(file), `${path}.ts`))
+  return imports
     .filter((imported) => depthOf(imported) < depthOf(file))
     .map((imported) => `${file} imports ${imported}, which is in no layer below it.`);
 }
 
-const problems = ["src"]
-  .flatMap((root) =>
-    readdirSync(root, { recursive: true, encoding: "utf8" }).map((file) => `${root}/${file}`),
-  )
-  .filter((file) => /\.tsx?$/.test(file) && !file.endsWith(".d.ts"))
-  .flatMap(problemsIn);
+const graph = importGraphOf("src");
+const problems = [
+  ...[...graph].flatMap(([file, imports]) => layerProblems(file, imports)),
+  ...cyclesIn(graph).map((cycle) => `These imports form a cycle: ${cycle.join(" -> ")}`),
+];
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

@@ -1,6 +1,5 @@
 /** Names, labels and values are written by others, so all that is printed has its control characters escaped. */
 import formatDuration from "ms";
-import type { Options } from "./arguments.js";
 
 // Also the marks that reorder or break a line, with which one name could pose as another.
 const CONTROLS = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
@@ -39,7 +38,7 @@ function plain(value: unknown, parents: unknown[] = []): unknown {
 export const toJson = (value: unknown): string => printable(JSON.stringify(plain(value)));
 
 /** Prints a command's answer: `data` under `--json`, and otherwise `lines`. */
-export function answer({ json }: Options, data: object, lines: string[]): void {
+export function answer({ json }: { json?: unknown }, data: object, lines: string[]): void {
   console.log(json ? toJson(data) : lines.map(printable).join("\n"));
 }
 

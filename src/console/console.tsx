@@ -6,11 +6,11 @@ import { focusHeading } from "./focus.js";
 import { KeysView } from "./keys/keys-view.js";
 import { LocksView } from "./locks/locks-view.js";
 import { Watch } from "./locks/watch.js";
-import { Confirm, type Question } from "./parts/confirm.js";
+import { Confirm } from "./parts/confirm.js";
 import { Header, useView } from "./parts/header.js";
 import { Summary } from "./parts/summary.js";
 import { useIsOlder, usePolling, useSettled } from "./polling.js";
-import { type Session, SessionContext } from "./session.js";
+import { type Question, type Session, SessionContext } from "./session.js";
 import type { SignedIn } from "./sign-in.js";
 import { TimingsView } from "./timings/timings-view.js";
 

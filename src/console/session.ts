@@ -1,9 +1,18 @@
 /** What every part of a signed-in page can do. */
-import { createContext } from "preact";
+import { createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { Role } from "../worker/auth.js";
 import type { Call } from "./api.js";
-import type { Question } from "./parts/confirm.js";
+
+/** What is asked before a change. */
+export interface Question {
+  title: string;
+  details: VNode;
+  /** What the button says. */
+  action: string;
+  /** Makes the change as the admin, and gives a sentence on what happened. */
+  act(call: Call): Promise<string>;
+}
 
 export interface Session {
   role: Role;

@@ -2,9 +2,8 @@
 import type { VNode } from "preact";
 import { durationText, shortened } from "../format.js";
 import { ForceRelease } from "../locks/force-release.js";
-import type { Question } from "../parts/confirm.js";
 import { UserText } from "../parts/user-text.js";
-import { useSession } from "../session.js";
+import { type Question, useSession } from "../session.js";
 import type { Finding } from "./look-up.js";
 
 const forgetting = (which: Finding["which"], key: string): Question => ({

@@ -2,9 +2,8 @@ import type { VNode } from "preact";
 import type { LockKind } from "../../core/spaces.js";
 import type { HolderInfo } from "../../store/lock-store.js";
 import { countText, durationText, shortened } from "../format.js";
-import type { Question } from "../parts/confirm.js";
 import { UserText } from "../parts/user-text.js";
-import { useSession } from "../session.js";
+import { type Question, useSession } from "../session.js";
 
 interface Props {
   kind: LockKind;

@@ -1,17 +1,8 @@
 /** The question before any change. It sends one request, and claims no more than it knows of the outcome. */
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Call, callWith, Refusal } from "../api.js";
-import { useSession } from "../session.js";
-
-export interface Question {
-  title: string;
-  details: VNode;
-  /** What the button says. */
-  action: string;
-  /** Makes the change as the admin, and gives a sentence on what happened. */
-  act(call: Call): Promise<string>;
-}
+import { callWith, Refusal } from "../api.js";
+import { type Question, useSession } from "../session.js";
 
 interface Props {
   question: Question;
