@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # test:releases builds release 0.1.0 from its commit
+          fetch-depth: 0 # test:releases builds the previous release from its commit
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}

@@ -1,5 +1,5 @@
 -- Sets or deletes a key of the user's own, if the hold is a live writer's. The number of this token's last
--- write to that key has a key of its own, since release 0.1.0 would drop it from the record.
+-- write to that key is kept, so that a late copy of an earlier write cannot undo it.
 --
 -- KEYS     records..., receipt, the last write's number, the user's key
 -- ARGS     token: number

@@ -5,8 +5,6 @@
 -- Replies  dropped
 --          nothing
 local hold = require("include.hold")
-local note = require("include.note")
-local receipts = require("include.receipts")
 local results = require("include.results")
 
 local result = results.parse(hold.load(1))
@@ -22,11 +20,6 @@ if not hold.outcome then
     if not pcall(results.save, KEYS[3], result, true) then
       redis.call("DEL", KEYS[3])
     end
-  end
-  -- Release 0.1.0 would never free a claim of its own that had been invalidated.
-  if running and not note.of_claim(lock, running) then
-    receipts.add(lock, running.ids, "forced")
-    lock.holders = {}
   end
   hold.next_token()
   hold.save_even_if_full()

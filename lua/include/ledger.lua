@@ -1,5 +1,5 @@
 -- The sizes of a topic's messages, in runs of about 1 MiB. It is the second of KEYS. Messages go by the count
--- in their id. Those that release 0.1.0 published make a run of 0 bytes, since it does not keep the ledger.
+-- in their id. Those that were stored without a ledger make a run of 0 bytes.
 local text = require("include.text")
 
 local ledger = { key = KEYS[2] }

@@ -16,16 +16,10 @@ function note.read(lock)
   }
 end
 
--- Gives nothing for a claim that release 0.1.0 made.
-function note.of_claim(lock, holder)
-  local found = note.read(lock)
-  return found.token == holder.token and found or nil
-end
-
--- Without a note, the holder's own label may be a request's fingerprint, which is not for showing.
+-- A holder that the note is not about has its own label, unless that is a fingerprint and so not for showing.
 function note.label_of(lock, holder)
-  local found = note.of_claim(lock, holder)
-  return found and found.label or holder.label:gsub("^" .. ("%x"):rep(32) .. "$", "")
+  local found = note.read(lock)
+  return found.token == holder.token and found.label or holder.label:gsub("^" .. ("%x"):rep(32) .. "$", "")
 end
 
 function note.write(lock, new)

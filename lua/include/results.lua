@@ -43,7 +43,7 @@ function results.is_fresh_or_stale(result)
   return result and result.expiry + result.stale_ms > clock.now
 end
 
--- Release 0.1.0 reads the first two lines. There, a hidden result has expired and is nobody's.
+-- A hidden result has its token and expiry only in the third line.
 function results.save(key, result, is_hidden)
   local header =
     { "v1", is_hidden and 0 or result.token, is_hidden and 0 or result.expiry, result.fingerprint }

@@ -33,7 +33,7 @@ local function find_live()
   return found, after
 end
 
--- How many of the fields fill a page. An entry of release 0.1.0 is measured here, once.
+-- How many of the fields fill a page. An entry with no noted size is measured here, once.
 local function count_fitting(fields)
   local sizes, total = map.sizes(fields)
   local count, bytes, notes = 0, 0, {}
@@ -60,7 +60,7 @@ if #fields == 0 then
 end
 local count = count_fitting(fields)
 for index, stored in ipairs(redis.call("HMGET", map.values, unpack(fields, 1, count))) do
-  -- A noted size is too small if release 0.1.0 has rewritten the entry.
+  -- In an old map, an entry may be larger than its noted size.
   if page.is_full() then
     return page.reply(fields[index - 1])
   end

@@ -23,7 +23,7 @@ local function total_with(size)
   return (growth <= 0 or total + growth <= MOST_BYTES) and total + growth
 end
 
--- Release 0.1.0 removes an entry and leaves its size. This checks the next stretch of the hash for those.
+-- An old map may still have sizes of entries that are gone. This checks the next stretch of the hash.
 local function forget_removed()
   local cursor = redis.call("HGET", map.values, map.CURSOR) or "0"
   local found = redis.call("HSCAN", map.values, cursor, "MATCH", "#*", "COUNT", text.number(map.BATCH))

@@ -44,7 +44,6 @@ return replay.once(function(stored_ledger)
   local first = math.max(book.first, count - tonumber(retain) + 1, ledger.first_within(book, MOST_BYTES))
   book.first = math.min(first, book.first + MOST_DROPPED)
 
-  -- Release 0.1.0 reads these two fields by their places.
   local kept = text.number(count - book.first + 1)
   redis.call("XADD", stream.key, "MAXLEN", kept, id, "value", ARGS.value, "retain", retain)
   ledger.save(book)

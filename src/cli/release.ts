@@ -21,7 +21,7 @@ async function extentOf(locks: Locks, name: string, token: number): Promise<Exte
   const holder = (await locks.inspect(name)).holders.find(hasToken);
   if (!holder || holder.names) return { names: holder?.names ?? [name], isComplete: true };
 
-  // Release 0.1.0 stores no names, so the other holders of this token are candidates.
+  // Names that are very long are not stored, so the other holders of this token are candidates.
   const page = await search(locks, {});
   const others = page.locks.filter((lock) => lock.holders.some(hasToken)).map((lock) => lock.name);
   const targets = [name, ...others].map((each) => ({ kind: "lock", name: each }) as const);

@@ -7,7 +7,7 @@ import { textOf } from "./chunks.js";
 import type { Body } from "./request-body.js";
 
 export interface Fingerprints {
-  /** Of the request as it was spelt. It decides when the other run is of release 0.1.0, and so never changes. */
+  /** Of the request as it was spelt. It decides against a stored result that has no details, and so never changes. */
   fingerprint: string;
   /** Of what the request means. */
   details: string;

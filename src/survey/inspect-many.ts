@@ -43,8 +43,8 @@ function read(db: Database, targets: Target[], isOfClaims: boolean): Promise<Ins
 }
 
 /**
- * A multi-lock's record lacks its names if they are very long, or release 0.1.0 has written it. Its holder has one
- * token on all of them, but so may strangers who were granted at the same instant. Only the hold's id is proof.
+ * A multi-lock's record lacks its names if they are very long. Its holder has one token on all of them,
+ * but so may strangers who were granted at the same instant. Only the hold's id is proof.
  */
 async function restoreNames(db: Database, locks: Inspected[]): Promise<void> {
   const all = locks.flatMap(({ name, holders }) => holders.map((holder) => ({ name, holder })));

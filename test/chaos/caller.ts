@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as edgelock from "../../src/index.js";
 import type { Lease, LockName, LockOptions, Locks, LocksOptions, RedisClient } from "../../src/index.js";
+import type * as objects from "../../src/objects/index.js";
 import { seededRandom } from "../../tooling/statistics.js";
 import { ask, connect } from "./channel.js";
 import { trueTime } from "./history.js";
@@ -9,13 +10,11 @@ import { type ClientOrder, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js";
 import { PLANTS } from "./planted.js";
 import { beginWait, type HoldFacts, Witness } from "./witness.js";
 
-export type Release = typeof edgelock;
+export type Release = typeof edgelock & typeof objects;
 
 export interface Workload {
   /** How often it is chosen, beside the others. */
   weight: number;
-  /** Release 0.1.0 cannot run it. */
-  isNew?: boolean;
   run(caller: Caller): Promise<unknown>;
 }
 
@@ -32,15 +31,13 @@ const CHANCE_OF_STALL = 0.005;
 export class Caller {
   readonly random: () => number;
   readonly release: Release;
-  readonly isFirstRelease: boolean;
   readonly redis: RedisClient;
   readonly locks: Locks;
   readonly #hasRunningClock: boolean;
 
-  constructor({ seed, clock, plant, firstRelease }: ClientOrder, release: Release) {
+  constructor({ seed, clock, plant }: ClientOrder, release: Release) {
     this.random = seededRandom(seed);
     this.release = release;
-    this.isFirstRelease = firstRelease !== undefined;
     this.redis = plant ? PLANTS[plant](connect(SINGLE)) : connect(SINGLE);
     this.locks = this.locksWith({});
     this.#hasRunningClock = clock !== "frozen";
@@ -104,9 +101,6 @@ export class Caller {
   /** Busy, lost and unreachable are all fair answers here. Any other error ends the process, and fails the run. */
   readonly tolerate = (error: unknown): void => {
     const { LockError, InvalidArgumentError } = this.release;
-    if (!(error instanceof LockError)) throw error;
-    if (!(error instanceof InvalidArgumentError)) return;
-    // Release 0.1.0 refuses a limit that is not the holders'.
-    if (!(this.isFirstRelease && error.argument === "limit")) throw error;
+    if (!(error instanceof LockError) || error instanceof InvalidArgumentError) throw error;
   };
 }

@@ -1,8 +1,9 @@
 /** A client process: lanes that each run one workload after another, until the process is killed. */
 import { setTimeout as sleep } from "node:timers/promises";
-import * as thisRelease from "../../src/index.js";
+import * as edgelock from "../../src/index.js";
+import * as objects from "../../src/objects/index.js";
 import { reportAbsences } from "./absences.js";
-import { Caller, type Workload } from "./caller.js";
+import { Caller, type Release, type Workload } from "./caller.js";
 import { listen, tell, usualRoundTripMs } from "./channel.js";
 import { GUARD_WORKLOADS } from "./guard-workloads.js";
 import { trueTime } from "./history.js";
@@ -30,12 +31,15 @@ if (order.clock === "frozen") {
   performance.now = () => trueTime() * (1 + sign * 0.005) + sign * 60_000;
 }
 
-const caller = new Caller(order, order.firstRelease ? await import(order.firstRelease) : thisRelease);
+async function loadRelease(dist: string | undefined): Promise<Release> {
+  if (!dist) return { ...edgelock, ...objects };
+  return { ...(await import(`${dist}/index.js`)), ...(await import(`${dist}/objects/index.js`)) };
+}
+
+const caller = new Caller(order, await loadRelease(order.previousRelease));
 
 async function runLane(workloads: Workload[]): Promise<void> {
-  const choices = workloads
-    .filter(({ isNew }) => !(isNew && caller.isFirstRelease))
-    .flatMap((workload) => Array<Workload>(workload.weight).fill(workload));
+  const choices = workloads.flatMap((workload) => Array<Workload>(workload.weight).fill(workload));
   while (process.connected) {
     await caller.oneOf(choices).run(caller).catch(caller.tolerate);
     // On a slow machine the lanes ease off, or every request would time out.
@@ -60,5 +64,6 @@ await Promise.all([
   ...Array.from({ length: LANES }, () =>
     runLane(order.plant === "second loader" ? GUARD_WORKLOADS : [...LOCK_WORKLOADS, ...GUARD_WORKLOADS]),
   ),
-  ...(caller.isFirstRelease ? [] : RENEWED_WORKLOADS.map((workload) => runLane([workload]))),
+  // These shorten the default lease, which they can reach only in this release.
+  ...(order.previousRelease ? [] : RENEWED_WORKLOADS.map((workload) => runLane([workload]))),
 ]);

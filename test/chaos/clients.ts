@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { ignore } from "../../src/util/time.js";
-import { buildFirstRelease } from "../../tooling/first-release.js";
+import { buildPreviousRelease } from "../../tooling/previous-release.js";
 import type { ClientMessage, Question, Report, RoundMessage } from "./history.js";
 import type { ClientOrder } from "./order.js";
 import { outbox } from "./outbox.js";
@@ -32,9 +32,9 @@ function bundleClient(): string {
 
 const PROGRAM = bundleClient();
 const THIS_RELEASE = (["true", "ahead", "behind", "frozen"] as const).map((clock) => ({ clock }));
-const FIRST_RELEASE = {
+const PREVIOUS_RELEASE = {
   clock: "true",
-  firstRelease: pathToFileURL(join(buildFirstRelease(), "dist/index.js")).href,
+  previousRelease: pathToFileURL(join(buildPreviousRelease(), "dist")).href,
 } as const;
 
 export class Clients {
@@ -48,9 +48,9 @@ export class Clients {
     for (const child of this.#children) child.kill("SIGKILL");
   };
 
-  /** A fault is planted in this release's scripts, so release 0.1.0 then stays away. */
+  /** A fault is planted in this release's scripts, so the previous release then stays away. */
   constructor(shared: Pick<ClientOrder, "seed" | "plant">, listener: Listener) {
-    const kinds = shared.plant ? THIS_RELEASE : [...THIS_RELEASE, FIRST_RELEASE];
+    const kinds = shared.plant ? THIS_RELEASE : [...THIS_RELEASE, PREVIOUS_RELEASE];
     this.#orders = kinds.map((kind) => ({ ...shared, ...kind }));
     this.#listener = listener;
     this.#children = this.#orders.map((order) => this.#start(order));

@@ -1,7 +1,6 @@
 /** Every guard, and latches. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Lease, Locks, OnceEachResult } from "../../src/index.js";
-import { latch } from "../../src/objects/index.js";
 import { newId } from "../../src/util/ids.js";
 import type { Caller, Workload } from "./caller.js";
 import { tell } from "./channel.js";
@@ -52,26 +51,22 @@ async function onceEach(caller: Caller): Promise<void> {
   for (const [index, key] of keys.entries()) told(key, results[index]);
 }
 
-const flightKey = (caller: Caller): string =>
-  caller.oneOf(caller.isFirstRelease || caller.random() < 0.25 ? GUARD_KEYS.mixedFlight : GUARD_KEYS.flight);
-
 async function singleFlight(caller: Caller): Promise<void> {
-  const [key, askedAt] = [flightKey(caller), trueTime()];
+  const [key, askedAt] = [caller.oneOf(GUARD_KEYS.flight), trueTime()];
   async function load(lease: Lease): Promise<number> {
     const beganAt = trueTime();
-    const workMs = 60 * caller.random();
-    await (GUARD_KEYS.flight.includes(key) ? underClaim(caller, lease, "load", workMs) : sleep(workMs));
+    await underClaim(caller, lease, "load", 60 * caller.random());
     return beganAt;
   }
   const options = {
     cacheFor: "1s",
-    ...(!caller.isFirstRelease && caller.random() < 0.3 && { staleFor: "1s" }),
+    ...(caller.random() < 0.3 && { staleFor: "1s" }),
   };
   tell({ type: "loaded", key, askedAt, loadBeganAt: await caller.locks.singleFlight(key, load, options) });
 }
 
 async function invalidate(caller: Caller): Promise<void> {
-  const [key, from] = [flightKey(caller), trueTime()];
+  const [key, from] = [caller.oneOf(GUARD_KEYS.flight), trueTime()];
   await caller.locks.invalidate(key);
   tell({ type: "invalidated", key, from, until: trueTime() });
 }
@@ -90,7 +85,7 @@ async function debounce(caller: Caller): Promise<void> {
 /** There are more ids than the latch needs, and callers repeat them. */
 async function countDown(caller: Caller): Promise<void> {
   const [key, id] = [keyOfTheMoment("latch", 250), Math.floor((LATCH_COUNT + 2) * caller.random())];
-  const parts = latch(caller.locks, key, { count: LATCH_COUNT });
+  const parts = caller.release.latch(caller.locks, key, { count: LATCH_COUNT });
   tell({ type: "counting", key, id, at: trueTime() });
   const answer = await parts.countDown(id);
   tell({ type: "counted", key, id, ...answer });
@@ -102,7 +97,7 @@ export const GUARD_WORKLOADS: Workload[] = [
   { weight: 3, run: once },
   { weight: 4, run: singleFlight },
   { weight: 2, run: invalidate },
-  { weight: 1, run: onceEach, isNew: true },
-  { weight: 1, run: debounce, isNew: true },
-  { weight: 2, run: countDown, isNew: true },
+  { weight: 1, run: onceEach },
+  { weight: 1, run: debounce },
+  { weight: 2, run: countDown },
 ];

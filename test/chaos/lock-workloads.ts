@@ -1,6 +1,6 @@
 /** Every kind of lock, and every way to keep one. */
 import { BUILT_IN_SETTINGS } from "../../src/client/settings.js";
-import { fenced, type Lease, type Locks } from "../../src/index.js";
+import type { Lease, Locks } from "../../src/index.js";
 import type { Caller, Section, Workload } from "./caller.js";
 import { tell } from "./channel.js";
 import { trueTime } from "./history.js";
@@ -61,7 +61,7 @@ const downgrade = (caller: Caller): Promise<void> =>
 const fencedWrites = (caller: Caller): Promise<void> =>
   caller.withLock(caller.oneOf(NAMES.mutex), async (lease) => {
     const witness = caller.witness(lease, { kind: "fenced" });
-    const [data, key] = [fenced(lease), `count:${lease.name}`];
+    const [data, key] = [caller.release.fenced(lease), `count:${lease.name}`];
     for (const _ of [1, 2]) {
       const value = Number(await data.get(key)) + 1;
       await caller.pause().then(() => data.set(key, value, { ttl: "1d" }));
@@ -137,9 +137,9 @@ export const LOCK_WORKLOADS: Workload[] = [
   { weight: 3, run: oneTick },
   { weight: 3, run: downgrade },
   { weight: 3, run: handOff },
-  { weight: 3, run: fencedWrites, isNew: true },
-  { weight: 3, run: stream, isNew: true },
-  { weight: 3, run: holdUntil, isNew: true },
+  { weight: 3, run: fencedWrites },
+  { weight: 3, run: stream },
+  { weight: 3, run: holdUntil },
 ];
 
 /** Holds that outlast their `ttl`. Each has a lane of its own, so that they do not slow the others. */

@@ -6,8 +6,8 @@ export type Plant = "release by anyone" | "stall" | "second loader";
 export interface ClientOrder {
   seed: number;
   clock: Clock;
-  /** The entry point of release 0.1.0, for a process that is to run it. */
-  firstRelease?: string | undefined;
+  /** The URL of the previous release's `dist` folder, for a process that is to run it. */
+  previousRelease?: string | undefined;
   plant?: Plant | undefined;
 }
 
@@ -41,8 +41,6 @@ export const LONG_NAMES = numbered("long", 3);
 
 export const GUARD_KEYS = {
   flight: numbered("flight", 8),
-  /** Release 0.1.0 uses these too, and lets a load overlap one that was invalidated. */
-  mixedFlight: numbered("mixed-flight", 4),
   debounce: numbered("debounce", 2),
 };
 

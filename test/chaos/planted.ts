@@ -12,5 +12,9 @@ export const PLANTS: Record<Plant, (redis: RedisClient) => RedisClient> = {
     "table.remove(lock.holders, 1)",
   ),
   stall: patching(acquire, "if #blocked_locks == 0", "if ARGS.polls == 1 and #blocked_locks == 0"),
-  "second loader": patching(invalidate, "if running and not note.of_claim(lock, running)", "if running"),
+  "second loader": patching(
+    invalidate,
+    "hold.next_token()",
+    'if running then receipts.add(lock, running.ids, "forced") lock.holders = {} end hold.next_token()',
+  ),
 };

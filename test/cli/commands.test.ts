@@ -66,7 +66,7 @@ test("release frees a whole multi-lock, and only under its token", async () => {
   expect((await locks.list()).locks).toEqual([]);
 });
 
-test("release finds the names that 0.1.0 granted together, and spares a stranger granted at the same instant", async () => {
+test("release finds names that were granted together but not stored, and spares a stranger granted at the same instant", async () => {
   const { site, locks } = await setUp();
   const now = Date.now();
   for (const [name, id] of Object.entries({ a: "a", b: "a", c: "c" })) {

@@ -54,11 +54,11 @@ test("a holder that took over while the question was open is not released", asyn
   await successor.checkpoint();
 });
 
-test.for([{ written: [] }, { written: ["a", "b", "c"] }])(
-  "lists and frees all the names of a multi-lock, with $written last written by release 0.1.0",
-  async ({ written }) => {
+test.for([{ unlisted: [] }, { unlisted: ["a", "b", "c"] }])(
+  "lists and frees all the names of a multi-lock, when the records of $unlisted do not list them",
+  async ({ unlisted }) => {
     await hold(["a", "b", "c"]);
-    for (const name of written) await dropNames(site, name);
+    for (const name of unlisted) await dropNames(site, name);
     const { dialog, press, find, textOf, notice } = await open();
     await find("b");
     await press("Force-release");

@@ -1,4 +1,4 @@
-/** Records as format 1 wrote them. Two releases run side by side during a deploy, so never edit the fixture. */
+/** Records as format 1 first had them. A database may still hold such records, so never edit the fixture. */
 import { idempotencyGuard, webhookGuard } from "edgelock/http";
 import { redisMetrics } from "edgelock/metrics";
 import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
@@ -6,20 +6,14 @@ import { expect, test } from "vitest";
 import { clientOf } from "../../src/locks/create-locks.js";
 import { checkpoint, release } from "../../src/worker/calls/locks.js";
 import { failure, holdersOf } from "../support/helpers.js";
-import { setUp, startSite } from "../support/site.js";
-import { stageOn } from "../support/stage.js";
+import { setUp } from "../support/site.js";
+import { hasDefaultTtl, restore } from "./restore.js";
 import fixture from "./v1.json";
 
 const never = expect.unreachable;
 
-async function restore() {
-  const site = await startSite();
-  for (const command of fixture.commands) await site.command(...command);
-  return { site, locks: stageOn([site], { now: fixture.now, prefix: "edgelock" }).locks };
-}
-
 test("holders, waiters, leases and tickets", async () => {
-  const { locks } = await restore();
+  const { locks } = await restore(fixture);
   expect(await locks.inspect("stock:42 中")).toEqual({
     holders: [
       {
@@ -44,8 +38,14 @@ test("holders, waiters, leases and tickets", async () => {
   expect(await locks.tryAcquire("stock:42 中"), "the waiter comes first").toBeNull();
 });
 
+test("a ticket that does not say whether its ttl was chosen counts it as chosen", async () => {
+  const { locks } = await restore(fixture);
+  const lease = await locks.resume(fixture.ticket);
+  expect(hasDefaultTtl(await lease.handOff())).toBe(false);
+});
+
 test("the guards' results", async () => {
-  const { locks } = await restore();
+  const { locks } = await restore(fixture);
   expect(
     await Promise.all(["paid", "void", "large", "running"].map((key) => locks.once(key, never))),
   ).toStrictEqual([
@@ -77,7 +77,7 @@ test("the guards' results", async () => {
 });
 
 test("objects and metrics", async () => {
-  const { site, locks } = await restore();
+  const { site, locks } = await restore(fixture);
   expect(await rateLimiter(locks, "sms", { limit: 5, per: "1h" }).tryAcquire()).toMatchObject({
     remaining: 2,
   });

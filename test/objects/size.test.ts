@@ -32,7 +32,7 @@ function metered(site) {
   return { fetched, locks: site.locks({ redis: { exec }, ...SLOW }) };
 }
 
-/** Writes entries as release 0.1.0 does, with no note of their sizes. */
+/** Writes entries as an old map has them, with no note of their sizes. */
 async function seedMap(site, fields, expiry, value = "1") {
   const key = "edgelock:map:{m}";
   await site.command("HSET", key, ...fields.flatMap((field) => [field, `${expiry} ${value}`]));
@@ -160,7 +160,7 @@ test.runIf(isRealRedis)("a map refuses to pass 75 MB, and has room again however
   await expectRoomForOne("after expiry");
   await map.delete("k1");
   await expectRoomForOne("after delete");
-  // As release 0.1.0 deletes.
+  // An old map may have the size of an entry that is gone.
   await site.command("HDEL", "edgelock:map:{m}", "k2");
   for (const index of ["expiries", "order"]) await site.command("ZREM", `edgelock:map:{m}:${index}`, "k2");
   await expectRoomForOne("after another's delete");

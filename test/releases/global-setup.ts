@@ -1,6 +1,6 @@
-import { buildFirstRelease } from "../../tooling/first-release.js";
+import { buildPreviousRelease } from "../../tooling/previous-release.js";
 
 /** Fills the cache before the test files start, or each of them would run its own build. */
 export function setup() {
-  buildFirstRelease();
+  buildPreviousRelease();
 }

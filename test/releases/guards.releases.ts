@@ -1,9 +1,10 @@
 import { describe, expect, test, vi } from "vitest";
-import { gate } from "../support/helpers.js";
+import { failure, gate } from "../support/helpers.js";
 import { AWKWARD_TEXT, DIRECTIONS, sideBySide, VALUES } from "./side-by-side.js";
 
 const CACHED = { cacheFor: "1min" };
 const BYTES = Uint8Array.of(0, 10, 128, 255);
+const RICH_VALUE = new Map([[new Date(0), 5n]]);
 const mustNotRun = () => expect.unreachable("the work ran twice");
 
 /** Starts a guarded call, and holds its work open until `finish(value)`. */
@@ -55,6 +56,32 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect(await reader.locks.once("k", mustNotRun)).toMatchObject({ status: "done" });
     });
 
+    test("replays a value that is not plain JSON", async () => {
+      const { writer, reader } = await sideBySide(direction);
+      await writer.locks.once("k", () => RICH_VALUE);
+      expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "replayed", value: RICH_VALUE });
+    });
+
+    test("throws a redirect again", async () => {
+      const { writer, reader } = await sideBySide(direction);
+      const redirect = Response.redirect("http://localhost/next", 303);
+      await expect(writer.locks.once("k", () => Promise.reject(redirect))).rejects.toBe(redirect);
+      const replayed = await failure(reader.locks.once("k", mustNotRun));
+      expect(replayed.headers.get("location")).toBe("http://localhost/next");
+    });
+
+    test("shows a claim's label", async () => {
+      const { writer, reader } = await sideBySide(direction);
+      const { value } = await writer.locks.once("k", () => reader.locks.peek("k"), { label: AWKWARD_TEXT });
+      expect(value).toMatchObject({ status: "running", label: AWKWARD_TEXT });
+    });
+
+    test("replays what onceEach recorded", async () => {
+      const { writer, reader } = await sideBySide(direction);
+      await writer.locks.onceEach(["a", "b"], (key) => key);
+      expect(await reader.locks.once("b", mustNotRun)).toEqual({ status: "replayed", value: "b" });
+    });
+
     test("runs again after a throw", async () => {
       const { writer, reader } = await sideBySide(direction);
       await expect(writer.locks.once("k", () => Promise.reject(new Error("failed")))).rejects.toThrow(
@@ -67,7 +94,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
   describe("singleFlight", () => {
     test("serves every value exactly", async () => {
       const { writer, reader } = await sideBySide(direction);
-      for (const [index, value] of VALUES.entries()) {
+      for (const [index, value] of [...VALUES, RICH_VALUE].entries()) {
         await writer.locks.singleFlight(AWKWARD_TEXT + index, () => value, CACHED);
         expect(await reader.locks.singleFlight(AWKWARD_TEXT + index, mustNotRun, CACHED)).toEqual(value);
       }
@@ -83,6 +110,15 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect(await waiting).toBe("loaded");
     });
 
+    test("serves a stale value while the other loads", async () => {
+      const { writer, reader } = await sideBySide(direction);
+      const options = { cacheFor: () => "0s", staleFor: "1h" };
+      await writer.locks.singleFlight("k", () => "stale", options);
+      const finish = await startRun((load) => writer.locks.singleFlight("k", load, options));
+      expect(await reader.locks.singleFlight("k", mustNotRun, options)).toBe("stale");
+      await finish("fresh");
+    });
+
     test("invalidate drops a stored value", async () => {
       const { writer, reader } = await sideBySide(direction);
       await writer.locks.singleFlight("k", () => "stale", CACHED);
@@ -94,9 +130,19 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       const { writer, reader } = await sideBySide(direction);
       const finish = await startRun((load) => writer.locks.singleFlight("k", load, CACHED));
       await reader.locks.invalidate("k");
+      const beside = reader.locks.singleFlight("k", mustNotRun, { ...CACHED, wait: 0 });
+      await expect(beside).rejects.toBeInstanceOf(reader.LockBusyError);
       expect(await finish("stale")).toBe("stale");
       expect(await reader.locks.singleFlight("k", () => "fresh", CACHED)).toBe("fresh");
     });
+  });
+
+  test("a call of debounce supersedes the other's earlier one", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const earlier = writer.locks.debounce("k", mustNotRun, { quietFor: "1s" });
+    await expect.poll(() => writer.redis.exists("edgelock:debounce:{k}")).toBe(1);
+    expect(await reader.locks.debounce("k", () => 1, { quietFor: 50 })).toEqual({ status: "ran", value: 1 });
+    expect(await earlier).toEqual({ status: "superseded" });
   });
 
   describe.each([

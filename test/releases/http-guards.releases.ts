@@ -39,16 +39,25 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     const replay = await send(reader, mustNotRun);
     expect([isReplay(replay), await replay.text()]).toEqual([true, "012"]);
   });
-});
 
-test("0.1.0 replays a thrown redirect, and takes a bigint id for the same digits as text", async () => {
-  const { writer, reader } = await sideBySide(DIRECTIONS[1]);
-  const redirect = Response.redirect("https://shop.example/orders/7", 303);
-  await expect(send(writer, () => Promise.reject(redirect))).rejects.toBe(redirect);
-  expect((await send(reader, mustNotRun)).headers.get("location")).toBe("https://shop.example/orders/7");
+  test("the same JSON in another spelling is a replay", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    await send(writer, () => new Response("made"));
+    expect(isReplay(await send(reader, mustNotRun, '{"a":2,"b":1}'))).toBe(true);
+  });
 
-  const deliver = ({ webhookGuard, locks }, id, handler) =>
-    webhookGuard(locks, { name: "shop", verify: () => true, key: () => id }, handler)(post());
-  await deliver(writer, 2n ** 60n, () => new Response("ok"));
-  expect(isReplay(await deliver(reader, String(2n ** 60n), mustNotRun))).toBe(true);
+  test("a thrown redirect replays", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const redirect = Response.redirect("https://shop.example/orders/7", 303);
+    await expect(send(writer, () => Promise.reject(redirect))).rejects.toBe(redirect);
+    expect((await send(reader, mustNotRun)).headers.get("location")).toBe("https://shop.example/orders/7");
+  });
+
+  test("a bigint id is the same as its digits in text", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const deliver = ({ webhookGuard, locks }, id, handler) =>
+      webhookGuard(locks, { name: "shop", verify: () => true, key: () => id }, handler)(post());
+    await deliver(writer, 2n ** 60n, () => new Response("ok"));
+    expect(isReplay(await deliver(reader, String(2n ** 60n), mustNotRun))).toBe(true);
+  });
 });

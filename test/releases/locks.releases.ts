@@ -72,9 +72,21 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     await writer.locks.acquire("a", { limit: 5, permits: 3 });
     await reader.locks.acquire("a", { limit: 5, permits: 2, wait: 0 });
     expect(await writer.locks.tryAcquire("a", { limit: 5 })).toBeNull();
-    // A larger limit does not get in either. Only 0.1.0 calls it an error.
-    const larger = await reader.locks.tryAcquire("a", { limit: 6 }).catch((error) => error.name);
-    expect(larger).toBe(direction.direction.endsWith("0.1.0") ? "InvalidArgumentError" : null);
+    expect(await reader.locks.tryAcquire("a", { limit: 6 }), "a larger limit").toBeNull();
+  });
+
+  test("the smallest of a semaphore's limits binds", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    await reader.locks.acquire("a", { limit: 5 });
+    await writer.locks.acquire("a", { limit: 2 });
+    expect(await reader.locks.tryAcquire("a", { limit: 5 })).toBeNull();
+  });
+
+  test("a multi-lock's names outlast the other's poll", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    await writer.locks.acquire(["a1", "b 2"]);
+    await reader.locks.tryAcquire("a1", { wait: 50 });
+    expect(await holdersOf(reader.locks, "a1")).toMatchObject([{ names: ["a1", "b 2"] }]);
   });
 
   test("a holder is listed and shown whole, under an awkward prefix", async () => {

@@ -32,17 +32,23 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
   });
 
   test("a refund and a reset show in both", async () => {
-    const sides = await openBoth("rateLimiter", { limit: 5, per: "1h" });
-    const current = sides.find((side) => side.refund);
-    const [writer, reader] = sides;
+    const [writer, reader] = await openBoth("rateLimiter", { limit: 5, per: "1h" });
     for (const permits of [1, 4]) await writer.tryAcquire(permits);
-    expect(await current.refund(2)).toEqual({ refunded: 2, remaining: 2 });
+    expect(await writer.refund(2)).toEqual({ refunded: 2, remaining: 2 });
     expect(await reader.tryAcquire(3)).toMatchObject({ allowed: false, remaining: 2 });
     expect(await reader.tryAcquire(2)).toMatchObject({ allowed: true, remaining: 0 });
-    expect(await current.peek()).toMatchObject({ remaining: 0 });
-    await current.reset();
+    expect(await writer.peek()).toMatchObject({ remaining: 0 });
+    await reader.reset();
     expect(await writer.tryAcquire(5)).toMatchObject({ allowed: true, remaining: 0 });
     expect(await reader.tryAcquire()).toMatchObject({ allowed: false });
+  });
+
+  test("a latch counts each id once", async () => {
+    const [writer, reader] = await openBoth("latch", { count: 2 });
+    await writer.countDown("a");
+    expect(await reader.countDown("a")).toEqual({ isLast: false, remaining: 1 });
+    expect(await reader.countDown("b")).toEqual({ isLast: true, remaining: 0 });
+    expect(await writer.countDown("b")).toEqual({ isLast: true, remaining: 0 });
   });
 
   test("a counter goes on exactly", async () => {
@@ -148,8 +154,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     const groups = await both[1].read();
     expect(groups).toMatchObject([{ group: AWKWARD_TEXT, acquired: 4, busy: 2, lost: 2 }]);
     const observed = ({ counts }) => counts.reduce((sum, count) => sum + count);
-    // Release 0.1.0 leaves its busy wait and its forced hold out of the histograms.
-    expect([groups[0].wait, groups[0].hold].map(observed)).toEqual([5, 3]);
+    expect([groups[0].wait, groups[0].hold].map(observed)).toEqual([6, 4]);
     expect(await both[0].read()).toMatchObject([{ acquired: 4, wait: groups[0].wait, hold: groups[0].hold }]);
   });
 });

@@ -2,7 +2,7 @@ import { Redis } from "@upstash/redis";
 import { onTestFinished } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
 import { acceptingKeyLockingFlag } from "../../src/testing/engine.js";
-import { buildFirstRelease } from "../../tooling/first-release.js";
+import { buildPreviousRelease } from "../../tooling/previous-release.js";
 import { startRedisServer } from "../../tooling/redis-server.js";
 
 /** A release's public exports, from all of these import paths, as one object. */
@@ -12,13 +12,13 @@ async function loadRelease(directory, extension) {
   return Object.assign({}, ...modules);
 }
 
-const first = await loadRelease(`${buildFirstRelease()}/dist`, "js");
+const previous = await loadRelease(`${buildPreviousRelease()}/dist`, "js");
 const current = await loadRelease("/src", "ts");
 
 /** The writer acts first, and the reader meets what it left in Redis. */
 export const DIRECTIONS = [
-  { direction: "0.1.0, then the working tree", writer: first, reader: current },
-  { direction: "the working tree, then 0.1.0", writer: current, reader: first },
+  { direction: "the previous release, then this tree", writer: previous, reader: current },
+  { direction: "this tree, then the previous release", writer: current, reader: previous },
 ];
 
 async function startDatabase() {

@@ -48,7 +48,7 @@ export const invalid = (argument) => ({ name: "InvalidArgumentError", argument }
 export const BUSY = { name: "LockBusyError" };
 export const UNAVAILABLE = { name: "RedisUnavailableError" };
 
-/** Rewrites a multi-lock's record as release 0.1.0 leaves it: without the list of names. */
+/** Rewrites a multi-lock's record without its list of names, as if that were too long to store. */
 export async function dropNames(site, name) {
   const key = `edgelock:lock:{${name}}`;
   await site.command("SET", key, (await site.command("GET", key)).replace(/\{[^}]*\}/g, ""));

@@ -6,8 +6,8 @@ import * as include from "./include.generated.js";
 export const claim: Script<{ id: string; ttlMs: number; label: string; fingerprint: string; details: string; awaitedToken: number; spendsId: boolean; takesStale: boolean }> = {
   args: ["id","ttlMs","label","fingerprint","details","awaitedToken","spendsId","takesStale"],
   parts: ["local ARGS={id=ARGV[1],ttl_ms=tonumber(ARGV[2]),label=ARGV[3],fingerprint=ARGV[4],details=ARGV[5],awaited_token=tonumber(ARGV[6]),spends_id=ARGV[7]==\"1\",takes_stale=ARGV[8]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "local function is_same_request(fingerprint, details)\nif details ~= \"\" and ARGS.details ~= \"\" then\nreturn details == ARGS.details\nend\nreturn fingerprint == ARGS.fingerprint\nend\nlocal stored = hold.load(1)\nlocal lock = hold.locks[1]\nlocal result = results.unless_provisional(results.parse(stored), lock)\nlocal running, noted = lock.holders[1], note.read(lock)\nlocal stale_will_do = running and ARGS.takes_stale and results.is_fresh_or_stale(result)\nif hold.own() then\nreturn hold.reply_held()\nelseif results.serves(result, ARGS.awaited_token) or stale_will_do then\nlocal is_same = is_same_request(result.fingerprint, result.details)\nreturn is_same and text.reply({ \"stored\", result.payload, result.extra }) or \"mismatch\"\nelseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then\nreturn \"failed\"\nelseif running then\nif ARGS.spends_id then\nhold.finish(\"abandoned\")\nhold.save()\nend\nlocal reply =\ntext.reply({ \"running\", running.expiry - clock.now, lock.token, note.label_of(lock, running) })\nreturn is_same_request(running.label, noted.token == running.token and noted.details or \"\") and reply\nor \"mismatch\"\nelseif hold.outcome then\nreturn hold.outcome == \"abandoned\" and text.reply({ \"running\", 1, 0, \"\" }) or hold.reply_lost()\nend\nhold.grant({ mode = \"w\", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)\nnoted.token, noted.details, noted.label = lock.token, ARGS.details, ARGS.label\nnote.write(lock, noted)\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "f6990101b51eee2e27c83ef30f69235b2995fbc3",
-  keyLockingSha: "f88ad6e2cd5bf572133529e23457e76a607bfef4",
+  sha: "e71862a1d43771584b17e46f6b7bd66e4b7f1a39",
+  keyLockingSha: "9008d3ca3bf23c86a38a92c435992eae88969c21",
 };
 
 export const complete: Script<{ id: string; token: number; keepMs: number; staleMs: number; fingerprint: string; details: string; canBeInvalidated: boolean; isHidden: boolean; isProvisional: boolean; payload: string; extra: string }> = {
@@ -34,8 +34,8 @@ export const endDebounce: Script<{ id: string; token: number; hasFinished: boole
 export const failLoad: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nif not own then\nreturn hold.reply_released(own, ARGS.token)\nend\nlocal noted = note.read(lock)\nif own[1].since < noted.retries_until then\nnoted.failed_token, noted.retries_until = ARGS.token, 0\nelse\nnoted.retries_until = clock.now + results.LEAST_LIFE_MS\nend\nnote.write(lock, noted)\nlock.holders = {}\nhold.finish(\"released\")\nhold.save_even_if_full()\nreturn hold.reply_released(own, ARGS.token)\n"],
-  sha: "0c38b952f750cdb9d6b0ca9f00071a2ca132cef1",
-  keyLockingSha: "4c01c58f12539373e7a20046eb55f498f596d58f",
+  sha: "51b83e296b00de3191bedbc23666fdd9b9eb7583",
+  keyLockingSha: "13870613214679bb6000b918d082218fbaa61438",
 };
 
 export const forget: Script<{ id: string; token: number }> = {
@@ -47,14 +47,14 @@ export const forget: Script<{ id: string; token: number }> = {
 
 export const invalidate: Script<{ id: string }> = {
   args: ["id"],
-  parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "local result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running = lock.holders[1]\nif not hold.outcome then\nlocal is_cached = results.is_fresh_or_stale(result)\nhold.finish((is_cached or (running and running.token == lock.token)) and \"forced\" or \"abandoned\")\nif result and result.expiry > 0 then\nresult.expiry = 0\nif not pcall(results.save, KEYS[3], result, true) then\nredis.call(\"DEL\", KEYS[3])\nend\nend\nif running and not note.of_claim(lock, running) then\nreceipts.add(lock, running.ids, \"forced\")\nlock.holders = {}\nend\nhold.next_token()\nhold.save_even_if_full()\nend\nreturn hold.outcome == \"forced\" and \"dropped\" or \"nothing\"\n"],
-  sha: "4e4493eee5d8b1226f4cad9000acc0a60ab1cb45",
-  keyLockingSha: "95721fe4f85c890589248b8384fbd8848a95aaa4",
+  parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running = lock.holders[1]\nif not hold.outcome then\nlocal is_cached = results.is_fresh_or_stale(result)\nhold.finish((is_cached or (running and running.token == lock.token)) and \"forced\" or \"abandoned\")\nif result and result.expiry > 0 then\nresult.expiry = 0\nif not pcall(results.save, KEYS[3], result, true) then\nredis.call(\"DEL\", KEYS[3])\nend\nend\nhold.next_token()\nhold.save_even_if_full()\nend\nreturn hold.outcome == \"forced\" and \"dropped\" or \"nothing\"\n"],
+  sha: "dc679bd1cd608a06bd8e38d28aace1f0b962bf4f",
+  keyLockingSha: "000c593e79c86f0793b693e30a80c12bb1ce8ed2",
 };
 
 export const peek: Script<{ withValue: boolean }> = {
   args: ["withValue"],
   parts: ["local ARGS={with_value=ARGV[1]==\"1\"}\n", include.clock, include.text, include.note, include.receipts, include.holders, include.record, include.results, "local stored = redis.call(\"MGET\", KEYS[1], KEYS[2])\nlocal lock = record.parse(KEYS[1], stored[1])\nlocal result = results.unless_provisional(results.parse(stored[2]), lock)\nlocal running = lock.holders[1]\nif results.serves(result, 0) then\nlocal payload, extra = ARGS.with_value and result.payload or \"\", ARGS.with_value and result.extra or \"\"\nreturn text.reply({ \"done\", result.token, result.expiry - clock.now, payload, extra })\nelseif running then\nlocal held, left = clock.now - running.since, running.expiry - clock.now\nreturn text.reply({ \"running\", running.token, held, left, note.label_of(lock, running) })\nend\nreturn \"absent\"\n"],
-  sha: "5fd1ec7ca9dc13fef798e4337b68cf2daba982f6",
-  keyLockingSha: "7a1d36e764ac6eec6896dfeef03625292a9f068a",
+  sha: "5698a9698a3b5b86ddc16b63d1f8376cc55fab68",
+  keyLockingSha: "8bdd1c5760c34b58c0a56724f38de05fcba52b3c",
 };

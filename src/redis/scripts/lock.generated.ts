@@ -55,8 +55,8 @@ export const handOff: Script<{ id: string; token: number; ttlMs: number }> = {
 export const inspect: Script<{ isOfClaims: boolean }> = {
   args: ["isOfClaims"],
   parts: ["local ARGS={is_of_claims=ARGV[1]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.note, include.queue, include.record, "local CHUNK = 1000\nlocal fields = { \"locks\" }\nlocal function describe(lock)\nqueue.sweep(lock)\nfields[#fields + 1] = text.reply({ queue.length(lock), #lock.holders })\nfor _, holder in ipairs(lock.holders) do\nfields[#fields + 1] = text.reply({\nholder.token,\nholder.mode,\nholder.permits,\nholder.limit,\nholders.count_holds(holder),\nclock.now - holder.since,\nholder.expiry - clock.now,\nARGS.is_of_claims and note.label_of(lock, holder) or holder.label,\nholder.ids:sub(1, 1) == \"!\" and 1 or 0,\nholder.names or \"\",\n})\nend\nend\nfor first = 1, #KEYS, CHUNK do\nlocal last = math.min(first + CHUNK - 1, #KEYS)\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS, first, last))) do\ndescribe(record.parse(KEYS[first + index - 1], stored))\nend\nend\nreturn text.reply(fields)\n"],
-  sha: "513855362c653c6e84cd8cf7779a1e06401a2feb",
-  keyLockingSha: "437f5d869f4f75aef507de59934be79d180c388d",
+  sha: "0bb4f88320eafed74854c0b61e84043004272032",
+  keyLockingSha: "8e13112b3a6ed96fccc9c7540211ca82ac42893f",
 };
 
 export const reenter: Script<{ id: string; outerId: string; token: number; ttlMs: number; mode: string }> = {

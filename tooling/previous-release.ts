@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const COMMIT = "3ee5689032cd7cc017b47f45719f4cedbec6690e";
+const COMMIT = "08c63b4176282dbf96786b2488ec2045e06b39b8";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 function extractSource(directory: string): void {
@@ -12,7 +12,7 @@ function extractSource(directory: string): void {
     git("cat-file", "-e", COMMIT);
   } catch (cause) {
     throw new Error(
-      `Release 0.1.0 is built from commit ${COMMIT}, which git cannot find here. ` +
+      `The previous release is built from commit ${COMMIT}, which git cannot find here. ` +
         "Use a clone with full history (in a shallow one: git fetch --unshallow).",
       { cause },
     );
@@ -23,10 +23,10 @@ function extractSource(directory: string): void {
 }
 
 /**
- * Builds release 0.1.0 from local history, unless it is cached, and returns the package's directory. Its entry
+ * Builds the previous release from git, unless it is cached, and returns the package's directory. Its entry
  * points are under `dist/`. It sits inside `node_modules`, so it imports the dependencies installed there.
  */
-export function buildFirstRelease(): string {
+export function buildPreviousRelease(): string {
   const built = join(ROOT, "node_modules/.cache", `edgelock-${COMMIT}`);
   if (existsSync(built)) return built;
 
