@@ -4,6 +4,7 @@ export type { ConnectionOptions, LocksOptions } from "./client/client.js";
 export type { Heartbeat, HeartbeatLease } from "./client/heartbeat.js";
 export type { LockDefaults } from "./client/settings.js";
 export {
+  BackgroundWorkError,
   HeartbeatError,
   InvalidArgumentError,
   LeaseLostError,
@@ -12,6 +13,7 @@ export {
   LockError,
   type LossReason,
   RedisUnavailableError,
+  RequestRefusedError,
   type UnavailableReason,
 } from "./core/errors.js";
 export type { LockEvent, LockEventListener, LockName } from "./core/events.js";

@@ -4,10 +4,10 @@ import type { Client } from "../client/client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import type { CallOptions } from "../redis/database.js";
 import { isUnreachable } from "../redis/failures.js";
-import { type Grant, validUntil } from "../store/hold.js";
+import { type Grant, type HoldKey, validUntil } from "../store/hold.js";
 import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
-import { backoffMs, type Pause, type Poll } from "../util/poll.js";
+import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { ignore, now, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 import type { Line } from "./same-tick.js";
@@ -24,6 +24,8 @@ export interface Seeking<Outcome> {
   line?: Line | undefined;
   /** Whether the caller has something better to do than to ride out an outage. */
   failsFast?: boolean | undefined;
+  /** Takes back an id in place of a plain `abandon`. */
+  withdraw?: ((key: HoldKey) => Promise<unknown>) | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
   ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome>>;
 }
@@ -65,8 +67,8 @@ export async function waitForGrant<Outcome = never>(
   const wasAnswered = (): boolean => attempt.polls > 0 || attempt.arrival > 0;
 
   async function abandon(): Promise<void> {
-    if (attempt.ownsId)
-      await client.store.abandon({ ...(seeking.spans ?? spec), id: attempt.id }).catch(ignore);
+    const { withdraw = (key) => client.store.abandon(key) } = seeking;
+    if (attempt.ownsId) await withdraw({ ...(seeking.spans ?? spec), id: attempt.id }).catch(ignore);
   }
 
   async function startOver(): Promise<Pause> {
@@ -90,7 +92,7 @@ export async function waitForGrant<Outcome = never>(
     if (error instanceof LeaseLostError && canStartOver) return startOver();
     if (!isUnreachable(error) || seeking.failsFast || !wasAnswered() || wait.waitedMs >= waitMs) throw error;
     failingSinceMs ??= wait.waitedMs;
-    return { delayMs: backoffMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
+    return { delayMs: pollDelayMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
   }
 
   async function judge(

@@ -1,20 +1,19 @@
-/** The calls that take a lock: `acquire`, `withLock` and `resume`. */
+/** The calls that take a lock: `acquire` and `withLock`. */
 import type { Client } from "../client/client.js";
 import { LockBusyError } from "../core/errors.js";
-import type { LockName } from "../core/events.js";
 import type { ActiveLease } from "../lease/active-lease.js";
 import type { CoveredWork } from "../lease/covered-work.js";
-import { assertReleased, outcomeOf } from "../lease/ending.js";
-import { keep } from "../lease/keep.js";
+import { assertReleased } from "../lease/ending.js";
 import { leaseOf, lentLeaseOf, workBehind } from "../lease/lease.js";
-import { coverOutput } from "../lease/streams.js";
+import { keep, run } from "../lease/run.js";
+import { ran } from "../lease/streams.js";
 import type { Lease, Work } from "../lease/types.js";
 import type { Grant, Hold } from "../store/hold.js";
 import type { Way } from "../store/lock-store.js";
 import { refuse } from "../util/input.js";
 import { waitForGrant } from "./attempt.js";
 import type { LockRequest } from "./options.js";
-import { assertCovers, isHeldByEnclosingCall, ReentryScope } from "./reentry.js";
+import { assertCovers, isHeldByEnclosingCall, takeTurn, workAround } from "./reentry.js";
 import { joinLine, type Line } from "./same-tick.js";
 
 export function grantFor(client: Client, request: LockRequest, outer?: Hold, line?: Line): Promise<Grant> {
@@ -29,20 +28,9 @@ export function grantFor(client: Client, request: LockRequest, outer?: Hold, lin
   });
 }
 
-export function grantForTicket(client: Client, spec: Hold, signal?: AbortSignal): Promise<Grant> {
-  return waitForGrant(
-    client,
-    { spec, waitMs: 0, signal },
-    {
-      canStartOver: false,
-      ask: async (attempt, poll) => client.store.try({ by: "ticket", spec }, attempt, poll),
-    },
-  );
-}
-
 function outerLease({ store }: Client, reenter: Lease): ActiveLease {
   const outer = workBehind(reenter);
-  if (outer?.active.lifecycle.client.store !== store)
+  if (outer?.active.client.store !== store)
     refuse("reenter", "true, false or a lease from this client", reenter);
   outer.assertHeld();
   return outer.active;
@@ -52,12 +40,9 @@ async function take(client: Client, request: LockRequest): Promise<CoveredWork> 
   const outer = typeof request.reenter === "boolean" ? undefined : outerLease(client, request.reenter);
   const line = outer ? undefined : joinLine(client.store, request);
   try {
-    const covered = await keep(
-      client,
-      await grantFor(client, request, outer?.lifecycle.hold, line),
-      request,
-      { outer },
-    );
+    const covered = await keep(client, await grantFor(client, request, outer?.hold, line), request, {
+      outer,
+    });
     if (line) covered.active.whenOver().then(line.leave);
     return covered;
   } catch (error) {
@@ -74,40 +59,30 @@ async function take(client: Client, request: LockRequest): Promise<CoveredWork> 
   }
 }
 
-const scopeToReenter = (client: Client, { reenter, spec }: LockRequest): ReentryScope | undefined =>
-  reenter === true ? ReentryScope.around(spec, ({ store }) => store === client.store) : undefined;
-
-async function runUnder<T>(covered: CoveredWork, lease: Lease, work: Work<T>): Promise<T> {
-  const scope = new ReentryScope(covered);
-  const caller = covered.open("caller");
-  const run = async (): Promise<T> => (await coverOutput(await work(lease), covered, scope.enter)) as T;
-  const [result] = await Promise.allSettled([scope.enter(run)]);
-  // Work that goes on after the answer may be waiting for that answer to be read.
-  if (!covered.has("output") && !covered.has("promise")) await scope.callbacksEnded();
-  return outcomeOf(result, await caller.close());
-}
-
-function handOver(covered: CoveredWork, name: LockName): Lease {
-  covered.open("caller");
-  return leaseOf(covered, name);
-}
+const workToReenter = (client: Client, { reenter, spec }: LockRequest): CoveredWork | undefined =>
+  reenter === true ? workAround(spec, ({ store }) => store === client.store) : undefined;
 
 export async function acquire(client: Client, request: LockRequest): Promise<Lease> {
   const { name } = request.spec;
-  const scope = scopeToReenter(client, request);
-  if (!scope) return handOver(await take(client, request), name);
-  const turn = await scope.takeTurn(request);
-  const caller = turn.open("caller");
-  return lentLeaseOf(turn, name, async () => assertReleased(await caller.close()));
+  const parent = workToReenter(client, request);
+  if (!parent) return leaseOf(await take(client, request), name);
+  const turn = await takeTurn(parent, request);
+  return lentLeaseOf(turn, name, async () => assertReleased(await turn.leave()));
 }
 
 export async function withLock<T>(client: Client, request: LockRequest, work: Work<T>): Promise<T> {
   const { name } = request.spec;
-  const scope = scopeToReenter(client, request);
-  if (scope)
-    return scope.track(scope.takeTurn(request).then((turn) => runUnder(turn, lentLeaseOf(turn, name), work)));
-  const covered = await take(client, request);
-  return runUnder(covered, leaseOf(covered, name), work);
+  const parent = workToReenter(client, request);
+  if (!parent) {
+    const covered = await take(client, request);
+    return run(covered, { work: () => work(leaseOf(covered, name)) });
+  }
+  const { calls } = parent.nested;
+  const call: Promise<T> = takeTurn(parent, request)
+    .then((turn) => run(turn, { work: () => work(lentLeaseOf(turn, name)) }))
+    .finally(() => calls.delete(call));
+  calls.add(call);
+  return call;
 }
 
 export type TryResult<T> = { status: "ran"; value: T } | { status: "busy" };
@@ -123,19 +98,9 @@ export async function tryWithLock<T>(
     return work(lease);
   }
   try {
-    return { status: "ran", value: await withLock(client, request, enter) };
+    return ran(await withLock(client, request, enter));
   } catch (error) {
     if (hasEntered || !(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
     return { status: "busy" };
   }
-}
-
-export async function resume<T>(
-  client: Client,
-  ticket: Hold,
-  request: LockRequest,
-  work?: Work<T>,
-): Promise<T | Lease> {
-  const covered = await keep(client, await grantForTicket(client, ticket, request.signal), request);
-  return work ? runUnder(covered, leaseOf(covered, ticket.name), work) : handOver(covered, ticket.name);
 }

@@ -3,7 +3,7 @@ import type { Pause, Poll } from "../util/poll.js";
 import { now, sleep, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 
-/** The one loop through which everything in edgelock waits for its turn. */
+/** The loop of a caller that polls Redis until its turn comes or its `wait` ends. */
 export class Wait {
   readonly #client: Client;
   readonly #waitMs: number;

@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from "../core/errors.js";
-import type { Emit } from "../core/events.js";
-import { emitterFor, type LockEventListener } from "../core/events.js";
+import { type LockEventListener, type Reporter, reporterFor } from "../core/events.js";
 import { clientFromEnv, type RedisClient } from "../redis/connection.js";
 import { Database } from "../redis/database.js";
 import { Keys } from "../redis/keys.js";
@@ -15,12 +14,11 @@ import type { Settings } from "./settings.js";
 import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } from "./settings.js";
 
 /** What stands behind `createLocks`. It is plain data, so a layer above can make its own variant of one. */
-export interface Client {
+export interface Client extends Reporter {
   store: LockStore;
   defaults: Settings;
   prefix: string;
   timeoutMs: number;
-  emit: Emit;
   /** Where its names live, and what its holds are called when they travel. */
   space: string;
   handleKind: HandleKind;
@@ -66,7 +64,9 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
   const { redis, env, prefix: typedPrefix = "edgelock", timeout = 2000, onEvent } = options;
   const clients = redis === undefined ? [] : readClients(redis);
   const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
-  const emit = emitterFor([onEvent || []].flat().map((each) => readFunction("onEvent", each)));
+  const { emit, logUnheard } = reporterFor(
+    [onEvent || []].flat().map((each) => readFunction("onEvent", each)),
+  );
   // Keys put their own colon after the prefix, so "app:" is "app".
   const prefix = readText("prefix", readText("prefix", typedPrefix).trim().replace(/:+$/, ""));
   const keys = new Keys(prefix);
@@ -84,6 +84,7 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
     prefix,
     timeoutMs,
     emit,
+    logUnheard,
     space: "lock",
     handleKind: LEASE,
     nextId: () => ({ id: newId(), ownsId: true }),

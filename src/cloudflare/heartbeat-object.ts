@@ -1,7 +1,7 @@
 import { serverClient } from "../client/from-bindings.js";
 import { readMaxHold } from "../client/settings.js";
 import { problemFor } from "../core/problem.js";
-import { lifecycleOfEither } from "../guards/carried.js";
+import { carriedEither } from "../guards/carried.js";
 import type { StreamRequest } from "../heartbeat/messages.js";
 import { RenewalStream, STREAM_REQUESTS } from "../heartbeat/renewal-stream.js";
 
@@ -23,7 +23,7 @@ export class HeartbeatObject {
       const { lease, maxHold }: StreamRequest = await request.json();
       const client = serverClient(this.#env, { requestBudget: STREAM_REQUESTS });
       const maxHoldMs = readMaxHold(maxHold ?? client.defaults.maxHoldMs);
-      return await new RenewalStream(lifecycleOfEither(client, lease), maxHoldMs).open();
+      return await new RenewalStream(carriedEither(client, lease), maxHoldMs).open();
     } catch (error) {
       return problemFor(error);
     }

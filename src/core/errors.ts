@@ -106,3 +106,19 @@ export class LoadFailedError extends LockError {
   protected static override readonly edgelockClass: string = "LoadFailedError";
   override readonly name = "LoadFailedError";
 }
+
+/** Work that was given to `holdUntil` failed, with its `cause`. It is only ever an event, since nobody awaits that work. */
+export class BackgroundWorkError extends LockError {
+  protected static override readonly edgelockClass: string = "BackgroundWorkError";
+  override readonly name = "BackgroundWorkError";
+
+  constructor(cause: unknown) {
+    super("Work that was given to `holdUntil` failed.", { cause });
+  }
+}
+
+/** An HTTP guard refused a request, perhaps by the program's own fault. It is only ever an event. */
+export class RequestRefusedError extends LockError {
+  protected static override readonly edgelockClass: string = "RequestRefusedError";
+  override readonly name = "RequestRefusedError";
+}

@@ -17,7 +17,7 @@ export interface WaitReport {
 export interface GrantReport {
   /** Tells apart the holds under one token. It gives no power over them. */
   ref: string;
-  /** Absent if `acquired` was `isRepeatable`, or the grant was by release 0.1.0. */
+  /** Absent if `acquired` was `isRepeatable`. */
   waitedMs?: number | undefined;
 }
 
@@ -64,9 +64,24 @@ export type LockEventListener = (event: LockEvent) => unknown;
 
 export type Emit = (happening: Happening, space?: string) => void;
 
-export function emitterFor(listeners: LockEventListener[]): Emit {
-  return (happening, space = "lock") => {
-    const kind = kindOf(space) ?? "object";
-    for (const listener of listeners) keepAlive((async () => listener({ ...happening, kind }))());
-  };
+/** Where a client's news goes. */
+export interface Reporter {
+  emit: Emit;
+  /** Takes a failure that has no caller to be thrown to. If no listener hears of it either, it is logged. */
+  logUnheard(error: unknown): void;
+}
+
+export const reporterFor = (listeners: LockEventListener[]): Reporter => ({
+  emit(happening, space = "lock") {
+    for (const listener of listeners) {
+      keepAlive((async () => listener({ ...happening, kind: kindOf(space) ?? "object" }))());
+    }
+  },
+  logUnheard: (error) => void (listeners.length === 0 && console.error("edgelock:", error)),
+});
+
+/** For a failure that has no caller to be thrown to, and of which no event has told yet. */
+export function reportUncaught({ emit, logUnheard }: Reporter, name: LockName, error: LockError): void {
+  emit({ type: "error", name, error });
+  logUnheard(error);
 }

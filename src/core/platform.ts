@@ -57,3 +57,6 @@ export function isControlFlow(thrown: unknown): boolean {
   const { digest, $$typeof } = Object(thrown);
   return typeof digest === "string" || $$typeof === Symbol.for("react.postpone");
 }
+
+/** Workers end an invocation 30 s after its answer or its client has gone, and a hold must end before that. */
+export const WORKERS_PATIENCE_MS = 20_000;

@@ -29,14 +29,15 @@ const to = (status: unknown, location: string): ResponseInit => ({
 });
 
 export function redirectIn(thrown: unknown): Redirect | undefined {
-  const { digest, status, headers, options, location, getResponse, type, init } = Object(thrown);
+  const { digest, status, headers, url, options, location, getResponse, type, init } = Object(thrown);
   if (typeof digest === "string") {
-    const [, url, code] = /^NEXT_REDIRECT;\w+;(.*);(\d+);$/s.exec(digest) ?? [];
-    return url === undefined ? undefined : fromResponse(to(Number(code), url), { is: "next", digest });
+    const [, target, code] = /^NEXT_REDIRECT;\w+;(.*);(\d+);$/s.exec(digest) ?? [];
+    return target === undefined ? undefined : fromResponse(to(Number(code), target), { is: "next", digest });
   }
   // React Router and Remix throw a Response, and TanStack one that has `options`.
   if (typeof headers?.get === "function" && "bodyUsed" in Object(thrown)) {
-    return fromResponse({ status, headers }, { is: "response", options });
+    // One that has a `url` was fetched, and so is another server's.
+    return url ? undefined : fromResponse({ status, headers }, { is: "response", options });
   }
   // Hono's HTTPException.
   if (typeof getResponse === "function" && isRedirectStatus(status)) {

@@ -62,8 +62,8 @@ function refuseWriter(): never {
  */
 export function fenced(lease: Lease): Fenced {
   const covered = workBehind(lease) ?? refuse("lease", "a lease from edgelock", lease);
-  const { lifecycle, timer, writes } = covered.active;
-  const db = lifecycle.client.store.database("fenced");
+  const { active } = covered;
+  const db = active.client.store.database("fenced");
 
   async function write(
     key: string,
@@ -71,20 +71,20 @@ export function fenced(lease: Lease): Fenced {
   ): Promise<void> {
     readText("key", key);
     covered.assertHeld();
-    const { hold } = lifecycle;
+    const { hold } = active;
     if (hold.mode === "read" || hold.limit) refuseWriter();
     const keys = keysOf(db, hold);
     keys.push(`${keys[0]}:write:${hold.token}:${escapeText(key)}`, key);
-    const args = { ...hold, ...change, number: ++writes.count, knownExpiry: timer.expiry };
+    const args = { ...hold, ...change, number: ++active.writes.count, knownExpiry: active.deadline.expiry };
     const readers = { written: ignore, "read-only": refuseWriter, lost };
-    await lifecycle.watch(
+    await active.watch(
       db.run(scripts.fencedWrite, { name: hold.name, space: hold.space, keys, args }, readers),
     );
   }
 
   return {
     async get<T>(key: string) {
-      const { hold } = lifecycle;
+      const { hold } = active;
       const call = {
         name: hold.name,
         space: hold.space,
@@ -97,7 +97,7 @@ export function fenced(lease: Lease): Fenced {
         absent: () => null,
         lost,
       });
-      return lifecycle.watch(read);
+      return active.watch(read);
     },
     async set(key, value, options) {
       const ttlMs = readEntryTtl(readOptions(options, ["ttl"]).ttl);

@@ -48,12 +48,10 @@ export class Batch {
     if (now() >= this.#dueAt) await this.#send();
   }
 
-  /** Until `ending` settles, nothing is held back for company. */
-  async hurried(ending: Promise<unknown>): Promise<void> {
-    this.#isHurried = true;
-    if (this.#pending.length > 0) this.#sendWithin(PROMPT_MS);
-    await ending;
-    this.#isHurried = false;
+  /** Once no work is left to start, no call waits for others to share its request. */
+  setHurried(isHurried: boolean): void {
+    this.#isHurried = isHurried;
+    if (isHurried && this.#pending.length > 0) this.#sendWithin(PROMPT_MS);
   }
 
   /** Never rejects: each call gets its own failure. */

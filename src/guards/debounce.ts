@@ -2,7 +2,9 @@ import { type Answer, waitForGrant } from "../acquire/attempt.js";
 import type { Client } from "../client/client.js";
 import { LockBusyError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
-import { redirectIn } from "../core/redirects.js";
+import { lentLeaseOf } from "../lease/lease.js";
+import { keep, run } from "../lease/run.js";
+import { ran } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
@@ -10,10 +12,9 @@ import type { Grant } from "../store/hold.js";
 import { describeName } from "../store/spec.js";
 import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
 import { type Duration, readDuration, readFunction, readOptions } from "../util/input.js";
-import { backoffMs } from "../util/poll.js";
+import { pollDelayMs } from "../util/poll.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { startRun } from "./run.js";
 
 export interface DebounceOptions extends GuardOptions {
   /** How long there must be no further call before the last one runs: up to 1 h. */
@@ -46,7 +47,7 @@ function waitForQuiet(client: Client, request: ClaimRequest, quietMs: number): P
           label: escapeText(label),
           quietMs,
           patienceMs,
-          backoffMs: Math.ceil(backoffMs(poll)),
+          backoffMs: Math.ceil(pollDelayMs(poll)),
         };
         return db.run<Answer<undefined>, typeof args>(scripts.debounce, callFor(db, args, poll), {
           ...grantReaders({ ...spec, id: attempt.id }),
@@ -84,26 +85,19 @@ export async function debounce<T>(
   async function runIfLast(): Promise<DebounceResult<T>> {
     const grant = await waitForQuiet(client, request, quietMs);
     if (!grant) return { status: "superseded" };
-    let hasFinished = false;
-    const run = await startRun(
-      client,
-      grant,
-      request,
-      () => (sending) =>
-        db.run(scripts.endDebounce, callFor(db, { ...grant.hold, hasFinished }, sending), releaseReaders),
-    );
-    const { value, loss } = await run(async (lease) => {
-      try {
-        const value = await fn(lease);
-        hasFinished = true;
-        return value;
-      } catch (thrown) {
-        hasFinished = redirectIn(thrown) !== undefined;
-        throw thrown;
-      }
+    const covered = await keep(client, grant, request);
+    const value = await run(covered, {
+      work: () => fn(lentLeaseOf(covered, request.spec.name)),
+      finish:
+        ({ failure }) =>
+        (options) =>
+          db.run(
+            scripts.endDebounce,
+            callFor(db, { ...grant.hold, hasFinished: !failure }, options),
+            releaseReaders,
+          ),
     });
-    if (loss) throw loss;
-    return { status: "ran", value };
+    return ran(value);
   }
   return keepAlive(runIfLast(), request.waitUntil);
 }

@@ -52,7 +52,7 @@ function assertWhole(argument: string, text: string, patterns: RegExp[]): void {
 export const idAsKey = (id: unknown): unknown =>
   typeof id === "bigint" || Number.isSafeInteger(id) ? String(id) : id;
 
-/** For calls that only look or clear, and so must reach whatever an earlier release has stored. */
+/** For calls that only look or clear, and so must reach whatever has been stored. */
 export const readAnyKey = (key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string =>
   readText(argument, Array.isArray(key) ? listAsText(argument, key) : key, 1, mostBytes);
 

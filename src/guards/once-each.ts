@@ -2,7 +2,6 @@
 import type { Client } from "../client/client.js";
 import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
-import { timerHeartbeat } from "../heartbeat/timer.js";
 import type { Lease } from "../lease/types.js";
 import { SingleStore } from "../store/single-store.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
@@ -47,10 +46,10 @@ export async function onceEach<K extends GuardKey, T>(
   readFunction("fn", fn);
   const names = Array.from(keys, (key) => readKey(key));
   const batch = new Batch(client.store.database("onceEach"));
-  const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : timerHeartbeat());
-  const { run, request } = prepareOnce(
-    { ...client, store: new SingleStore(() => batch.database) },
-    { ...options, heartbeat },
+  const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
+  const { runOnce, request } = prepareOnce(
+    { ...client, defaults: { ...client.defaults, heartbeat }, store: new SingleStore(() => batch.database) },
+    options,
   );
   const results = new Map<string, OnceEachResult<T>>();
   let hasStarted = false;
@@ -82,7 +81,7 @@ export async function onceEach<K extends GuardKey, T>(
         worked.resolve();
       }
     }
-    const settled = run(name, work)
+    const settled = runOnce(name, work)
       .catch(
         (error): OnceEachResult<T> => ({
           status: "failed",
@@ -95,6 +94,7 @@ export async function onceEach<K extends GuardKey, T>(
   }
 
   async function runTogether(entries: [string, K][]): Promise<void> {
+    batch.setHurried(false);
     const runs = entries.map(claimed);
     const running = new Set<Promise<unknown>>();
     for (const { ready, turn } of runs) {
@@ -105,7 +105,8 @@ export async function onceEach<K extends GuardKey, T>(
       running.add(ended);
     }
     await Promise.all(running);
-    await batch.hurried(Promise.all(runs.map(({ settled }) => settled)));
+    batch.setHurried(true);
+    await Promise.all(runs.map(({ settled }) => settled));
   }
 
   async function runAll(): Promise<OnceEachResult<T>[]> {

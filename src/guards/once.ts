@@ -1,11 +1,13 @@
 import type { Client } from "../client/client.js";
 import { keepAlive } from "../core/platform.js";
 import { redirectIn, toThrowable } from "../core/redirects.js";
-import type { Lease, Work } from "../lease/types.js";
+import { run } from "../lease/run.js";
+import { ran } from "../lease/streams.js";
+import type { Work } from "../lease/types.js";
 import { readFunction, readOptions, readPeriod } from "../util/input.js";
+import { claim } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { beginRun, type Recorder } from "./run.js";
 import { keptAsExtra, keptIn, NOTHING, type Stored, storedValue } from "./stored-values.js";
 
 export interface OnceOptions extends GuardOptions {
@@ -37,6 +39,12 @@ function replay<T>(stored: Stored): Remembered<T> {
   return kept ? { status: "replayed", value: kept.value } : { status: "done" };
 }
 
+function storedOf(result: PromiseSettledResult<Stored>): Stored {
+  if (result.status === "fulfilled") return result.value;
+  const redirect = redirectIn(result.reason);
+  return redirect?.form ? keptAsExtra({ redirect }) : NOTHING;
+}
+
 /** Thrown in place of work that was never begun, and so is not for `isDone` to judge. */
 export class NotStarted extends Error {}
 
@@ -46,36 +54,27 @@ export const ONCE_OPTIONS = ["remember", "isDone", "signal", ...GUARD_OPTIONS] a
 export function prepareOnce(
   client: Client,
   given?: OnceOptions,
-): { run<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; request: ClaimRequest } {
+): { runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; request: ClaimRequest } {
   const { remember, isDone = redirectIn, ...options } = readOptions(given, ONCE_OPTIONS);
   const request = readClaimRequest(client, "once", options);
   const keepMs = readRemember(remember);
   readFunction("isDone", isDone);
   client.store.assertSingle("once");
 
-  async function runAndRecord<T>(fn: Work<T>, lease: Lease, record: Recorder): Promise<T> {
-    try {
-      const value = await fn(lease);
-      record({ ...storedValue(value), keepMs });
-      return value;
-    } catch (thrown) {
-      if (!(thrown instanceof NotStarted) && (await isDone(thrown))) {
-        const redirect = redirectIn(thrown);
-        record({ ...(redirect?.form ? keptAsExtra({ redirect }) : NOTHING), keepMs });
-      }
-      throw thrown;
-    }
+  async function runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>> {
+    const claimed = await claim(client, { ...request, spec: { ...request.spec, name } });
+    if (claimed.status === "stored") return replay(claimed);
+    if (claimed.status !== "claimed") return { status: "running" };
+    const value = await run(claimed.covered, {
+      work: () => fn(claimed.lease),
+      isDone: (thrown) => !(thrown instanceof NotStarted) && isDone(thrown),
+      keep: (value: T) => storedValue(value),
+      finish: ({ result, failure }) =>
+        failure ? undefined : claimed.record({ ...storedOf(result), keepMs }),
+    });
+    return ran(value);
   }
-
-  async function run<T>(name: string, fn: Work<T>): Promise<OnceResult<T>> {
-    const begun = await beginRun(client, { ...request, spec: { ...request.spec, name } });
-    if (begun.status === "stored") return replay(begun);
-    if (begun.status !== "claimed") return { status: "running" };
-    const { value, loss } = await begun.run((lease, record) => runAndRecord(fn, lease, record));
-    if (loss) throw loss;
-    return { status: "ran", value };
-  }
-  return { run, request };
+  return { runOnce, request };
 }
 
 export async function once<T>(
@@ -85,6 +84,6 @@ export async function once<T>(
   options?: OnceOptions,
 ): Promise<OnceResult<T>> {
   const name = readKey(key);
-  const { run, request } = prepareOnce(client, options);
-  return keepAlive(run(name, readFunction("fn", fn)), request.waitUntil);
+  const { runOnce, request } = prepareOnce(client, options);
+  return keepAlive(runOnce(name, readFunction("fn", fn)), request.waitUntil);
 }

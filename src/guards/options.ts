@@ -8,7 +8,7 @@ export interface GuardOptions extends Pick<LockOptions, "label" | "maxHold" | "w
   ttl?: Duration;
   /** How long a duplicate waits for the run that is under way. */
   wait?: Duration;
-  /** Keeps a long run's claim. Default: the client's heartbeat, or else `timerHeartbeat()`. */
+  /** Keeps a long run's claim. Default: the client's heartbeat, or else a timer. */
   heartbeat?: LockOptions["heartbeat"];
 }
 
@@ -17,19 +17,21 @@ export const GUARD_OPTIONS = ["ttl", "wait", "label", "heartbeat", "maxHold", "w
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */
   fingerprint?: string;
-  /** The same, but deciding in its place wherever both runs have it. Release 0.1.0 neither writes nor reads it. */
+  /** The same, but deciding in its place wherever both runs have it. */
   details?: string;
   /** Whether an expired result will do while another run is under way. */
   takesStale?: boolean;
   failsFast?: boolean;
 }
 
-/** Handlers are not written with checkpoints, so a guard has a heartbeat unless it is turned off. */
+/** Handlers are not written with checkpoints, so even a claim whose `ttl` was chosen is renewed by default. */
 export function readClaimRequest(
   client: Client,
   key: string,
   options: GuardOptions & Pick<LockOptions, "signal">,
 ): ClaimRequest {
-  const heartbeat = client.defaults.heartbeat ?? timerHeartbeat();
-  return readRequest(client, key, options, { heartbeat, waitMs: 0 });
+  const request = readRequest(client, key, options, { waitMs: 0 });
+  return request.spec.hasDefaultTtl
+    ? request
+    : { ...request, heartbeat: request.heartbeat ?? timerHeartbeat() };
 }

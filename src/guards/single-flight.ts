@@ -8,13 +8,15 @@ import {
 import { isControlFlow, keepAlive } from "../core/platform.js";
 import { redirectIn } from "../core/redirects.js";
 import { unprotectedLease } from "../lease/lease.js";
-import type { Lease, Work } from "../lease/types.js";
+import { run } from "../lease/run.js";
+import { discardOutput } from "../lease/streams.js";
+import type { Work } from "../lease/types.js";
 import { describeName } from "../store/spec.js";
 import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
-import type { Unclaimed } from "./commands.js";
+import { type Claimed, claim, type Unclaimed } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { beginRun, type Recorder } from "./run.js";
+import { loadFailureOf, type Result } from "./record.js";
 import { keptIn, NOTHING, storedValue } from "./stored-values.js";
 
 export interface SingleFlightOptions<T = unknown> extends GuardOptions {
@@ -26,6 +28,13 @@ export interface SingleFlightOptions<T = unknown> extends GuardOptions {
   onUnavailable?: "throw" | "load";
   /** Aborts the wait. */
   signal?: AbortSignal;
+}
+
+interface Loaded<T> {
+  value: T;
+  result: Result;
+  /** Why the loader gets an error in place of its value. */
+  refusal?: { error: unknown };
 }
 
 export const readStaleFor = (staleFor: unknown): number =>
@@ -89,32 +98,43 @@ export async function singleFlight<T>(
   readFunction("load", load);
   client.store.assertSingle("singleFlight");
 
-  async function loadAndRecord(lease: Lease, record: Recorder): Promise<T> {
-    let value: T;
-    try {
-      value = await load(lease);
-    } catch (thrown) {
-      // A framework's `notFound()` or `redirect()` is an answer, which each waiter must throw for itself.
-      if (!isControlFlow(thrown) && !redirectIn(thrown)) record("load-failed");
-      throw thrown;
-    }
-    // The waiters get their answer from this load, even if it cannot be cached.
+  /** The waiters get their answer from this load, even if it cannot be cached. */
+  function judge(value: T): Loaded<T> {
     const stored = storedValue(value);
-    record({ ...stored, keepMs: 0 });
-    if (stored === NOTHING) refuseValue();
-    record({ ...stored, keepMs: keepMsFor(value), staleMs });
+    try {
+      if (stored === NOTHING) refuseValue();
+      return { value, result: { ...stored, keepMs: keepMsFor(value), staleMs } };
+    } catch (error) {
+      discardOutput(value, error);
+      return { value, result: { ...stored, keepMs: 0 }, refusal: { error } };
+    }
+  }
+
+  async function loadAndCache(claimed: Claimed): Promise<T> {
+    const { value, refusal } = await run(claimed.covered, {
+      work: async () => judge(await load(claimed.lease)),
+      // A framework's `notFound()` or `redirect()` is an answer, which each waiter must throw for itself.
+      isDone: (thrown) => isControlFlow(thrown) || redirectIn(thrown),
+      keep: ({ result }) => result,
+      finish({ result, failure }) {
+        if (failure) return loadFailureOf(client, claimed.covered.active.hold);
+        return result.status === "fulfilled" ? claimed.record(result.value) : undefined;
+      },
+      // A displaced load is not stored, but it began after its own caller asked.
+      answersAfterLoss: true,
+    });
+    if (refusal) throw refusal.error;
     return value;
   }
 
   async function loadUnlessCached(): Promise<T> {
-    const begun = await beginRun(client, request).catch((error) => {
+    const answer = await claim(client, request).catch((error) => {
       if (onUnavailable === "throw" || !isOutage(error)) throw error;
     });
-    if (!begun) return load(unprotectedLease(name, request.waitUntil));
-    // A displaced load is not stored, but it began after its own caller asked, so it is a right answer.
-    if (begun.status === "claimed") return (await begun.run(loadAndRecord)).value;
-    if (begun.status !== "stored") throw errorFor(name, begun);
-    const kept = keptIn<T>(begun);
+    if (!answer) return load(unprotectedLease(name, request.waitUntil));
+    if (answer.status === "claimed") return loadAndCache(answer);
+    if (answer.status !== "stored") throw errorFor(name, answer);
+    const kept = keptIn<T>(answer);
     return kept && "value" in kept ? kept.value : refuseValue();
   }
   return keepAlive(loadUnlessCached(), request.waitUntil);

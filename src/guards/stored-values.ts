@@ -4,7 +4,7 @@ import type { Redirect } from "../core/redirects.js";
 import { fitsBytes } from "../util/input.js";
 import { decodeValue, MOST_VALUE_BYTES, tryEncodeValue } from "../util/values.js";
 
-/** Two lines of text. Release 0.1.0 reads only the payload, and takes an empty one for work that left no value. */
+/** Two lines of text, both empty for work that left no value. */
 export interface Stored {
   payload: string;
   extra: string;

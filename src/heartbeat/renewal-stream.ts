@@ -1,10 +1,10 @@
 /** The renewing end of a heartbeat. It extends a lease for as long as its holder takes the confirmations. */
 import { stringToUint8Array } from "uint8array-extras";
 import { LeaseLostError } from "../core/errors.js";
-import type { Lifecycle } from "../lease/lifecycle.js";
-import { hasReachedMaxHold, type Reading } from "../store/hold.js";
+import type { ActiveLease } from "../lease/active-lease.js";
+import { keepRenewing, STEADILY } from "../lease/renewal-loop.js";
+import { hasReachedMaxHold } from "../store/hold.js";
 import { ignore, now, sleep } from "../util/time.js";
-import { keepBeating } from "./beating.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
 
 /** Half of the budget is kept for a holder that is too busy to rotate at once. */
@@ -12,7 +12,7 @@ export const STREAM_REQUESTS = 48;
 const ROTATE_AFTER_MS = 600_000;
 
 export class RenewalStream {
-  readonly #lifecycle: Lifecycle;
+  readonly #lease: ActiveLease;
   readonly #maxHoldMs: number;
   readonly #pipe = new TransformStream<Uint8Array, Uint8Array>();
   readonly #writer = this.#pipe.writable.getWriter();
@@ -20,31 +20,28 @@ export class RenewalStream {
   readonly #openedAt = now();
   #hasAskedToRotate = false;
 
-  constructor(lifecycle: Lifecycle, maxHoldMs: number) {
-    this.#lifecycle = lifecycle;
+  constructor(lease: ActiveLease, maxHoldMs: number) {
+    this.#lease = lease;
     this.#maxHoldMs = maxHoldMs;
   }
 
   /** Renews once before it answers, so a lease that this end cannot renew is an error and not a stream. */
   async open(): Promise<Response> {
-    const { now, expiry } = await this.#extend();
-    keepBeating({
-      ttlMs: this.#lifecycle.hold.ttlMs,
-      stopped: this.#stop.signal,
-      remainingMs: () => expiry - now,
-      renew: () => this.#renew(),
-    });
+    await this.#extend();
+    const lease = this.#lease;
+    const renew = (): Promise<boolean> => this.#renew();
+    const remainingMs = (): number => lease.remainingMs;
+    keepRenewing({ ttlMs: lease.hold.ttlMs, stopped: this.#stop.signal, remainingMs, renew }, STEADILY);
     this.#pingUntilStopped().catch(ignore);
     const headers = { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" };
     return new Response(this.#pipe.readable, { headers });
   }
 
-  async #extend(): Promise<Reading> {
-    const by = { ttlMs: this.#lifecycle.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
-    const { reading } = await this.#lifecycle.extend(by, { signal: this.#stop.signal });
+  async #extend(): Promise<void> {
+    const by = { ttlMs: this.#lease.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
+    const { reading } = await this.#lease.extend(by, { signal: this.#stop.signal });
     this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
     if (hasReachedMaxHold(reading, this.#maxHoldMs)) this.#end({ type: "done" });
-    return reading;
   }
 
   async #renew(): Promise<boolean> {
@@ -60,7 +57,7 @@ export class RenewalStream {
   }
 
   #mindBudget(): void {
-    const { requestsLeft } = this.#lifecycle.client.store.database("heartbeat");
+    const { requestsLeft } = this.#lease.client.store.database("heartbeat");
     if (requestsLeft <= 0) this.#end({ type: "rotate" });
     else if (requestsLeft <= STREAM_REQUESTS / 2 || now() - this.#openedAt > ROTATE_AFTER_MS) {
       if (!this.#hasAskedToRotate) this.#send({ type: "rotate" });
@@ -70,7 +67,7 @@ export class RenewalStream {
 
   async #pingUntilStopped(): Promise<never> {
     for (;;) {
-      await sleep(pingIntervalMs(this.#lifecycle.hold.ttlMs), this.#stop.signal);
+      await sleep(pingIntervalMs(this.#lease.hold.ttlMs), this.#stop.signal);
       this.#send({ type: "ping" });
     }
   }

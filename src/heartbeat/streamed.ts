@@ -1,5 +1,7 @@
 /** A heartbeat that another process beats: the holder's part is to keep a stream open to it. */
+
 import type { Heartbeat, HeartbeatLease } from "../client/heartbeat.js";
+import { backoffMs } from "../util/backoff.js";
 import { ignore, now, sleep } from "../util/time.js";
 import { type Link, LinkRefused, loseFor, type OpenStream, openLink } from "./link.js";
 import type { StreamRequest } from "./messages.js";
@@ -10,11 +12,12 @@ const START_TRIES = 3;
 
 const isGone = (error: unknown): error is LinkRefused => error instanceof LinkRefused && error.status === 410;
 
-const pause = (lease: HeartbeatLease, failures: number): Promise<void> =>
-  sleep(Math.min(lease.ttlMs / 6, 50 * 2 ** failures) * (0.5 + Math.random() / 2), lease.stopped);
+const pause = (lease: HeartbeatLease, startedAt: number): Promise<void> =>
+  sleep(backoffMs(100 + now() - startedAt, lease.ttlMs / 6), lease.stopped);
 
 async function firstLink(connect: Connect, lease: HeartbeatLease): Promise<Link> {
-  const deadline = now() + START_TRIES * lease.timeoutMs;
+  const startedAt = now();
+  const deadline = startedAt + START_TRIES * lease.timeoutMs;
   for (let failures = 1; ; failures++) {
     try {
       return await connect(deadline - now());
@@ -26,21 +29,21 @@ async function firstLink(connect: Connect, lease: HeartbeatLease): Promise<Link>
       }
       const isLasting = error instanceof LinkRefused && error.status < 500;
       if (isLasting || failures === START_TRIES || now() >= deadline) throw error;
-      await pause(lease, failures);
+      await pause(lease, startedAt);
     }
   }
 }
 
 /** Tries for as long as the lease lasts. */
 async function nextLink(connect: Connect, lease: HeartbeatLease): Promise<Link> {
-  for (let failures = 1; ; failures++) {
+  for (const startedAt = now(); ; ) {
     try {
       return await connect(Math.min(START_TRIES * lease.timeoutMs, Math.max(250, lease.ttlMs / 3)));
     } catch (error) {
       if (isGone(error)) loseFor(lease, error.reason);
       lease.stopped.throwIfAborted();
       lease.report(`The heartbeat could not reconnect. ${(error as Error)?.message}`);
-      await pause(lease, failures);
+      await pause(lease, startedAt);
     }
   }
 }

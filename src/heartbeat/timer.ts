@@ -1,5 +1,5 @@
 import type { Heartbeat } from "../client/heartbeat.js";
-import { keepBeating } from "./beating.js";
+import { keepRenewing, STEADILY } from "../lease/renewal-loop.js";
 
 /**
  * Renews from the holder's own process, at one request every third of `ttl`. It stops when that process is
@@ -8,4 +8,4 @@ import { keepBeating } from "./beating.js";
  * @example
  * await locks.withLock("report", build, { heartbeat: timerHeartbeat() });
  */
-export const timerHeartbeat = (): Heartbeat => ({ start: keepBeating });
+export const timerHeartbeat = (): Heartbeat => ({ start: (lease) => keepRenewing(lease, STEADILY) });

@@ -1,11 +1,12 @@
 /** The run that has the claim: it calls the handler, passes its answer on, and records it. */
-
-import { isOnWorkers, keepAlive, type WaitUntilFunction } from "../core/platform.js";
+import { isOnWorkers, keepAlive } from "../core/platform.js";
 import { redirectIn } from "../core/redirects.js";
-import type { Claimed } from "../guards/run.js";
+import type { Claimed } from "../guards/claim.js";
+import type { Result } from "../guards/record.js";
+import { run } from "../lease/run.js";
 import type { Lease, Work } from "../lease/types.js";
 import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
-import { deferred } from "../util/time.js";
+import { ignore } from "../util/time.js";
 import { bytesOf, joined } from "./chunks.js";
 import { Relay } from "./relay.js";
 import { toPayload } from "./stored-response.js";
@@ -13,6 +14,8 @@ import { toPayload } from "./stored-response.js";
 export interface Remembering {
   keepMs: number;
   isRemembered(status: number): boolean;
+  /** Whether the record stands once a status has been given, whatever becomes of the rest of the work. */
+  isStatusFinal: boolean;
 }
 
 interface Answer {
@@ -37,43 +40,64 @@ async function answerOf(handle: Work<Response>, lease: Lease): Promise<Answer> {
   }
 }
 
-/** Answers after the record is written, or at once if the body is still being produced. */
+interface PassedOn {
+  response: Response;
+  /** Gives the whole body once it has ended, or nothing if it cannot be kept. */
+  body: Promise<Uint8Array | undefined>;
+  isStreaming?: boolean;
+}
+
+async function passOn(response: Response, { covered, lease }: Claimed): Promise<PassedOn> {
+  if (!hasUnreadBody(response))
+    return { response, body: Promise.resolve(response.body ? undefined : joined([])) };
+  const complete = await completeBodyOf(response);
+  if (complete) {
+    const body = Promise.resolve(complete.chunks)
+      .then((chunks) => chunks && joined(chunks.map(bytesOf)))
+      .catch(ignore);
+    // The release aborts `lease.signal`, and so discards the body of a response that was fetched with it.
+    return { response: response.url ? response.clone() : response, body };
+  }
+  const relay = new Relay(response, lease.signal, covered.ended);
+  const reading = relay.read();
+  covered.continueWith(reading);
+  return { response: relay.response, body: reading.catch(ignore), isStreaming: true };
+}
+
+/** Answers after the record is written, or at once if some of the work goes on. */
 export async function firstRun(
   claimed: Claimed,
   handle: Work<Response>,
-  { keepMs, isRemembered }: Remembering,
-  waitUntil: WaitUntilFunction | undefined,
+  { keepMs, isRemembered, isStatusFinal }: Remembering,
 ): Promise<Response> {
-  const streaming = deferred<Answer>();
-  const recorded = deferred<void>();
+  const { covered, lease, record } = claimed;
 
-  const finished = claimed.run(async (lease, record): Promise<Answer> => {
-    const { response, deliver } = await answerOf(handle, lease);
-    const remember = (body?: Uint8Array, isProvisional = false): void => {
-      if (!isRemembered(response.status)) return;
-      const payloads = { payload: toPayload(response, body), barePayload: toPayload(response) };
-      record({ ...payloads, extra: "", keepMs, isProvisional });
-    };
-    // The work is done, whatever becomes of its body.
-    remember(response.body ? undefined : new Uint8Array());
-    if (!hasUnreadBody(response)) return { response, deliver };
+  async function work(): Promise<Answer & { result?: Promise<Result> }> {
+    const { response: given, deliver } = await answerOf(handle, lease);
+    const isKept = isRemembered(given.status);
+    // A copy, since middleware may add headers to the answer before its body has ended.
+    const head = { status: given.status, headers: new Headers(given.headers) };
+    const { response, body, isStreaming } = await passOn(given, claimed);
+    if (!isKept) return { response, deliver };
 
-    const chunks = await completeBodyOf(response);
-    if (chunks) {
-      remember(joined(chunks.map(bytesOf)));
-      // The release aborts `lease.signal`, and so discards the body of a response that was fetched with it.
-      return { response: response.url ? response.clone() : response, deliver };
-    }
+    const bare = { payload: toPayload(head), barePayload: toPayload(head), extra: "", keepMs };
     // Workers end an invocation soon after its client has left, and a silent stream would never learn of that.
-    if (isOnWorkers()) remember(undefined, true);
-    const relay = new Relay(response, lease.signal, recorded.promise);
-    const answer = { response: relay.response, deliver };
-    streaming.resolve(answer);
-    remember(await relay.read());
-    return answer;
-  });
+    if (isStreaming && isStatusFinal && isOnWorkers()) {
+      keepAlive(record({ ...bare, isProvisional: true })({ tries: 3 }), covered.waitUntil);
+    }
+    return {
+      response,
+      deliver,
+      result: body.then((bytes) => ({ ...bare, payload: toPayload(head, bytes) })),
+    };
+  }
 
-  const ended = keepAlive(finished.finally(recorded.resolve), waitUntil).then(({ value }) => value);
-  const { response, deliver } = await Promise.race([streaming.promise, ended]);
+  const { response, deliver } = await run(covered, {
+    work,
+    keep: (answer) => answer.result,
+    finish: ({ result, failure }) =>
+      result.status === "fulfilled" && (isStatusFinal || !failure) ? result.value?.then(record) : undefined,
+    answersAfterLoss: true,
+  });
   return deliver(response);
 }

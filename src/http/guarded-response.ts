@@ -4,9 +4,9 @@ import { InvalidArgumentError, LockError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import { problem, problemFor } from "../core/problem.js";
 import type { GuardSpace } from "../core/spaces.js";
+import { claim } from "../guards/claim.js";
 import { guardClient } from "../guards/claim-space.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "../guards/options.js";
-import { beginRun } from "../guards/run.js";
 import type { Work } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import { readInteger } from "../util/input.js";
@@ -86,21 +86,24 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
     // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
     client.store.database(policy.guard);
     const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, ...fingerprints };
-    // The failure of Redis or of the heartbeat has already gone to `onEvent`.
-    const begun = await beginRun(client, request).catch((error) =>
-      isOutage(error) ? unavailable() : problemFor(error),
-    );
-    if (begun instanceof Response) return begun;
-    if (begun.status === "stored") {
-      const stored: StoredResponse = JSON.parse(begun.payload);
+    const claimed = await claim(client, request).catch((error) => {
+      if (!isOutage(error)) return problemFor(error);
+      // The failure of Redis or of the heartbeat has already gone to `onEvent`.
+      client.logUnheard(error);
+      return unavailable();
+    });
+    if (claimed instanceof Response) return claimed;
+    if (claimed.status === "stored") {
+      const stored: StoredResponse = JSON.parse(claimed.payload);
       return replayOf(stored) ?? policy.withoutBody(stored);
     }
-    if (begun.status === "running") {
-      const retryAfterMs = policy.retryAfterMs(begun.busy.retryAfterMs);
+    if (claimed.status === "running") {
+      const retryAfterMs = policy.retryAfterMs(claimed.busy.retryAfterMs);
       return problem("busy", "The first request with this key is still being handled.", { retryAfterMs });
     }
-    if (begun.status !== "claimed") return problem("mismatch", "This key was used for a different request.");
-    return firstRun(begun, handle, policy, template.waitUntil);
+    if (claimed.status !== "claimed")
+      return problem("mismatch", "This key was used for a different request.");
+    return firstRun(claimed, handle, policy);
   }
 
   return { withBody, respond };

@@ -65,6 +65,8 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
     keepMs: readRemember(remember),
     // No `Response` can be made to replay a status below 200.
     isRemembered: (status) => status >= 200 && isRemembered(status),
+    // The client may have acted on the status that it was given.
+    isStatusFinal: true,
     withoutBody: ({ status }) =>
       problem("gone", `This request was answered with ${status}, but the response could not be kept.`),
     retryAfterMs: () => 1000,

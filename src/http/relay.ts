@@ -1,10 +1,7 @@
-import { isOnWorkers } from "../core/platform.js";
+import { isOnWorkers, WORKERS_PATIENCE_MS } from "../core/platform.js";
 import { backgroundTimer, deferred, ignore } from "../util/time.js";
 import { MOST_VALUE_BYTES } from "../util/values.js";
 import { bytesOf, joined } from "./chunks.js";
-
-/** Workers end an invocation 30 s after its client has left, and the run must be recorded before that. */
-const PATIENCE_MS = 20_000;
 
 /** Passes a body on as it is produced and keeps a copy. It reads on without the client while the copy can be kept. */
 export class Relay {
@@ -12,7 +9,7 @@ export class Relay {
   readonly #source: ReadableStreamDefaultReader<Uint8Array>;
   readonly #leaseSignal: AbortSignal;
   readonly #declaredBytes: number;
-  readonly #copy = deferred<Uint8Array | undefined>();
+  readonly #copy = deferred<{ body?: Uint8Array | undefined } | { error: unknown }>();
   #kept: Uint8Array[] | undefined = [];
   #bytes = 0;
   #unsent: Uint8Array[] = [];
@@ -25,7 +22,7 @@ export class Relay {
   constructor(
     original: Response & { body: ReadableStream },
     leaseSignal: AbortSignal,
-    recorded: Promise<void>,
+    recorded: Promise<unknown>,
   ) {
     this.#source = original.body.getReader();
     this.#leaseSignal = leaseSignal;
@@ -38,7 +35,7 @@ export class Relay {
     leaseSignal.addEventListener("abort", () => this.#stopIfUnwanted());
   }
 
-  /** Resolves to the whole body, or to nothing if it was too large, failed or was given up. */
+  /** Resolves to the whole body, or to nothing if it was too large or was given up. Rejects if the source fails. */
   read(): Promise<Uint8Array | undefined> {
     this.#awaitClient();
     this.#pump()
@@ -49,10 +46,10 @@ export class Relay {
       .then((end) => {
         this.#end = end;
         this.#onClientSeen();
-        this.#copy.resolve(this.#kept && !("error" in end) ? joined(this.#kept) : undefined);
+        this.#copy.resolve("error" in end ? end : { body: this.#kept && joined(this.#kept) });
         this.#notify();
       });
-    return this.#copy.promise;
+    return this.#copy.promise.then((copy) => ("error" in copy ? Promise.reject(copy.error) : copy.body));
   }
 
   async #pump(): Promise<void> {
@@ -76,7 +73,10 @@ export class Relay {
     return this.#bytes === this.#declaredBytes;
   }
 
-  async #send(client: ReadableStreamDefaultController<Uint8Array>, recorded: Promise<void>): Promise<void> {
+  async #send(
+    client: ReadableStreamDefaultController<Uint8Array>,
+    recorded: Promise<unknown>,
+  ): Promise<void> {
     this.#onClientSeen();
     while (!this.#end && (this.#unsent.length === 0 || this.#looksComplete)) await this.#change.promise;
     if (this.#end) await recorded;
@@ -106,12 +106,12 @@ export class Relay {
   /** A client may also leave without a word, which shows only in that it takes no more. */
   #awaitClient(): void {
     if (this.#end || (this.#kept && !isOnWorkers())) return;
-    this.#cancelTimer ??= backgroundTimer(PATIENCE_MS, () => this.#giveUpCopy());
+    this.#cancelTimer ??= backgroundTimer(WORKERS_PATIENCE_MS, () => this.#giveUpCopy());
   }
 
   #giveUpCopy(): void {
     this.#kept = undefined;
-    this.#copy.resolve(undefined);
+    this.#copy.resolve({});
     this.#stopIfUnwanted();
   }
 

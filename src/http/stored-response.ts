@@ -15,7 +15,10 @@ export interface StoredResponse {
 const NEVER_STORED = ["set-cookie", "transfer-encoding"];
 
 /** Without a body that can be kept, it has only the status. */
-export function toPayload({ status, headers }: Response, body?: Uint8Array): string {
+export function toPayload(
+  { status, headers }: Pick<Response, "status" | "headers">,
+  body?: Uint8Array,
+): string {
   const stored: StoredResponse =
     body && body.length <= MOST_VALUE_BYTES
       ? {

@@ -1,5 +1,5 @@
 /** What a webhook's `verify` meant by its result, or by its throw. */
-import { InvalidArgumentError, type LockError } from "../core/errors.js";
+import { type LockError, RequestRefusedError } from "../core/errors.js";
 import { isControlFlow } from "../core/platform.js";
 import { problem } from "../core/problem.js";
 import { type Awaitable, isOutage, unavailable } from "./guarded-response.js";
@@ -29,7 +29,7 @@ export async function verified<Event>(
   report: (error: LockError) => void,
 ): Promise<{ event: Event } | Response> {
   function refuse(cause?: string): Response {
-    if (cause) report(new InvalidArgumentError("verify", cause));
+    if (cause) report(new RequestRefusedError(`\`verify\` ${cause}`));
     return problem("unauthorized", "The signature could not be verified.");
   }
 

@@ -1,4 +1,6 @@
 import type { LockError } from "../core/errors.js";
+import { reportUncaught } from "../core/events.js";
+import { guardClient } from "../guards/claim-space.js";
 import { type GuardKey, idAsKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
@@ -67,13 +69,14 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     space: "webhook",
     keepMs: readPeriod("remember", remember),
     isRemembered: (status) => status >= 200 && status < 300,
+    isStatusFinal: false,
     withoutBody: statusReplayOf,
     // By then a killed run's claim has ended, so the sender does not waste one of its few retries.
     retryAfterMs: (claimLeftMs) => claimLeftMs,
   });
 
   const report = (error: LockError): void =>
-    clientOf(locks).emit({ type: "error", name: endpoint, error }, "webhook");
+    reportUncaught(guardClient(clientOf(locks), "webhook"), endpoint, error);
 
   async function answer(received: R, body: Body, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.

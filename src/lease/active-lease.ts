@@ -1,62 +1,66 @@
 import type { Client } from "../client/client.js";
-import { LeaseLostError, type LossReason } from "../core/errors.js";
+import { InvalidArgumentError, LeaseLostError, type LossReason } from "../core/errors.js";
 import type { WaitUntilFunction } from "../core/platform.js";
-import type { Grant, Reading } from "../store/hold.js";
+import type { CallOptions } from "../redis/database.js";
+import { TICKET, toHandle } from "../store/handle.js";
+import type { Grant, Hold } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";
 import { ignore, now, unlessAborted } from "../util/time.js";
+import { Deadline } from "./deadline.js";
 import { assertReleased, type Ending, lossIn } from "./ending.js";
-import type { HoldLog } from "./hold-log.js";
-import { LeaseTimer } from "./lease-timer.js";
-import { type Completion, Lifecycle, type Stop } from "./lifecycle.js";
+import { HoldLog } from "./hold-log.js";
+import { type Completion, LastStep } from "./last-step.js";
 
 /** docs/architecture.md has the diagram. */
 type State =
   | { is: "held" }
   /** A hand-off has begun, and has not yet given a ticket. */
-  | { is: "handing-off"; lostFor?: LossReason }
-  | { is: "releasing"; ending: Promise<Ending> }
-  /** The holder has finished, but Redis did not answer the release. */
-  | { is: "unreleased"; stop: Stop }
-  | { is: "ended"; ending: Ending };
+  | { is: "handing-off" }
+  /** The work has ended. The hold has too, once Redis has answered that step. */
+  | { is: "ending"; step: LastStep }
+  | { is: "handed-off" };
 
-/** A hold that this process is keeping, from its grant to its end. Users see it through a `Lease`. */
+const isHoldersDoing = (reason: LossReason): boolean => reason === "released" || reason === "handed-off";
+
+/** A hold, from its grant to its end. It alone says whether the lease is over. Users see it through a `Lease`. */
 export class ActiveLease {
-  readonly lifecycle: Lifecycle;
-  readonly timer: LeaseTimer;
+  readonly client: Client;
+  readonly waitUntil: WaitUntilFunction | undefined;
+  readonly log: HoldLog;
+  readonly deadline: Deadline;
   /** Numbers the fenced writes under this token, so that Redis can tell a late one. */
   readonly writes: { count: number };
+  /** This hold and those that share its token by `reenter`, until Redis has ended each. They are lost together. */
+  readonly peers: Set<ActiveLease>;
+  hold: Hold;
+  /** Set if the lease ended against its holder's will. */
+  loss: LossReason | undefined;
+  isDowngraded = false;
   readonly #over = new AbortController();
-  readonly #grantedAt = now();
-  /** Of the holds under this timer that have not ended. */
-  readonly #logs: Set<HoldLog>;
-  readonly #onOutcome: Grant["onOutcome"];
+  readonly #grantedAt: number | undefined;
+  readonly #onOutcome: NonNullable<Grant["onOutcome"]>;
   #state: State = { is: "held" };
 
+  /** A hold that comes with no `reading` is kept by another process, so no clock here judges it. */
   constructor(
     client: Client,
-    { hold, reading, onOutcome }: Grant,
-    outer?: ActiveLease,
-    waitUntil?: WaitUntilFunction,
+    { hold, reading, onOutcome = ignore }: Pick<Grant, "hold"> & Partial<Grant>,
+    { outer, waitUntil }: { outer?: ActiveLease | undefined; waitUntil?: WaitUntilFunction | undefined } = {},
   ) {
-    this.lifecycle = new Lifecycle(client, hold, {
-      onLoss: (reason) => this.#onLoss(reason),
-      heldMs: () => now() - this.#grantedAt,
-      waitUntil,
-    });
-    // If the outer lease ended meanwhile, the new hold lives on in Redis under a timer of its own.
-    const shared = outer?.timer.isRunning ? outer : undefined;
-    this.#logs = (shared ? shared.#logs : new Set<HoldLog>()).add(this.lifecycle.log);
-    this.timer =
-      shared?.timer ??
-      new LeaseTimer((reason) => {
-        const [first, ...others] = this.#logs;
-        first?.lost(reason, others);
-      });
+    this.client = client;
+    this.hold = hold;
+    this.waitUntil = waitUntil;
     this.#onOutcome = onOutcome;
-    this.signal.addEventListener("abort", () => this.timer.loss && onOutcome?.(this.timer.loss));
-    this.timer.join(this.#over, reading);
+    this.#grantedAt = reading && now();
+    this.log = new HoldLog(client, hold, this.#grantedAt);
     this.writes = outer?.writes ?? { count: 0 };
+    // If the outer lease ended meanwhile, the new hold lives on in Redis under a deadline of its own.
+    const peer = [...(outer?.peers ?? [])].find((each) => !each.isOver);
+    this.peers = (peer?.peers ?? new Set<ActiveLease>()).add(this);
+    const lapse = (): void => [...this.peers].find((each) => !each.isOver)?.lose("lapsed");
+    this.deadline = peer?.deadline ?? new Deadline(reading && lapse);
+    if (reading) this.deadline.renewed(reading);
   }
 
   /** Aborts when the lease is lost, or its holder ends it. */
@@ -64,94 +68,135 @@ export class ActiveLease {
     return this.#over.signal;
   }
 
+  get isOver(): boolean {
+    return this.signal.aborted;
+  }
+
   get isEndedByHolder(): boolean {
     return this.#state.is !== "held";
+  }
+
+  get remainingMs(): number {
+    return this.isOver ? 0 : this.deadline.remainingMs;
   }
 
   /** Resolves when the lease is lost or handed off, or its release has been tried. */
   async whenOver(): Promise<void> {
     await unlessAborted(new Promise(ignore), this.signal).catch(ignore);
-    if (this.#state.is === "releasing") await this.#state.ending;
+    if (this.#state.is === "ending") await this.#state.step.underWay;
   }
 
-  async extend(by: Extension, tries?: number): Promise<Reading> {
+  async extend(by: Extension, options?: CallOptions): Promise<Grant> {
     this.signal.throwIfAborted();
-    const { reading } = await this.lifecycle.extend(by, { signal: this.signal, tries });
-    this.timer.renewed(reading);
-    if (this.timer.remainingMs() === 0) this.timer.lose("lapsed");
+    const grant = await this.watch(
+      this.client.store.extend(this.hold, by, { signal: this.signal, ...options }),
+    );
+    this.deadline.renewed(grant.reading);
+    if (by.ttlMs) this.log.extended(this.deadline.remainingMs);
+    this.deadline.ringIfPassed();
     this.signal.throwIfAborted();
-    return reading;
+    return grant;
   }
 
-  async downgrade(): Promise<void> {
+  async downgrade(): Promise<Grant> {
     this.#assertSoleHold();
-    await this.lifecycle.downgrade();
+    if (this.hold.limit) throw new InvalidArgumentError("lease", "is a semaphore's, which has no read mode.");
+    // Set first: if the answer is lost, the lease may already be a reader's.
+    [this.hold, this.isDowngraded] = [{ ...this.hold, mode: "read" }, true];
+    return this.watch(this.client.store.downgrade(this.hold));
   }
 
   async handOff(ttlMs: number): Promise<string> {
     if (this.#state.is !== "handing-off") {
       this.#assertSoleHold();
       this.#state = { is: "handing-off" };
-      this.timer.leave(this.#over, "handed-off");
+      this.#stop("handed-off");
     }
-    const ticket = await this.lifecycle.handOff(ttlMs).catch((error) => {
-      this.#onOutcome?.(error instanceof LeaseLostError ? error.reason : "unreleased");
+    await this.watch(this.client.store.handOff(this.hold, ttlMs)).catch((error) => {
+      this.#onOutcome(error instanceof LeaseLostError ? error.reason : "unreleased");
       throw error;
     });
-    this.#onOutcome?.("handed-off");
-    this.#state = { is: "ended", ending: { answer: { is: "ended" } } };
-    return ticket;
+    this.#state = { is: "handed-off" };
+    this.log.handedOff();
+    this.#onOutcome("handed-off");
+    return toHandle(TICKET, this.hold);
   }
 
+  /** The holder's own release, which throws what went wrong the first time that Redis says so. */
   async release(): Promise<void> {
-    if (this.#state.is !== "ended") assertReleased(await this.end());
+    const isAnswered = this.#state.is === "ending" && this.#state.step.isAnswered;
+    if (!isAnswered) assertReleased(await this.end());
   }
 
-  /** Ends the hold, once, and says how that went. It never rejects. */
+  /** Ends the hold, by `completion` or else a plain release, and says how that went. It never rejects. */
   async end(completion?: Completion): Promise<Ending> {
     const state = this.#state;
-    if (state.is === "ended" || state.is === "releasing") return state.ending;
-    const { loss: lostBefore, deadline } = this.timer;
-    const stop =
-      state.is === "unreleased"
-        ? state.stop
-        : { lostBefore, deadline, at: now(), grantedAt: this.#grantedAt };
-    const step =
-      state.is === "handing-off"
-        ? this.#undoHandOff(stop, state.lostFor)
-        : this.lifecycle.end(completion, stop);
-    const ending = step.then((ending) => {
-      this.#state = ending.answer.is === "missing" ? { is: "unreleased", stop } : { is: "ended", ending };
-      this.#logs.delete(this.lifecycle.log);
-      this.#onOutcome?.(lossIn(ending) ?? (ending.answer.is === "missing" ? "unreleased" : "released"));
-      return ending;
-    });
-    this.#state = { is: "releasing", ending };
+    if (state.is === "handed-off") return { answer: { is: "ended" } };
+    if (state.is === "ending") return state.step.take();
+    // Nobody received the ticket of a hand-off that failed, so nobody could resume what may have been parked.
+    const withdraw = state.is === "handing-off" ? () => this.#withdraw() : undefined;
+    const { client, hold, loss, waitUntil } = this;
+    const [heldMs, goodUntil] =
+      this.#grantedAt === undefined ? [undefined, Infinity] : [now() - this.#grantedAt, this.deadline.at];
+    const step = new LastStep(
+      { client, hold, loss, goodUntil, waitUntil },
+      withdraw ?? completion,
+      (ending, heldByRedis) => this.#onEnding(ending, heldMs ?? heldByRedis),
+    );
+    this.#state = { is: "ending", step };
+    const ending = step.take();
     // Last, since the signal's listeners run at once and may call `release` again.
-    this.timer.leave(this.#over, "released");
+    this.#stop("released");
     return ending;
   }
 
-  /** Nobody received the ticket, so nobody could resume what may have been parked. */
-  async #undoHandOff(stop: Stop, lostFor: LossReason | undefined): Promise<Ending> {
-    const { client, hold } = this.lifecycle;
-    const withdraw = (): Promise<undefined> => client.store.abandon(hold).then(ignore, ignore);
-    if (!lostFor) return this.lifecycle.end(withdraw, stop);
-    await withdraw();
-    return { lostBefore: lostFor, answer: { is: "ended" } };
+  /** Reports the loss, if that is what a step on this hold finds. */
+  async watch<T>(step: Promise<T>): Promise<T> {
+    try {
+      return await step;
+    } catch (error) {
+      if (error instanceof LeaseLostError) this.lose(error.reason);
+      throw error;
+    }
   }
 
-  #onLoss(reason: LossReason): void {
-    const state = this.#state;
+  lose(reason: LossReason): void {
     // A step that raced the holder's own release is told that the hold is over, which is no loss.
-    if (state.is !== "held" && (reason === "released" || reason === "handed-off")) return;
-    if (state.is === "handing-off") state.lostFor = reason;
-    if (state.is === "held" || this.timer.isRunning) this.timer.lose(reason);
-    else this.lifecycle.log.lost(reason);
+    if (this.loss || (this.isEndedByHolder && isHoldersDoing(reason))) return;
+    const lost = [...new Set([...this.peers, this])];
+    for (const peer of lost) peer.loss = reason;
+    for (const peer of lost) {
+      if (!peer.isOver) peer.#onOutcome(reason);
+      peer.#stop(reason);
+    }
+    if (!isHoldersDoing(reason))
+      HoldLog.lost(
+        lost.map(({ log }) => log),
+        reason,
+      );
+  }
+
+  #stop(reason: LossReason): void {
+    this.#over.abort(new LeaseLostError(reason));
+    if ([...this.peers].every(({ isOver }) => isOver)) this.deadline.silence();
+  }
+
+  async #withdraw(): Promise<undefined> {
+    await this.client.store.abandon(this.hold).catch(ignore);
+    if (this.loss) throw new LeaseLostError(this.loss);
+  }
+
+  #onEnding(ending: Ending, heldMs: number | undefined): void {
+    const reason = lossIn(ending);
+    const isAnswered = ending.answer.is !== "missing";
+    if (reason) this.lose(reason);
+    else if (isAnswered && heldMs !== undefined) this.log.released(heldMs);
+    this.peers.delete(this);
+    this.#onOutcome(reason ?? (isAnswered ? "released" : "unreleased"));
   }
 
   #assertSoleHold(): void {
     this.signal.throwIfAborted();
-    if (this.timer.isShared) refuseShared();
+    if ([...this.peers].some((peer) => peer !== this && !peer.isOver)) refuseShared();
   }
 }

@@ -1,38 +1,74 @@
-import { InvalidArgumentError, LeaseLostError } from "../core/errors.js";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { BackgroundWorkError, LeaseLostError } from "../core/errors.js";
+import { reportUncaught } from "../core/events.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
+import { sharedByCopies } from "../util/copies.js";
 import { refuse } from "../util/input.js";
-import { abortedWith, ignore } from "../util/time.js";
+import { abortedWith, deferred } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
 import type { Ending } from "./ending.js";
+import type { Completion } from "./last-step.js";
+
+/** Wrapped, since anything can be thrown. */
+export interface Failure {
+  error: unknown;
+}
+
+/** Gives the step that ends the hold, or nothing for a plain release. */
+export type Finish = (firstFailure: Failure | undefined) => Promise<Completion | undefined>;
+
+/** What all of one call's work is to its lease, or to the call that it re-enters. */
+export interface Share {
+  /** The lease is not renewed while all of its work is waiting for a reader that may have gone. */
+  setStalled(isStalled: boolean): void;
+  end(completion?: Completion): Promise<Ending>;
+}
 
 /** One piece of work that relies on a lease. */
 export interface Part {
-  /** The lease is not renewed while all of its parts are stalled. */
   setStalled(isStalled: boolean): void;
-  /** Says how the lease ended if this was its last part, and otherwise how it stands. It never rejects. */
-  close(): Promise<Ending>;
+  /** Says how the lease ended if this was the last part, and otherwise how it stands. It never rejects. */
+  close(failure?: Failure): Promise<Ending>;
 }
 
 /** `caller` is a callback, or whoever was handed the lease. `output` is a stream or generator that it returned. */
-type PartKind = "caller" | "nested" | "output" | "promise";
+type PartKind = "caller" | "output" | "background" | "nested";
 
-/** All the work that one call has under a lease. The call's share of the lease ends with the last part. */
+/** Every promise keeps the context that it was made in, so work that has ended is unlinked. */
+interface Link {
+  work?: CoveredWork | undefined;
+}
+
+const enclosing = sharedByCopies("enclosing", new AsyncLocalStorage<Link[]>());
+
+const openIn = (links: Link[] = []): CoveredWork[] => links.flatMap(({ work }) => (work?.isOpen ? work : []));
+
+/** The work that the running code was started inside of, innermost first. */
+export const enclosingWork = (): CoveredWork[] => openIn(enclosing.getStore());
+
+/** All the parts of one call's work. The call's share of the lease ends with the last of them. */
 export class CoveredWork {
   readonly active: ActiveLease;
   readonly waitUntil: WaitUntilFunction | undefined;
-  readonly #whole: Part;
+  readonly link: Link = { work: this };
+  /** The calls that re-enter this one: those whose callbacks have yet to end, and when all have had their turn. */
+  readonly nested = { calls: new Set<Promise<unknown>>(), lastTurn: Promise.resolve() };
+  readonly #share: Share;
   readonly #stop: AbortController;
   readonly #parts = new Set<{ kind: PartKind; isStalled: boolean }>();
-  readonly #promises = new Set<Promise<unknown>>();
-  #isClosed = false;
-  /** Called as the last part closes. */
-  onClose: () => void = ignore;
+  readonly #caller = this.#add("caller");
+  readonly #ended = deferred<Ending>();
+  #outerLinks: Link[] = [];
+  /** What this work is to the enclosing calls, once some of it goes on in the background. */
+  #inOuter: [CoveredWork, Part][] | undefined;
+  #failure: Failure | undefined;
+  #finish: Finish | undefined;
+  #deferredRelease: (() => Promise<void>) | undefined;
 
-  /** `whole` is what all of this work is to the lease, or to the call that it is nested in. */
-  constructor(active: ActiveLease, whole: Part, waitUntil?: WaitUntilFunction, outerSignal = active.signal) {
+  constructor(active: ActiveLease, share: Share, waitUntil = active.waitUntil, outerSignal = active.signal) {
     this.active = active;
     this.waitUntil = waitUntil;
-    this.#whole = whole;
+    this.#share = share;
     this.#stop = abortedWith(outerSignal);
   }
 
@@ -41,78 +77,124 @@ export class CoveredWork {
     return this.#stop.signal;
   }
 
+  /** Whether more work may join it. */
   get isOpen(): boolean {
-    return !this.#isClosed && !this.active.isEndedByHolder;
+    return this.#parts.size > 0 && !this.active.isEndedByHolder;
   }
 
-  has(kind: PartKind): boolean {
-    for (const part of this.#parts) if (part.kind === kind) return true;
+  /** Resolves once the last part has ended, and the hold with it. */
+  get ended(): Promise<Ending> {
+    return this.#ended.promise;
+  }
+
+  has(...kinds: PartKind[]): boolean {
+    for (const { kind } of this.#parts) if (kinds.includes(kind)) return true;
     return false;
   }
 
   assertHeld(): void {
     this.active.signal.throwIfAborted();
-    if (this.#isClosed) throw new LeaseLostError("released");
+    if (this.#parts.size === 0) throw new LeaseLostError("released");
   }
 
   cancel(): void {
     this.#stop.abort(new LeaseLostError("released"));
   }
 
-  open(kind: PartKind): Part {
-    const part = { kind, isStalled: false };
-    const setStalled = (isStalled: boolean): void => {
-      if (part.isStalled === isStalled) return;
-      part.isStalled = isStalled;
-      this.#passOnStall();
-    };
-    const close = async (): Promise<Ending> => {
-      this.#parts.delete(part);
-      this.#passOnStall();
-      if (this.#parts.size > 0) return { lostBefore: this.active.timer.loss, answer: { is: "ended" } };
-      this.#isClosed = true;
-      this.onClose();
-      const ending = this.#whole.close();
-      this.cancel();
-      return ending;
-    };
-    this.#parts.add(part);
+  /** Runs the callback, inside the calls that enclose the running code. */
+  begin<T>(callback: () => T): T {
+    this.#outerLinks = enclosingWork().map(({ link }) => link);
+    return this.enter(callback);
+  }
+
+  /** Runs a step of this work, such as its stream's next read, in the context of its callback. */
+  enter<T>(step: () => T): T {
+    return enclosing.run([this.link, ...this.#outerLinks], step);
+  }
+
+  open(kind: Exclude<PartKind, "caller">): Part {
+    const part = this.#add(kind);
     this.#passOnStall();
-    let closing: Promise<Ending> | undefined;
-    return { setStalled, close: () => (closing ??= close()) };
+    return part;
+  }
+
+  /** Ends the caller's own part. `finish` is asked when the others have ended too. */
+  leave(finish?: Finish): Promise<Ending> {
+    this.#finish = finish;
+    return this.#caller.close();
   }
 
   holdUntil(work: PromiseLike<unknown>): void {
     if (typeof work?.then !== "function") refuse("holdUntil", "given a promise", work);
     if (!this.isOpen) this.assertHeld();
-    const part = this.open("promise");
-    const settled = Promise.resolve(work)
-      .catch((cause) => this.#reportRejection(cause))
-      .finally(() => this.#promises.delete(settled));
-    this.#promises.add(settled);
-    keepAlive(settled.then(part.close), this.waitUntil);
+    const settling = Promise.resolve(work);
+    const { client, hold } = this.active;
+    settling.catch((cause) => reportUncaught(client, hold.name, new BackgroundWorkError(cause)));
+    this.continueWith(settling);
   }
 
-  /** Runs a holder's own `release` now, or in the background after what it gave to `holdUntil`. */
-  releaseBy(release: () => Promise<void>): Promise<void> {
-    if (this.#promises.size === 0) return keepAlive(release(), this.waitUntil);
-    keepAlive(
-      Promise.all(this.#promises).then(() => this.releaseBy(release)),
-      this.waitUntil,
+  /** Adds work that no caller awaits. The enclosing calls cannot see it in an answer, so it is theirs too. */
+  continueWith(work: Promise<unknown>): void {
+    this.#inOuter ??= openIn(this.#outerLinks).map((outer) => [outer, outer.open("background")]);
+    const part = this.open("background");
+    const closed = work.then(
+      () => part.close(),
+      (error) => {
+        for (const [outer] of this.#inOuter ?? []) outer.fail({ error });
+        return part.close({ error });
+      },
     );
-    return Promise.resolve();
+    keepAlive(closed, this.waitUntil);
+  }
+
+  fail(failure: Failure | undefined): void {
+    this.#failure ??= failure;
+  }
+
+  /** Runs a holder's own `release` now, or in the background after the work that relies on it. */
+  async releaseBy(release: () => Promise<void>): Promise<void> {
+    if (!this.has("background", "nested")) return keepAlive(release(), this.waitUntil);
+    this.#deferredRelease = release;
+  }
+
+  #add(kind: PartKind): Part {
+    const part = { kind, isStalled: false };
+    this.#parts.add(part);
+    let closing: Promise<Ending> | undefined;
+    return {
+      setStalled: (isStalled) => {
+        if (part.isStalled === isStalled) return;
+        part.isStalled = isStalled;
+        this.#passOnStall();
+      },
+      close: (failure) => {
+        if (this.#parts.delete(part)) closing = this.#afterPart(failure);
+        return closing ?? this.ended;
+      },
+    };
+  }
+
+  async #afterPart(failure: Failure | undefined): Promise<Ending> {
+    this.fail(failure);
+    const isLast = this.#parts.size === 0;
+    const release = this.#deferredRelease;
+    if (release && !this.has("background", "nested")) {
+      this.#deferredRelease = undefined;
+      keepAlive(release().catch(this.active.client.logUnheard), this.waitUntil);
+    }
+    if (!isLast) {
+      this.#passOnStall();
+      return { lostBefore: this.active.loss, answer: { is: "ended" } };
+    }
+    this.link.work = undefined;
+    const ending = this.#share.end(await this.#finish?.(this.#failure));
+    this.cancel();
+    this.#ended.resolve(await ending);
+    for (const [outer, part] of this.#inOuter ?? []) keepAlive(part.close(), outer.waitUntil);
+    return ending;
   }
 
   #passOnStall(): void {
-    if (this.#parts.size === 0) return;
-    for (const part of this.#parts) if (!part.isStalled) return void this.#whole.setStalled(false);
-    this.#whole.setStalled(true);
-  }
-
-  /** Nobody awaits that work, so its failure would otherwise go unseen. */
-  #reportRejection(cause: unknown): void {
-    const { client, hold } = this.active.lifecycle;
-    const error = new InvalidArgumentError("holdUntil", "was given work that failed.", { cause });
-    client.emit({ type: "error", name: hold.name, error });
+    if (this.#parts.size > 0) this.#share.setStalled([...this.#parts].every(({ isStalled }) => isStalled));
   }
 }

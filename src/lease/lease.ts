@@ -19,12 +19,12 @@ function publish(
   own: Pick<Lease, "release" | "downgrade" | "handOff">,
 ): Lease {
   const { active } = covered;
-  const { token, ttlMs } = active.lifecycle.hold;
+  const { token, ttlMs } = active.hold;
   const lease: Lease = {
     name,
     token,
     signal: covered.signal,
-    remainingMs: () => (covered.isOpen ? active.timer.remainingMs() : 0),
+    remainingMs: () => (covered.isOpen ? active.remainingMs : 0),
     async checkpoint(ttl = ttlMs) {
       const by = { ttlMs: readTtl(ttl) };
       covered.assertHeld();
@@ -38,14 +38,27 @@ function publish(
   return lease;
 }
 
+function assertAlone(covered: CoveredWork): void {
+  if (covered.has("nested")) refuseShared();
+  if (!covered.has("background")) return;
+  throw new InvalidArgumentError(
+    "lease",
+    "is still covering work that was given to `holdUntil`. Await that first.",
+  );
+}
+
 export function leaseOf(covered: CoveredWork, name: LockName): Lease {
   const { active } = covered;
   return publish(covered, name, {
     release: () => covered.releaseBy(() => active.release()),
-    downgrade: async () => (covered.has("nested") ? refuseShared() : active.downgrade()),
+    async downgrade() {
+      assertAlone(covered);
+      await active.downgrade();
+    },
     async handOff(options) {
-      const { ttl = active.lifecycle.hold.ttlMs } = readOptions(options, ["ttl"]);
-      return covered.has("nested") ? refuseShared() : active.handOff(readTtl(ttl));
+      const { ttl = active.hold.ttlMs } = readOptions(options, ["ttl"]);
+      assertAlone(covered);
+      return active.handOff(readTtl(ttl));
     },
   });
 }

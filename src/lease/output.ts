@@ -1,79 +1,68 @@
 import { keepAlive } from "../core/platform.js";
-import { backgroundTimer, deferred, ignore, unlessAborted } from "../util/time.js";
-import type { CoveredWork, Part } from "./covered-work.js";
-import { type Ending, outcomeOf } from "./ending.js";
+import { backgroundTimer, deferred, ignore, now } from "../util/time.js";
+import type { CoveredWork, Failure, Part } from "./covered-work.js";
+import type { Ending } from "./ending.js";
 
-/** Runs a step of the source in the context of the callback that made it. */
-export type Enter = <T>(step: () => T) => T;
-
-/** A source that a callback returned. It keeps the lease until it ends, fails or is cancelled. */
+/** A stream or generator that a callback returned, as a part of its work. */
 export class Output {
   readonly #covered: CoveredWork;
-  readonly #enter: Enter;
   readonly #part: Part;
-  readonly #lost = new AbortController();
   readonly #closed = deferred<Ending>();
   #isClosing = false;
-  #cleanUp: Promise<unknown> | undefined;
-  #cancelStallTimer: () => void = ignore;
+  /** Since when it has been waiting for its reader, if it is. */
+  #idleSince: number | undefined = now();
+  #cancelTimer: () => void = ignore;
 
-  /** `stopSource` is called if the lease is lost on the way. */
-  constructor(covered: CoveredWork, enter: Enter, stopSource: (reason: unknown) => Promise<unknown>) {
+  /** `onLoss` is to stop the source and close this. */
+  constructor(covered: CoveredWork, onLoss: (error: unknown) => void) {
     this.#covered = covered;
-    this.#enter = enter;
     this.#part = covered.open("output");
     keepAlive(this.#closed.promise, covered.waitUntil);
-    const { signal, timer } = covered.active;
+    const { active } = covered;
     const onOver = (): void => {
       // A holder that releases or hands off by itself means the rest to go unprotected.
-      if (timer.loss && !this.#isClosing) {
-        this.#lost.abort(signal.reason);
-        stopSource(signal.reason).catch(ignore);
-      }
-      this.#close();
+      if (active.loss && !this.#isClosing) onLoss(active.signal.reason);
+      else this.close();
     };
-    signal.addEventListener("abort", onOver);
-    this.#closed.promise.then(() => signal.removeEventListener("abort", onOver));
-    if (signal.aborted) onOver();
-    else this.#awaitReader();
+    // Not at once, since `onLoss` needs this object.
+    if (active.isOver) Promise.resolve().then(onOver);
+    active.signal.addEventListener("abort", onOver);
+    this.#closed.promise.then(() => active.signal.removeEventListener("abort", onOver));
+    this.#watchReader();
   }
 
-  /** Takes one step. The last one settles only once the lock is released, so that its reader can take it at once. */
-  async next<R extends { done?: boolean }>(step: () => Promise<R>): Promise<R> {
-    this.#lost.signal.throwIfAborted();
-    this.#cancelStallTimer();
+  get isClosing(): boolean {
+    return this.#isClosing;
+  }
+
+  /** Whether its reader has taken nothing for half a lease. */
+  get isNeglected(): boolean {
+    return now() - (this.#idleSince ?? Infinity) >= this.#covered.active.hold.ttlMs / 2;
+  }
+
+  /** Says whether the source is working, or is waiting for its reader. */
+  setBusy(isBusy: boolean): void {
+    this.#idleSince = isBusy ? undefined : now();
     this.#part.setStalled(false);
-    const [result] = await Promise.allSettled([unlessAborted(this.#enter(step), this.#lost.signal)]);
-    if (result.status === "rejected" || result.value.done) return outcomeOf(result, await this.#close());
-    this.#awaitReader();
-    return result.value;
   }
 
-  /** Tells the work that its reader has gone, unless it had ended anyway. */
-  abort(): void {
-    if (!this.#isClosing) this.#covered.cancel();
-  }
-
-  /** The same, and closes once the source has cleaned up. */
-  async cancel(cleanUp: () => Promise<unknown>): Promise<void> {
-    this.#cleanUp = this.#enter(cleanUp).catch(ignore);
-    this.abort();
-    await this.#close();
-  }
-
-  #awaitReader(): void {
-    this.#cancelStallTimer();
-    if (this.#isClosing) return;
-    const { ttlMs } = this.#covered.active.lifecycle.hold;
-    this.#cancelStallTimer = backgroundTimer(ttlMs / 2, () => this.#part.setStalled(true));
-  }
-
-  #close(): Promise<Ending> {
+  /** Ends this part after `cleanUp`, once, and says how the lease stands then. */
+  close(failure?: Failure, cleanUp?: Promise<unknown>): Promise<Ending> {
     if (!this.#isClosing) {
       this.#isClosing = true;
-      this.#cancelStallTimer();
-      Promise.resolve(this.#cleanUp).then(this.#part.close).then(this.#closed.resolve);
+      this.#cancelTimer();
+      Promise.resolve(cleanUp)
+        .then(() => this.#part.close(failure))
+        .then(this.#closed.resolve);
     }
     return this.#closed.promise;
+  }
+
+  /** A reader has a whole `ttl` for each item, and a sixth more in which renewals can start again. */
+  #watchReader(): void {
+    const { deadline, hold } = this.#covered.active;
+    const hasHadItsTime = deadline.at >= (this.#idleSince ?? Infinity) + (hold.ttlMs * 7) / 6;
+    this.#part.setStalled(this.isNeglected && hasHadItsTime);
+    this.#cancelTimer = backgroundTimer(hold.ttlMs / 4, () => this.#watchReader());
   }
 }

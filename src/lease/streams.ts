@@ -1,70 +1,96 @@
 /** The values whose work goes on after the callback has returned them. */
-import { completeBodyOf, hasUnreadBody, MOST_READ_AHEAD_BYTES } from "../util/bodies.js";
+import { LeaseLostError } from "../core/errors.js";
+import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
+import { sharedByCopies } from "../util/copies.js";
+import { ignore, unlessAborted } from "../util/time.js";
+import { CoveredStream } from "./covered-stream.js";
 import type { CoveredWork } from "./covered-work.js";
-import { type Enter, Output } from "./output.js";
+import { outcomeOf } from "./ending.js";
+import { Output } from "./output.js";
 
-/** A chunk that is neither bytes nor text has no known size, so it fills the buffer by itself. */
-function sizeOf(chunk: unknown): number {
-  if (typeof chunk === "string") return chunk.length || 1;
-  return ArrayBuffer.isView(chunk) ? chunk.byteLength || 1 : MOST_READ_AHEAD_BYTES;
+export interface Ran<T> {
+  status: "ran";
+  value: T;
 }
 
-/** It reads ahead, so that a short body frees the lock even if nobody reads it. */
-function coveredStream(source: ReadableStream, covered: CoveredWork, enter: Enter): ReadableStream {
-  const reader = source.getReader();
-  const output = new Output(covered, enter, (reason) => reader.cancel(reason));
-  // An error would make the buffer drop its chunks, so the buffer closes instead and the error follows them.
-  let failure: { error: unknown } | undefined;
-  const buffer = new ReadableStream(
-    {
-      async pull(controller) {
-        const chunk = await output
-          .next(() => reader.read())
-          .catch((error) => {
-            failure = { error };
-          });
-        if (chunk && !chunk.done) controller.enqueue(chunk.value);
-        else controller.close();
-      },
-    },
-    { highWaterMark: MOST_READ_AHEAD_BYTES, size: sizeOf },
-  ).getReader();
+const ownResults = sharedByCopies("results", new WeakSet<object>());
 
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const { done, value } = await buffer.read();
-        if (!done) controller.enqueue(value);
-        else if (failure) controller.error(failure.error);
-        else controller.close();
-      },
-      cancel: (reason) => output.cancel(() => reader.cancel(reason)),
-    },
-    { highWaterMark: 0 },
+/** The answer of a call that ran its work. An enclosing call that returns it looks inside for output. */
+export function ran<T>(value: T): Ran<T> {
+  const result = { status: "ran", value } as const;
+  ownResults.add(result);
+  return result;
+}
+
+/** Our own results in a value: the value itself, or the items of a list such as `onceEach` gives. */
+const resultsIn = (value: unknown): Ran<unknown>[] =>
+  (Array.isArray(value) ? value : [value]).filter((each) => ownResults.has(each));
+
+const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
+  [Symbol.asyncIterator, "next", "return", "throw"].every(
+    (method) => typeof Object(value)[method] === "function",
   );
+
+const isUnreadStream = (value: unknown): value is ReadableStream =>
+  value instanceof ReadableStream && !value.locked;
+
+/** The streams, bodies and generators in a value that nobody has begun to read. */
+export function outputsIn(value: unknown): (ReadableStream | AsyncGenerator)[] {
+  if (isUnreadStream(value) || isAsyncGenerator(value)) return [value];
+  return hasUnreadBody(value) ? [value.body] : resultsIn(value).flatMap((result) => outputsIn(result.value));
 }
+
+/** For a call that refuses its callback's output, which may be keeping another call's lease. */
+export function discardOutput(value: unknown, reason: unknown): void {
+  for (const output of outputsIn(value)) {
+    (output instanceof ReadableStream ? output.cancel(reason) : output.return(undefined)).catch(ignore);
+  }
+}
+
+const coveredStream = (source: ReadableStream, covered: CoveredWork): ReadableStream =>
+  new ReadableStream(new CoveredStream(source, covered), { highWaterMark: 0 });
 
 async function coveredResponse(
   response: Response & { body: ReadableStream },
   covered: CoveredWork,
-  enter: Enter,
 ): Promise<Response> {
   const { url, redirected } = response;
   // The release aborts `lease.signal`, and so discards the body of a response that was fetched with it.
   if (await completeBodyOf(response)) return url ? response.clone() : response;
-  const streamed = new Response(coveredStream(response.body, covered, enter), response);
+  const streamed = new Response(coveredStream(response.body, covered), response);
   return Object.defineProperties(streamed, { url: { value: url }, redirected: { value: redirected } });
 }
 
 /** Not itself a generator function, whose `finally` would not run for a caller that leaves before its first step. */
-function coveredGenerator(source: AsyncGenerator, covered: CoveredWork, enter: Enter): AsyncGenerator {
-  const output = new Output(covered, enter, () => source.return(undefined));
+function coveredGenerator(source: AsyncGenerator, covered: CoveredWork): AsyncGenerator {
+  const lost = new AbortController();
+  const output = new Output(covered, (error) => {
+    lost.abort(error);
+    source.return(undefined).catch(ignore);
+    output.close({ error });
+  });
+
+  /** The last step settles only once the lock is released, so that its consumer can take the lock at once. */
+  async function take(step: () => Promise<IteratorResult<unknown>>): Promise<IteratorResult<unknown>> {
+    lost.signal.throwIfAborted();
+    output.setBusy(true);
+    const [result] = await Promise.allSettled([unlessAborted(covered.enter(step), lost.signal)]);
+    if (result.status === "rejected") return outcomeOf(result, await output.close({ error: result.reason }));
+    if (result.value.done) return outcomeOf(result, await output.close());
+    output.setBusy(false);
+    return result.value;
+  }
+
   const generator: AsyncGenerator = {
-    next: (value) => output.next(() => source.next(value)),
-    throw: (error) => output.next(() => source.throw(error)),
+    next: (value) => take(() => source.next(value)),
+    throw: (error) => take(() => source.throw(error)),
     return(value) {
-      output.abort();
-      return output.next(() => source.return(value));
+      // Unlike a stream's request, a generator's work is not done until it has run to its end.
+      if (!output.isClosing) {
+        covered.fail({ error: new LeaseLostError("released") });
+        covered.cancel();
+      }
+      return take(() => source.return(value));
     },
     [Symbol.asyncIterator]: () => generator,
     [Symbol.asyncDispose]: async () => void (await generator.return(undefined)),
@@ -72,15 +98,12 @@ function coveredGenerator(source: AsyncGenerator, covered: CoveredWork, enter: E
   return generator;
 }
 
-const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
-  [Symbol.asyncIterator, "next", "return", "throw"].every(
-    (method) => typeof Object(value)[method] === "function",
-  );
-
 /** Gives back the value, or one like it that keeps the lease for as long as it is being produced. */
-export async function coverOutput(value: unknown, covered: CoveredWork, enter: Enter): Promise<unknown> {
-  if (covered.active.signal.aborted) return value;
-  if (value instanceof ReadableStream) return value.locked ? value : coveredStream(value, covered, enter);
-  if (isAsyncGenerator(value)) return coveredGenerator(value, covered, enter);
-  return hasUnreadBody(value) ? coveredResponse(value, covered, enter) : value;
+export async function coverOutput(value: unknown, covered: CoveredWork): Promise<unknown> {
+  if (covered.active.isEndedByHolder) return value;
+  if (isUnreadStream(value)) return coveredStream(value, covered);
+  if (isAsyncGenerator(value)) return coveredGenerator(value, covered);
+  if (hasUnreadBody(value)) return coveredResponse(value, covered);
+  for (const result of resultsIn(value)) result.value = await coverOutput(result.value, covered);
+  return value;
 }

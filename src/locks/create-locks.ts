@@ -1,5 +1,6 @@
 import { type LockOptions, readRequest } from "../acquire/options.js";
-import { acquire, resume, type TryResult, tryWithLock, withLock } from "../acquire/take.js";
+import { resume, resumeWith } from "../acquire/resume.js";
+import { acquire, type TryResult, tryWithLock, withLock } from "../acquire/take.js";
 import type { Client } from "../client/client.js";
 import { createClient, type LocksOptions } from "../client/client.js";
 import { LockBusyError } from "../core/errors.js";
@@ -47,7 +48,7 @@ export interface Locks {
   tryAcquire(name: LockName, options?: LockOptions): Promise<Lease | null>;
   /** Takes over a handed-off lease. A ticket works once; after that it throws `LeaseLostError`. */
   resume(ticket: string, options?: ResumeOptions): Promise<Lease>;
-  /** Takes over a handed-off lease, and runs `fn` under it as `withLock` does. */
+  /** Takes over a handed-off lease, and runs `fn` as `withLock` does. If the work fails, the ticket works again. */
   resume<T>(ticket: string, fn: Work<T>, options?: ResumeOptions): Promise<T>;
   /** Who holds the lock now, and how many wait. */
   inspect(name: string): Promise<LockInfo>;
@@ -114,7 +115,10 @@ export function locksOn(client: Client): Locks {
       hold.name,
       readOptions(given, ["heartbeat", "maxHold", "signal", "waitUntil"]),
     );
-    return keepAlive(resume(client, hold, request, fn), request.waitUntil);
+    return keepAlive<T | Lease>(
+      fn ? resumeWith(client, hold, request, fn) : resume(client, hold, request),
+      request.waitUntil,
+    );
   }
 
   const locks: Locks = {

@@ -16,7 +16,7 @@ import {
   readPeriod,
   readSignal,
 } from "../util/input.js";
-import { backoffMs, type Pause, type Poll } from "../util/poll.js";
+import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
 import { sharedObject } from "./shared-object.js";
 
@@ -74,7 +74,7 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
   }
 
   async function ask(poll: Poll): Promise<{ value: undefined } | Pause> {
-    const delayMs = backoffMs(poll);
+    const delayMs = pollDelayMs(poll);
     const args = { count, keepMs: ttlMs + Math.ceil(Math.max(delayMs, poll.leastSleepMs)) };
     try {
       const left = await run(scripts.latchPoll, args, { left: (reply) => reply.integer(), differs }, poll);

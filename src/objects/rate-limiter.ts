@@ -5,7 +5,7 @@ import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { describeName } from "../store/spec.js";
 import { type Duration, readInteger, readOptions, readPeriod, readSignal } from "../util/input.js";
-import { backoffMs } from "../util/poll.js";
+import { pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
 import { sharedObject } from "./shared-object.js";
 
@@ -131,7 +131,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
           );
         }
         // Rivals are all told the same time, so each spreads out further the more often it has lost.
-        return { delayMs: Math.max(retryAfterMs + Math.random() * 20, backoffMs(poll)), from: now() };
+        return { delayMs: Math.max(retryAfterMs + Math.random() * 20, pollDelayMs(poll)), from: now() };
       });
     },
   };

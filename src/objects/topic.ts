@@ -2,7 +2,7 @@ import { LockError } from "../core/errors.js";
 import type { Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
-import { backoffMs } from "../util/poll.js";
+import { pollDelayMs } from "../util/poll.js";
 import { sleep } from "../util/time.js";
 import { encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
@@ -86,7 +86,7 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
           signal?.throwIfAborted();
           yield message;
         }
-        const sleepMs = messages.length > 0 ? 0 : backoffMs({ waitMs: 0, waitedMs: idleMs });
+        const sleepMs = messages.length > 0 ? 0 : pollDelayMs({ waitMs: 0, waitedMs: idleMs });
         idleMs = sleepMs && idleMs + sleepMs;
         await sleep(sleepMs, signal);
       }

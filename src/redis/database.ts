@@ -1,6 +1,7 @@
 import { LockError } from "../core/errors.js";
 import type { Emit, LockName } from "../core/events.js";
 import { isControlFlow } from "../core/platform.js";
+import { backoffMs } from "../util/backoff.js";
 import { newId } from "../util/ids.js";
 import { now, sleep, within } from "../util/time.js";
 import { type RedisClient, withoutRetries } from "./connection.js";
@@ -43,6 +44,11 @@ interface Learnt {
   answeredAt?: number;
 }
 
+interface Tries {
+  deadline: number;
+  pauseOrGiveUp(cause: unknown): Promise<void>;
+}
+
 const TRIES = 3;
 const learntByClient = new WeakMap<RedisClient, Learnt>();
 
@@ -83,9 +89,9 @@ export class Database {
     call: Call<NoInfer<Args>>,
     readers: Readers<T>,
   ): Promise<T> {
-    const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
+    const tries = this.#triesFor(call);
     let withSource = false;
-    for (let failures = 0; ; ) {
+    for (;;) {
       call.signal?.throwIfAborted();
       const flaggedSha = this.#learnt.refusesFlag ? undefined : script.keyLockingSha;
       const head: [string, string] = withSource
@@ -96,13 +102,13 @@ export class Database {
       const sentAt = now();
       call.onSend?.();
       try {
-        return Reply.read(await this.send([...head, ...tail], deadline, call.signal), sentAt, readers);
+        return Reply.read(await this.send([...head, ...tail], tries.deadline, call.signal), sentAt, readers);
       } catch (error) {
         call.signal?.throwIfAborted();
         if (error instanceof LockError || isControlFlow(error)) throw error;
         if (!withSource && isScriptMissing(error)) withSource = true;
         else if (flaggedSha && isFlagRefused(error)) this.#learnt.refusesFlag = true;
-        else await this.#pauseOrGiveUp(error, ++failures, deadline, call);
+        else await tries.pauseOrGiveUp(error);
       }
     }
   }
@@ -113,13 +119,13 @@ export class Database {
     space: string,
     read: (reply: unknown) => T,
   ): Promise<T> {
-    const deadline = now() + TRIES * this.#settings.timeoutMs;
-    for (let failures = 1; ; failures++) {
+    const tries = this.#triesFor({ name: [], space });
+    for (;;) {
       try {
-        return read(await this.send(command(), deadline));
+        return read(await this.send(command(), tries.deadline));
       } catch (error) {
         if (isControlFlow(error)) throw error;
-        await this.#pauseOrGiveUp(error, failures, deadline, { name: [], space, keys: [], args: {} });
+        await tries.pauseOrGiveUp(error);
       }
     }
   }
@@ -138,19 +144,24 @@ export class Database {
     return answer;
   }
 
-  async #pauseOrGiveUp(
-    cause: unknown,
-    failures: number,
-    deadline: number,
-    call: Call<unknown>,
-  ): Promise<void> {
-    call.onFailure?.();
-    const error = toUnavailable(cause);
-    const pauseMs = 20 * 2 ** failures * (0.5 + Math.random());
-    if (error.reason === "unreachable" && failures < (call.tries ?? TRIES) && now() + pauseMs < deadline) {
-      return sleep(pauseMs, call.signal);
-    }
-    if (!call.isQuiet) this.#settings.emit({ type: "error", name: call.name, error }, call.space);
-    throw error;
+  #triesFor(call: Omit<Call<unknown>, "keys" | "args">): Tries {
+    const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
+    let [failures, pausedMs] = [0, 0];
+    const pauseOrGiveUp = async (cause: unknown): Promise<void> => {
+      call.onFailure?.();
+      const error = toUnavailable(cause);
+      const pauseMs = backoffMs(pausedMs);
+      pausedMs += pauseMs;
+      if (
+        error.reason === "unreachable" &&
+        ++failures < (call.tries ?? TRIES) &&
+        now() + pauseMs < deadline
+      ) {
+        return sleep(pauseMs, call.signal);
+      }
+      if (!call.isQuiet) this.#settings.emit({ type: "error", name: call.name, error }, call.space);
+      throw error;
+    };
+    return { deadline, pauseOrGiveUp };
   }
 }

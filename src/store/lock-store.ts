@@ -26,7 +26,8 @@ export interface Attempt {
 export type Way =
   | { by: "queue"; spec: LockSpec; label: string; fair: boolean }
   | { by: "reentry"; spec: LockSpec; outer: Hold }
-  | { by: "ticket"; spec: Hold };
+  /** For `loanMs`, the taker may give the ticket back. */
+  | { by: "ticket"; spec: Hold; loanMs: number };
 
 /** Not yet: when to poll again, as which attempt, and the label of the holder in the way. */
 export type Refusal = Pause & { next: Attempt; blockedBy: string };
@@ -56,7 +57,7 @@ export interface HolderInfo {
   /** On a semaphore: this holder's permits, and the total. */
   permits?: number;
   limit?: number;
-  /** On a multi-lock: all of its names. Absent if they take over 4 KB, or release 0.1.0 has written the lock since. */
+  /** On a multi-lock: all of its names. Absent if they take over 4 KB. */
   names?: string[];
   /** Present while it waits for `resume`. */
   isHandedOff?: true;
@@ -85,6 +86,8 @@ export interface LockStore {
   release(hold: Hold, options?: CallOptions): Promise<number | undefined>;
   downgrade(hold: Hold): Promise<Grant>;
   handOff(hold: Hold, ttlMs: number): Promise<void>;
+  /** Parks a taker's hold under the ticket that it came from. It resolves as `release` does. */
+  giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined>;
   /** Withdraws an id, whatever became of its requests. */
   abandon(hold: HoldKey): Promise<void>;
   inspect(space: string, names: string[]): Promise<LockInfo[]>;

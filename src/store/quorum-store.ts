@@ -2,9 +2,9 @@ import { InvalidArgumentError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
+import { retryInBackground } from "../util/backoff.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
-import { retryInBackground } from "../util/retries.js";
 import { elect } from "./election.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
 import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
@@ -78,6 +78,10 @@ export class QuorumStore implements LockStore {
 
   async handOff(hold: Hold, ttlMs: number): Promise<void> {
     await this.#ask((node) => node.handOff(hold, ttlMs));
+  }
+
+  async giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined> {
+    return (await this.#ask((node) => node.giveBack(hold, ticket, options)))[0];
   }
 
   async abandon(hold: HoldKey): Promise<void> {

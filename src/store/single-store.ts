@@ -1,6 +1,6 @@
 import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import type { CallOptions, Database } from "../redis/database.js";
-import { escapeText } from "../redis/keys.js";
+import { escapeText, unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import { scanKeys } from "../redis/scan.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
@@ -42,6 +42,17 @@ function refuseOtherLimit(reply: Reply): never {
   );
 }
 
+function refuseLent({ name }: LockSpec, reply: Reply): never {
+  const message = `The ticket for ${describeName(name)} is with another taker, who gives it back if its work fails.`;
+  throw new LockBusyError(message, reply.integer(), {
+    lock: name,
+    blockedBy: unescapeText(reply.text()) || undefined,
+  });
+}
+
+const ticketArgs = ({ id, token }: Hold) => ({ ticketId: id, ticketToken: token });
+const loanOf = ({ token }: Hold): string => `loan:${token}`;
+
 /** Locks on one database. Each step is one script. */
 export class SingleStore implements LockStore {
   readonly requestsPerStep = 1;
@@ -67,8 +78,9 @@ export class SingleStore implements LockStore {
     const from = way.by === "ticket" ? way.spec : way.outer;
     const hold = { ...from, ttlMs, id: attempt.id };
     if (way.by === "ticket") {
-      const args = { ...hold, ticketId: from.id, ticketToken: from.token };
-      return this.run(scripts.resume, args, grantReaders(hold), poll);
+      const args = { ...hold, ...ticketArgs(from), loanMs: way.loanMs };
+      const readers = { ...grantReaders(hold), lent: (reply: Reply) => refuseLent(hold, reply) };
+      return this.run(scripts.resume, args, readers, poll, loanOf(from));
     }
     const readers = { ...grantReaders(hold), upgrade: refuseUpgrade, full: () => refuseFull(hold) };
     return this.run(
@@ -129,6 +141,16 @@ export class SingleStore implements LockStore {
     );
   }
 
+  giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined> {
+    return this.run(
+      scripts.giveBack,
+      { ...hold, ...ticketArgs(ticket) },
+      releaseReaders,
+      options,
+      loanOf(ticket),
+    );
+  }
+
   abandon(hold: HoldKey): Promise<void> {
     return this.run(scripts.abandon, hold, { abandoned: ignore }, { timeouts: 1 });
   }
@@ -157,8 +179,9 @@ export class SingleStore implements LockStore {
     args: HoldKey & NoInfer<Args>,
     readers: Readers<T>,
     options?: CallOptions,
+    ...ownKeys: string[]
   ): Promise<T> {
     const db = this.database();
-    return db.run(script, callFor(db, args, options), readers);
+    return db.run(script, callFor(db, args, options, ...ownKeys), readers);
   }
 }

@@ -12,26 +12,50 @@ export function hasUnreadBody(value: unknown): value is Response & { body: Reada
 // Some releases of Node.js cancel a response's body when a clone of it is collected.
 const clones = new WeakMap<Response, Response>();
 
-/** The body's chunks if they are all there already, found by reading a copy before a timer can fire. */
-export async function completeBodyOf(response: Response): Promise<Uint8Array[] | undefined> {
+/** Half of a Worker's memory, so no larger body can be both held and copied. */
+const MOST_HELD_BYTES = 64 * 1024 * 1024;
+
+/** Workers give out a body that they hold in memory 4 KiB at a time. Unlike a program's own stream, it is of bytes. */
+function mayBeInMemory({ url }: Response, body: ReadableStream): boolean {
+  try {
+    body.getReader({ mode: "byob" }).releaseLock();
+    return !url;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Gives nothing unless the whole body is there already, found by reading a copy before a timer can fire. Of a large
+ * body it gives no chunks.
+ */
+export async function completeBodyOf(response: Response): Promise<{ chunks?: Uint8Array[] } | undefined> {
   const clone = response.clone();
   clones.set(response, clone);
-  const reader = (clone.body as ReadableStream<Uint8Array>).getReader();
+  const body = clone.body as ReadableStream<Uint8Array>;
+  let reader = body.getReader();
 
-  async function drain(): Promise<Uint8Array[] | undefined> {
-    const chunks: Uint8Array[] = [];
-    // A source that never waits would never let the timer fire.
+  /** A source that never waits would never let the timer fire, so there is a bound. */
+  async function endsWithin(mostBytes: number, chunks?: Uint8Array[]): Promise<boolean> {
     for (let bytes = 0; ; ) {
       const { done, value } = await reader.read();
-      if (done) return chunks;
-      if (bytes > MOST_READ_AHEAD_BYTES) return undefined;
-      chunks.push(value);
+      if (done || bytes > mostBytes) return done;
+      chunks?.push(value);
       bytes += value?.length || 1;
     }
   }
 
-  const chunks = await within(drain().catch(ignore), 0, ignore);
+  async function drain(): ReturnType<typeof completeBodyOf> {
+    const chunks: Uint8Array[] = [];
+    if (await endsWithin(MOST_READ_AHEAD_BYTES, chunks)) return { chunks };
+    reader.releaseLock();
+    const readsOn = mayBeInMemory(response, body);
+    reader = body.getReader();
+    return readsOn && (await endsWithin(MOST_HELD_BYTES)) ? {} : undefined;
+  }
+
+  const complete = await within(drain().catch(ignore), 0, ignore);
   // Not awaited: a copy's cancellation settles only once the original has been read too.
   reader.cancel().catch(ignore);
-  return chunks;
+  return complete;
 }

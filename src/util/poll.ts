@@ -1,3 +1,5 @@
+import { backoffMs } from "./backoff.js";
+
 /** What a waiter tells each of its polls. */
 export interface Poll {
   waitMs: number;
@@ -15,8 +17,6 @@ export interface Pause {
   from: number;
 }
 
-/** For waiters with no queue to tell them their place: the longer they have waited, the longer they sleep. */
-export function backoffMs({ waitMs, waitedMs }: Pick<Poll, "waitMs" | "waitedMs">): number {
-  const cap = Math.min(5000, Math.max(1000, waitMs / 16));
-  return Math.min(cap, 40 + waitedMs / 2) * (0.6 + 0.4 * Math.random());
-}
+/** For waiters with no queue to tell them their place. A longer wait can afford longer sleeps. */
+export const pollDelayMs = ({ waitMs, waitedMs }: Pick<Poll, "waitMs" | "waitedMs">): number =>
+  backoffMs(waitedMs, Math.min(5000, Math.max(1000, waitMs / 16)));

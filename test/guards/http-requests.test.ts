@@ -5,7 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { describe, expect, test, vi } from "vitest";
 import { ADAPTERS, GUARDS, isReplay, post } from "../support/adapters.js";
 import { answer } from "../support/faults.js";
-import { failure, invalid, UNAVAILABLE } from "../support/helpers.js";
+import { failure, UNAVAILABLE } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 
 const OVER_QUOTA = answer(400, { error: "ERR max requests limit exceeded. Limit: 500000, Usage: 500001" });
@@ -91,7 +91,7 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard, idempotencyGuard }) => {
   ])("`verify` refuses with %o, and `onEvent` says why", async (verdict, hint) => {
     const { site, locks } = await setUp();
     expect((await hook(locks, { verify: async () => verdict })(post())).status).toBe(401);
-    expect(site.events).toMatchObject([{ error: invalid("verify") }]);
+    expect(site.events).toMatchObject([{ error: { name: "RequestRefusedError" } }]);
     expect(site.events[0].error.message).toContain(hint);
     expect((await hook(locks, { verify: () => ({ valid: true, event: verdict }) })(post())).status).toBe(200);
   });

@@ -29,7 +29,12 @@ describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
       expect((await send()).status).toBe(guard === "webhookGuard" ? 200 : 410);
       expect(handler).toHaveBeenCalledOnce();
     }
-    return { site, clock, handler, send, expectDoneWithoutBody };
+    /** A webhook's redelivery must finish the work. A client with a key may have acted on the status. */
+    async function expectCutShort() {
+      expect((await send()).status).toBe(guard === "webhookGuard" ? 200 : 410);
+      expect(handler).toHaveBeenCalledTimes(guard === "webhookGuard" ? 2 : 1);
+    }
+    return { site, clock, handler, send, expectDoneWithoutBody, expectCutShort };
   }
 
   test("a stream goes out at once, is claimed past the ttl, and replays as soon as it has been read", async () => {
@@ -43,7 +48,7 @@ describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
     expect([isReplay(replay), await replay.text()]).toEqual([true, "0123"]);
   });
 
-  test("on Workers, a silent stream that is killed does not run again, and one that is not replays whole", async () => {
+  test("on Workers, a silent stream that is killed counts as cut short, and one that is not replays whole", async () => {
     onTestFinished(() => vi.unstubAllGlobals());
     vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" });
     const live = await endpoint(() => streamOf(counting(2)));
@@ -51,10 +56,10 @@ describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
     expect((await sleep(500).then(live.send)).status).toBe(409);
     expect([await reading, await (await live.send()).text()]).toEqual(["01", "01"]);
 
-    const { site, send, expectDoneWithoutBody } = await endpoint(() => new ReadableStream({ pull: hang }));
+    const { site, send, expectCutShort } = await endpoint(() => new ReadableStream({ pull: hang }));
     await send().then(() => sleep(100));
     for (const script of ["extend", "complete"]) site.harm(script, hang, Infinity);
-    await sleep(31_000).then(expectDoneWithoutBody);
+    await sleep(31_000).then(expectCutShort);
   });
 
   test("a client that stops at the declared length gets the replay too", async () => {
@@ -88,9 +93,9 @@ describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
       yield* counting(2);
       throw error;
     }
-    const { send, expectDoneWithoutBody } = await endpoint(() => streamOf(failing()));
+    const { send, expectCutShort } = await endpoint(() => streamOf(failing()));
     expect(await readAll((await send()).body)).toEqual({ text: "01", error });
-    await expectDoneWithoutBody();
+    await expectCutShort();
   });
 
   test("an endless stream goes at the client's pace, and stops when the client leaves", async () => {

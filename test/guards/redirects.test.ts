@@ -1,9 +1,12 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { createLocks } from "edgelock";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { failure, invalid, range, sleep } from "../support/helpers.js";
+import { setUp } from "../support/site.js";
 
 const withDigest = (digest) => Object.assign(new Error("Next.js"), { digest });
 const moved = (headers) =>
@@ -93,4 +96,16 @@ test("a load's notFound() is no failure of the source, so each waiter gets its o
     range(4).map(() => failure(locks.singleFlight("k", load, { cacheFor: "1s" }))),
   );
   expect(errors.map(({ digest }) => digest)).toEqual(Array(4).fill("NEXT_HTTP_ERROR_FALLBACK;404"));
+});
+
+test("a 302 that `fetch` gave is another server's, so throwing it frees the key", async () => {
+  const { locks } = await setUp();
+  const server = createServer((_, response) => response.writeHead(302, { location: "/login" }).end());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const charge = async () => {
+    throw await fetch(`http://127.0.0.1:${server.address().port}/`, { redirect: "manual" });
+  };
+  expect((await failure(locks.once("k", charge))).status).toBe(302);
+  expect(await locks.peek("k")).toEqual({ status: "absent" });
 });

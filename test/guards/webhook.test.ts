@@ -39,7 +39,9 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard }) => {
     expect((await deliver({ id: "e1" }, {})).status).toBe(401);
     expect((await deliver(undefined)).status).toBe(401);
     expect(site.requests).toEqual([]);
-    expect(site.events).toMatchObject([{ type: "error", name: "shop", error: invalid("verify") }]);
+    expect(site.events).toMatchObject([
+      { type: "error", name: "shop", error: { name: "RequestRefusedError" } },
+    ]);
     expect(await (await deliver({ id: "e1" })).text()).toBe("ok");
   });
 

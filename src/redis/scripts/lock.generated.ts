@@ -45,6 +45,13 @@ export const forceRelease: Script<{ id: string; token: number }> = {
   keyLockingSha: "dd880cf818a170205513531a7c2b297741fc600d",
 };
 
+export const giveBack: Script<{ id: string; ticketId: string; ticketToken: number }> = {
+  args: ["id","ticketId","ticketToken"],
+  parts: ["local ARGS={id=ARGV[1],ticket_id=ARGV[2],ticket_token=tonumber(ARGV[3])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.loan, "local lent = loan.parse(hold.load(1))\nlocal own = hold.own()\nlocal can_park = own and lent and lent.taker_id == hold.id and holders.count_holds(own[1]) == 1\nfor index, lock in ipairs(hold.locks) do\nif can_park then\nlocal holder = own[index]\nholder.ids, holder.token, holder.expiry = \"!\" .. ARGS.ticket_id, ARGS.ticket_token, lent.ticket_expiry\nelse\nholders.drop_hold(lock, \"#\" .. hold.id)\nend\nend\nhold.finish(own and \"released\" or \"lapsed\")\nhold.save_even_if_full()\nif hold.outcome ~= \"released\" then\nreturn hold.reply_lost()\nend\nreturn own and text.reply({ \"released\", clock.now - own[1].since }) or \"already-released\"\n"],
+  sha: "c2f54ba3b9d7b19da4aa697b1d6911fbf8e151dc",
+  keyLockingSha: "2cb60438a999ef333c67fd35f51bba59248d682e",
+};
+
 export const handOff: Script<{ id: string; token: number; ttlMs: number }> = {
   args: ["id","token","ttlMs"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),ttl_ms=tonumber(ARGV[3])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nif hold.find(\"!\" .. hold.id, ARGS.token) then\nreturn \"handed-off\"\nend\nlocal own = hold.own(ARGS.token)\nif not own then\nreturn hold.reply_lost(ARGS.token)\nelseif holders.count_holds(own[1]) > 1 then\nreturn \"shared\"\nend\nfor _, holder in ipairs(own) do\nholder.ids, holder.expiry = \"!\" .. hold.id, clock.now + ARGS.ttl_ms\nend\nhold.finish(\"handed-off\")\nhold.save()\nreturn \"handed-off\"\n"],
@@ -80,9 +87,9 @@ export const restore: Script<{ id: string; token: number; mode: string; since: n
   keyLockingSha: "3d2b5fb5cf77aee465d038d5dd2095128b2d2202",
 };
 
-export const resume: Script<{ id: string; ticketId: string; ticketToken: number; ttlMs: number }> = {
-  args: ["id","ticketId","ticketToken","ttlMs"],
-  parts: ["local ARGS={id=ARGV[1],ticket_id=ARGV[2],ticket_token=tonumber(ARGV[3]),ttl_ms=tonumber(ARGV[4])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "hold.load()\nif hold.own() then\nreturn hold.reply_held()\nelseif hold.outcome then\nreturn hold.reply_lost()\nend\nlocal parked = hold.find(\"!\" .. ARGS.ticket_id, ARGS.ticket_token)\nif not parked then\nreturn text.reply({ \"lost\", \"spent\" })\nend\nfor index, lock in ipairs(hold.locks) do\nholders.remove(lock, parked[index])\nend\nhold.grant(parked[1], ARGS.ttl_ms, parked[1].label)\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "3b79536c7a44cd6d3387c996fed1449187b319c9",
-  keyLockingSha: "918137bdef18bbe073d8d8958dfd501720318c29",
+export const resume: Script<{ id: string; ticketId: string; ticketToken: number; ttlMs: number; loanMs: number }> = {
+  args: ["id","ticketId","ticketToken","ttlMs","loanMs"],
+  parts: ["local ARGS={id=ARGV[1],ticket_id=ARGV[2],ticket_token=tonumber(ARGV[3]),ttl_ms=tonumber(ARGV[4]),loan_ms=tonumber(ARGV[5])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.loan, "local lent = loan.parse(hold.load(1))\nlocal taker = lent and hold.find(\"#\" .. lent.taker_id)\nif hold.own() then\nreturn hold.reply_held()\nelseif taker then\nhold.finish(\"abandoned\")\nhold.save()\nreturn text.reply({ \"lent\", taker[1].expiry - clock.now, taker[1].label })\nelseif hold.outcome == \"abandoned\" then\nreturn text.reply({ \"lent\", 1, \"\" })\nelseif hold.outcome then\nreturn hold.reply_lost()\nend\nlocal parked = hold.find(\"!\" .. ARGS.ticket_id, ARGS.ticket_token)\nif not parked then\nreturn text.reply({ \"lost\", \"spent\" })\nend\nfor index, lock in ipairs(hold.locks) do\nholders.remove(lock, parked[index])\nend\nhold.grant(parked[1], ARGS.ttl_ms, parked[1].label)\nif ARGS.loan_ms > 0 then\nloan.save(KEYS[#KEYS], hold.id, parked[1].expiry, ARGS.loan_ms)\nend\nhold.save()\nreturn hold.reply_held()\n"],
+  sha: "1a2e94b142f09a61f275ccfbf0ca56823f4b9129",
+  keyLockingSha: "09aaf9f50c8794c6c50318953f3fa070572b1460",
 };

@@ -1,12 +1,13 @@
 /** `once` and `singleFlight` in separate steps, for a caller that runs its work elsewhere and carries the claim. */
 import type { Client } from "../../client/client.js";
 import { InvalidArgumentError, LeaseLostError } from "../../core/errors.js";
-import { lifecycleOf } from "../../guards/carried.js";
+import { carriedLease } from "../../guards/carried.js";
+import { askForClaim } from "../../guards/claim.js";
 import { CLAIM, guardClient } from "../../guards/claim-space.js";
-import * as commands from "../../guards/commands.js";
 import { type GuardKey, readKey } from "../../guards/keys.js";
 import { type OnceOptions, type Remembered, readRemember } from "../../guards/once.js";
 import { readClaimRequest } from "../../guards/options.js";
+import { completionOf, loadFailureOf, type Result } from "../../guards/record.js";
 import { errorFor, readStaleFor } from "../../guards/single-flight.js";
 import { assertReleased } from "../../lease/ending.js";
 import { toHandle } from "../../store/handle.js";
@@ -34,7 +35,7 @@ export async function claim(
 ): Promise<({ status: "claimed"; claim: string } & Standing) | Remembered<unknown>> {
   const guard = guardClient(client, space);
   const name = readKey(key);
-  const answer = await commands.claim(guard, { ...readClaimRequest(guard, name, options), takesStale });
+  const answer = await askForClaim(guard, { ...readClaimRequest(guard, name, options), takesStale });
   if ("hold" in answer)
     return { status: "claimed", claim: toHandle(CLAIM, answer.hold), ...standingOf(answer) };
   if (answer.status !== "stored") throw errorFor(name, answer);
@@ -42,10 +43,7 @@ export async function claim(
   return answer.payload ? { status: "replayed", value: decodeValue(answer.payload) } : { status: "done" };
 }
 
-function resultOf(
-  isCached: boolean,
-  { value, remember, cacheFor, staleFor }: CompleteOrder,
-): commands.Result {
+function resultOf(isCached: boolean, { value, remember, cacheFor, staleFor }: CompleteOrder): Result {
   const [wrong, right] = isCached ? (["remember", "cacheFor"] as const) : (["cacheFor", "remember"] as const);
   if ({ remember, cacheFor }[wrong] !== undefined) {
     throw new InvalidArgumentError(wrong, `is not for this kind of claim, which takes \`${right}\`.`);
@@ -64,21 +62,19 @@ function resultOf(
 
 /** Resolves to whether the value was stored along with the record of the run. */
 export async function complete(client: Client, order: CompleteOrder): Promise<boolean> {
-  const lifecycle = lifecycleOf(client, CLAIM, order.claim);
-  const result = resultOf(lifecycle.hold.space === "flight", order);
+  const active = carriedLease(client, CLAIM, order.claim);
+  const result = resultOf(active.hold.space === "flight", order);
   let cut: string | undefined;
-  const completion = commands.completionOf(client, lifecycle.hold, result, (what) => {
+  const completion = completionOf(client, active.hold, result, (what) => {
     cut = what;
   });
-  assertReleased(await lifecycle.end(completion));
+  assertReleased(await active.end(completion));
   if (cut === "invalidated") throw new LeaseLostError("forced");
   return result.payload !== "" && !cut;
 }
 
 export async function fail(client: Client, claim: string): Promise<void> {
-  const lifecycle = lifecycleOf(client, CLAIM, claim);
-  const { hold } = lifecycle;
-  assertReleased(
-    await lifecycle.end(hold.space === "flight" ? commands.loadFailureOf(client, hold) : undefined),
-  );
+  const active = carriedLease(client, CLAIM, claim);
+  const { hold } = active;
+  assertReleased(await active.end(hold.space === "flight" ? loadFailureOf(client, hold) : undefined));
 }

@@ -1,11 +1,11 @@
 /** The lock calls for a server that remembers nothing between requests: its caller carries the hold as a handle. */
 
 import { type LockOptions, readRequest } from "../../acquire/options.js";
-import { grantFor, grantForTicket } from "../../acquire/take.js";
+import { grantForTicket } from "../../acquire/resume.js";
+import { grantFor } from "../../acquire/take.js";
 import type { Client } from "../../client/client.js";
 import type { LockName } from "../../core/events.js";
-import { lifecycleOf, lifecycleOfEither } from "../../guards/carried.js";
-import { assertReleased } from "../../lease/ending.js";
+import { carriedEither, carriedLease } from "../../guards/carried.js";
 import { fromHandle, LEASE, TICKET, toHandle } from "../../store/handle.js";
 import { type Grant, msUntil, validUntil } from "../../store/hold.js";
 import { readTtl } from "../../store/spec.js";
@@ -15,14 +15,14 @@ export interface Standing {
   remainingMs: number;
 }
 
-export type CarriedLease = Standing & { lease: string };
+export type Handed = Standing & { lease: string };
 
 export const standingOf = ({ hold, reading }: Grant): Standing => ({
   token: hold.token,
   remainingMs: msUntil(validUntil(reading)),
 });
 
-const carried = (grant: Grant): CarriedLease => ({
+const handed = (grant: Grant): Handed => ({
   lease: toHandle(LEASE, grant.hold),
   ...standingOf(grant),
 });
@@ -30,27 +30,27 @@ const carried = (grant: Grant): CarriedLease => ({
 export async function acquire(
   client: Client,
   { name, reenter, ...options }: Omit<LockOptions, "reenter"> & { name: LockName; reenter?: string },
-): Promise<CarriedLease> {
+): Promise<Handed> {
   const request = readRequest(client, name, options);
   const outer = reenter === undefined ? undefined : fromHandle(LEASE, reenter, "reenter");
-  return carried(await grantFor(client, request, outer));
+  return handed(await grantFor(client, request, outer));
 }
 
-export const resume = async (client: Client, ticket: string, signal?: AbortSignal): Promise<CarriedLease> =>
-  carried(await grantForTicket(client, fromHandle(TICKET, ticket), signal));
+export const resume = async (client: Client, ticket: string, signal?: AbortSignal): Promise<Handed> =>
+  handed(await grantForTicket(client, fromHandle(TICKET, ticket), signal));
 
 export async function checkpoint(client: Client, lease: string, ttl?: unknown): Promise<Standing> {
-  const lifecycle = lifecycleOfEither(client, lease);
-  return standingOf(await lifecycle.extend({ ttlMs: readTtl(ttl ?? lifecycle.hold.ttlMs) }));
+  const active = carriedEither(client, lease);
+  return standingOf(await active.extend({ ttlMs: readTtl(ttl ?? active.hold.ttlMs) }));
 }
 
 export const release = async (client: Client, lease: string): Promise<void> =>
-  assertReleased(await lifecycleOf(client, LEASE, lease).end());
+  carriedLease(client, LEASE, lease).release();
 
-export const downgrade = async (client: Client, lease: string): Promise<CarriedLease> =>
-  carried(await lifecycleOf(client, LEASE, lease).downgrade());
+export const downgrade = async (client: Client, lease: string): Promise<Handed> =>
+  handed(await carriedLease(client, LEASE, lease).downgrade());
 
 export async function handOff(client: Client, lease: string, ttl?: unknown): Promise<string> {
-  const lifecycle = lifecycleOf(client, LEASE, lease);
-  return lifecycle.handOff(readTtl(ttl ?? lifecycle.hold.ttlMs));
+  const active = carriedLease(client, LEASE, lease);
+  return active.handOff(readTtl(ttl ?? active.hold.ttlMs));
 }
