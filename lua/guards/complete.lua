@@ -8,7 +8,6 @@
 --          fingerprint: text
 --          details: text
 --          can_be_invalidated: flag
---          is_hidden: flag  the result's first line is to say that it has expired
 --          is_provisional: flag  the run goes on, and this result stands only if it is killed
 --          payload: text
 --          extra: text
@@ -44,7 +43,7 @@ results.save(KEYS[3], {
   details = ARGS.details,
   payload = ARGS.payload,
   extra = ARGS.extra,
-}, is_invalidated or ARGS.is_hidden or ARGS.is_provisional)
+})
 if ARGS.is_provisional then
   return "already-released"
 end

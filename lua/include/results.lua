@@ -43,25 +43,14 @@ function results.is_fresh_or_stale(result)
   return result and result.expiry + result.stale_ms > clock.now
 end
 
--- A hidden result has its token and expiry only in the third line.
-function results.save(key, result, is_hidden)
-  local header =
-    { "v1", is_hidden and 0 or result.token, is_hidden and 0 or result.expiry, result.fingerprint }
-  local stored = text.join(header, " ") .. "\n" .. result.payload
-  if is_hidden or result.details ~= "" or result.extra ~= "" or result.stale_ms > 0 then
-    stored = stored
-      .. "\n"
-      .. text.join({ result.token, result.expiry, result.stale_ms, result.details }, " ")
-      .. "\n"
-      .. result.extra
+function results.save(key, result)
+  local lines = { text.join({ "v1", result.token, result.expiry, result.fingerprint }, " "), result.payload }
+  if result.details ~= "" or result.extra ~= "" or result.stale_ms > 0 then
+    lines[3] = text.join({ result.token, result.expiry, result.stale_ms, result.details }, " ")
+    lines[4] = result.extra
   end
-  redis.call(
-    "SET",
-    key,
-    stored,
-    "PX",
-    text.number(math.max(result.expiry + result.stale_ms - clock.now, results.LEAST_LIFE_MS))
-  )
+  local life = math.max(result.expiry + result.stale_ms - clock.now, results.LEAST_LIFE_MS)
+  redis.call("SET", key, table.concat(lines, "\n"), "PX", text.number(life))
 end
 
 return results

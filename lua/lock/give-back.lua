@@ -7,11 +7,9 @@
 -- Replies  released <ms held>
 --          already-released
 --          lost <reason>
-local clock = require("include.clock")
 local hold = require("include.hold")
 local holders = require("include.holders")
 local loan = require("include.loan")
-local text = require("include.text")
 
 local lent = loan.parse(hold.load(1))
 local own = hold.own()
@@ -27,8 +25,4 @@ for index, lock in ipairs(hold.locks) do
 end
 hold.finish(own and "released" or "lapsed")
 hold.save_even_if_full()
-
-if hold.outcome ~= "released" then
-  return hold.reply_lost()
-end
-return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"
+return hold.reply_released(own)

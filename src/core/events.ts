@@ -17,7 +17,7 @@ export interface WaitReport {
 export interface GrantReport {
   /** Tells apart the holds under one token. It gives no power over them. */
   ref: string;
-  /** Absent if `acquired` was `isRepeatable`. */
+  /** Absent if `acquired` was `isRepeatable`, or the hold's handle does not carry its wait. */
   waitedMs?: number | undefined;
 }
 

@@ -39,7 +39,6 @@ export function completionOf(
   const isCache = hold.space === "flight";
 
   async function send(kept: Stored & { keepMs: number }, options: CallOptions): Promise<number | undefined> {
-    const isHidden = isCache && !kept.payload;
     const args = {
       staleMs: 0,
       isProvisional: false,
@@ -48,7 +47,6 @@ export function completionOf(
       details,
       token: hold.token,
       canBeInvalidated: isCache,
-      isHidden,
     };
     return db.run(scripts.complete, callFor(db, { ...hold, ...args }, options, "result"), {
       ...releaseReaders,

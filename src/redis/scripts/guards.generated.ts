@@ -6,15 +6,15 @@ import * as include from "./include.generated.js";
 export const claim: Script<{ id: string; ttlMs: number; label: string; fingerprint: string; details: string; awaitedToken: number; spendsId: boolean; takesStale: boolean }> = {
   args: ["id","ttlMs","label","fingerprint","details","awaitedToken","spendsId","takesStale"],
   parts: ["local ARGS={id=ARGV[1],ttl_ms=tonumber(ARGV[2]),label=ARGV[3],fingerprint=ARGV[4],details=ARGV[5],awaited_token=tonumber(ARGV[6]),spends_id=ARGV[7]==\"1\",takes_stale=ARGV[8]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "local function is_same_request(fingerprint, details)\nif details ~= \"\" and ARGS.details ~= \"\" then\nreturn details == ARGS.details\nend\nreturn fingerprint == ARGS.fingerprint\nend\nlocal stored = hold.load(1)\nlocal lock = hold.locks[1]\nlocal result = results.unless_provisional(results.parse(stored), lock)\nlocal running, noted = lock.holders[1], note.read(lock)\nlocal stale_will_do = running and ARGS.takes_stale and results.is_fresh_or_stale(result)\nif hold.own() then\nreturn hold.reply_held()\nelseif results.serves(result, ARGS.awaited_token) or stale_will_do then\nlocal is_same = is_same_request(result.fingerprint, result.details)\nreturn is_same and text.reply({ \"stored\", result.payload, result.extra }) or \"mismatch\"\nelseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then\nreturn \"failed\"\nelseif running then\nif ARGS.spends_id then\nhold.finish(\"abandoned\")\nhold.save()\nend\nlocal reply =\ntext.reply({ \"running\", running.expiry - clock.now, lock.token, note.label_of(lock, running) })\nreturn is_same_request(running.label, noted.token == running.token and noted.details or \"\") and reply\nor \"mismatch\"\nelseif hold.outcome then\nreturn hold.outcome == \"abandoned\" and text.reply({ \"running\", 1, 0, \"\" }) or hold.reply_lost()\nend\nhold.grant({ mode = \"w\", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)\nnoted.token, noted.details, noted.label = lock.token, ARGS.details, ARGS.label\nnote.write(lock, noted)\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "e71862a1d43771584b17e46f6b7bd66e4b7f1a39",
-  keyLockingSha: "9008d3ca3bf23c86a38a92c435992eae88969c21",
+  sha: "061200381d76af3796ca329f95ca0250ba69cbc4",
+  keyLockingSha: "bfc8c15dd679d5cb64228de839e77cc6fd9cef16",
 };
 
-export const complete: Script<{ id: string; token: number; keepMs: number; staleMs: number; fingerprint: string; details: string; canBeInvalidated: boolean; isHidden: boolean; isProvisional: boolean; payload: string; extra: string }> = {
-  args: ["id","token","keepMs","staleMs","fingerprint","details","canBeInvalidated","isHidden","isProvisional","payload","extra"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),keep_ms=tonumber(ARGV[3]),stale_ms=tonumber(ARGV[4]),fingerprint=ARGV[5],details=ARGV[6],can_be_invalidated=ARGV[7]==\"1\",is_hidden=ARGV[8]==\"1\",is_provisional=ARGV[9]==\"1\",payload=ARGV[10],extra=ARGV[11]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local stored = hold.load(1)\nlocal lock = hold.locks[1]\nlocal earlier = results.unless_provisional(results.parse(stored), lock)\nif hold.outcome == \"completed\" or (hold.outcome ~= \"forced\" and earlier and earlier.token == ARGS.token) then\nreturn \"already-released\"\nend\nlocal is_invalidated = hold.own(ARGS.token) and lock.token > ARGS.token\nlocal is_latest = lock.token == ARGS.token or (lock.token < ARGS.token and not ARGS.can_be_invalidated)\nlocal is_displaced = results.serves(earlier, ARGS.token) or (hold.outcome or \"lapsed\") ~= \"lapsed\"\nif is_displaced or not (is_latest or is_invalidated) then\nreturn hold.reply_lost(ARGS.token)\nend\nresults.save(KEYS[3], {\ntoken = ARGS.token,\nexpiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,\nstale_ms = ARGS.stale_ms,\nfingerprint = ARGS.fingerprint,\ndetails = ARGS.details,\npayload = ARGS.payload,\nextra = ARGS.extra,\n}, is_invalidated or ARGS.is_hidden or ARGS.is_provisional)\nif ARGS.is_provisional then\nreturn \"already-released\"\nend\nlock.holders, lock.memo = {}, \"\"\nhold.finish(is_invalidated and \"forced\" or \"completed\")\nhold.next_token()\nhold.save()\nreturn text.reply({\nis_invalidated and \"invalidated\" or \"released\",\nmath.max(0, clock.now - ARGS.token / 1000),\n})\n"],
-  sha: "226650de34cae9adf0ec873dba24f22e428dfe5d",
-  keyLockingSha: "bdfe1424e50a7017838a84a7299e0d398b9a46dc",
+export const complete: Script<{ id: string; token: number; keepMs: number; staleMs: number; fingerprint: string; details: string; canBeInvalidated: boolean; isProvisional: boolean; payload: string; extra: string }> = {
+  args: ["id","token","keepMs","staleMs","fingerprint","details","canBeInvalidated","isProvisional","payload","extra"],
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),keep_ms=tonumber(ARGV[3]),stale_ms=tonumber(ARGV[4]),fingerprint=ARGV[5],details=ARGV[6],can_be_invalidated=ARGV[7]==\"1\",is_provisional=ARGV[8]==\"1\",payload=ARGV[9],extra=ARGV[10]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local stored = hold.load(1)\nlocal lock = hold.locks[1]\nlocal earlier = results.unless_provisional(results.parse(stored), lock)\nif hold.outcome == \"completed\" or (hold.outcome ~= \"forced\" and earlier and earlier.token == ARGS.token) then\nreturn \"already-released\"\nend\nlocal is_invalidated = hold.own(ARGS.token) and lock.token > ARGS.token\nlocal is_latest = lock.token == ARGS.token or (lock.token < ARGS.token and not ARGS.can_be_invalidated)\nlocal is_displaced = results.serves(earlier, ARGS.token) or (hold.outcome or \"lapsed\") ~= \"lapsed\"\nif is_displaced or not (is_latest or is_invalidated) then\nreturn hold.reply_lost(ARGS.token)\nend\nresults.save(KEYS[3], {\ntoken = ARGS.token,\nexpiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,\nstale_ms = ARGS.stale_ms,\nfingerprint = ARGS.fingerprint,\ndetails = ARGS.details,\npayload = ARGS.payload,\nextra = ARGS.extra,\n})\nif ARGS.is_provisional then\nreturn \"already-released\"\nend\nlock.holders, lock.memo = {}, \"\"\nhold.finish(is_invalidated and \"forced\" or \"completed\")\nhold.next_token()\nhold.save()\nreturn text.reply({\nis_invalidated and \"invalidated\" or \"released\",\nmath.max(0, clock.now - ARGS.token / 1000),\n})\n"],
+  sha: "e0fb090013504576d3f0fe8ba3dcd788cc649655",
+  keyLockingSha: "9f19a98cd0faf46620f6873194198c4af4b553d9",
 };
 
 export const debounce: Script<{ id: string; ttlMs: number; label: string; quietMs: number; arrival: number; patienceMs: number; backoffMs: number }> = {
@@ -34,27 +34,27 @@ export const endDebounce: Script<{ id: string; token: number; hasFinished: boole
 export const failLoad: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nif not own then\nreturn hold.reply_released(own, ARGS.token)\nend\nlocal noted = note.read(lock)\nif own[1].since < noted.retries_until then\nnoted.failed_token, noted.retries_until = ARGS.token, 0\nelse\nnoted.retries_until = clock.now + results.LEAST_LIFE_MS\nend\nnote.write(lock, noted)\nlock.holders = {}\nhold.finish(\"released\")\nhold.save_even_if_full()\nreturn hold.reply_released(own, ARGS.token)\n"],
-  sha: "51b83e296b00de3191bedbc23666fdd9b9eb7583",
-  keyLockingSha: "13870613214679bb6000b918d082218fbaa61438",
+  sha: "066ca567d95cac54ed5c8a02924a79c199ae2d1a",
+  keyLockingSha: "dbfc4875caa357071714fc70d7555228ae2a9abe",
 };
 
 export const forget: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local result = results.parse(hold.load(1))\nif result and result.token == ARGS.token then\nredis.call(\"DEL\", KEYS[3])\nhold.finish(\"forced\")\nif not hold.locks[1].holders[1] then\nhold.next_token()\nend\nhold.save()\nend\nreturn hold.outcome and \"dropped\" or \"nothing\"\n"],
-  sha: "ce11be5f2db4fdb4b5afd52d0834e83d693a2e41",
-  keyLockingSha: "66be6fea0ec256d63f4bd68ca0642292b7b6c112",
+  sha: "b528e255d121eb15b0c51ed0888c220394e2f91b",
+  keyLockingSha: "8ee997c2a74017898f82c1b5cfb71ff10d5a31c3",
 };
 
 export const invalidate: Script<{ id: string }> = {
   args: ["id"],
-  parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running = lock.holders[1]\nif not hold.outcome then\nlocal is_cached = results.is_fresh_or_stale(result)\nhold.finish((is_cached or (running and running.token == lock.token)) and \"forced\" or \"abandoned\")\nif result and result.expiry > 0 then\nresult.expiry = 0\nif not pcall(results.save, KEYS[3], result, true) then\nredis.call(\"DEL\", KEYS[3])\nend\nend\nhold.next_token()\nhold.save_even_if_full()\nend\nreturn hold.outcome == \"forced\" and \"dropped\" or \"nothing\"\n"],
-  sha: "dc679bd1cd608a06bd8e38d28aace1f0b962bf4f",
-  keyLockingSha: "000c593e79c86f0793b693e30a80c12bb1ce8ed2",
+  parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running = lock.holders[1]\nif not hold.outcome then\nlocal is_cached = results.is_fresh_or_stale(result)\nhold.finish((is_cached or (running and running.token == lock.token)) and \"forced\" or \"abandoned\")\nif result and result.expiry > 0 then\nresult.expiry = 0\nif not pcall(results.save, KEYS[3], result) then\nredis.call(\"DEL\", KEYS[3])\nend\nend\nhold.next_token()\nhold.save_even_if_full()\nend\nreturn hold.outcome == \"forced\" and \"dropped\" or \"nothing\"\n"],
+  sha: "6f6c5599d2cbf51a4795d4d8ed1666c574b9bf47",
+  keyLockingSha: "283151bc883f8f9481cffb8c32226bb211a4cf79",
 };
 
 export const peek: Script<{ withValue: boolean }> = {
   args: ["withValue"],
   parts: ["local ARGS={with_value=ARGV[1]==\"1\"}\n", include.clock, include.text, include.note, include.receipts, include.holders, include.record, include.results, "local stored = redis.call(\"MGET\", KEYS[1], KEYS[2])\nlocal lock = record.parse(KEYS[1], stored[1])\nlocal result = results.unless_provisional(results.parse(stored[2]), lock)\nlocal running = lock.holders[1]\nif results.serves(result, 0) then\nlocal payload, extra = ARGS.with_value and result.payload or \"\", ARGS.with_value and result.extra or \"\"\nreturn text.reply({ \"done\", result.token, result.expiry - clock.now, payload, extra })\nelseif running then\nlocal held, left = clock.now - running.since, running.expiry - clock.now\nreturn text.reply({ \"running\", running.token, held, left, note.label_of(lock, running) })\nend\nreturn \"absent\"\n"],
-  sha: "5698a9698a3b5b86ddc16b63d1f8376cc55fab68",
-  keyLockingSha: "8bdd1c5760c34b58c0a56724f38de05fcba52b3c",
+  sha: "f25ee479e1dbecefec30ffdff811460fc9480b7d",
+  keyLockingSha: "12404251f25e9dbe60b8365cd52a73d1cb4c1a00",
 };

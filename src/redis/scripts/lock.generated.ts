@@ -47,9 +47,9 @@ export const forceRelease: Script<{ id: string; token: number }> = {
 
 export const giveBack: Script<{ id: string; ticketId: string; ticketToken: number }> = {
   args: ["id","ticketId","ticketToken"],
-  parts: ["local ARGS={id=ARGV[1],ticket_id=ARGV[2],ticket_token=tonumber(ARGV[3])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.loan, "local lent = loan.parse(hold.load(1))\nlocal own = hold.own()\nlocal can_park = own and lent and lent.taker_id == hold.id and holders.count_holds(own[1]) == 1\nfor index, lock in ipairs(hold.locks) do\nif can_park then\nlocal holder = own[index]\nholder.ids, holder.token, holder.expiry = \"!\" .. ARGS.ticket_id, ARGS.ticket_token, lent.ticket_expiry\nelse\nholders.drop_hold(lock, \"#\" .. hold.id)\nend\nend\nhold.finish(own and \"released\" or \"lapsed\")\nhold.save_even_if_full()\nif hold.outcome ~= \"released\" then\nreturn hold.reply_lost()\nend\nreturn own and text.reply({ \"released\", clock.now - own[1].since }) or \"already-released\"\n"],
-  sha: "c2f54ba3b9d7b19da4aa697b1d6911fbf8e151dc",
-  keyLockingSha: "2cb60438a999ef333c67fd35f51bba59248d682e",
+  parts: ["local ARGS={id=ARGV[1],ticket_id=ARGV[2],ticket_token=tonumber(ARGV[3])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.loan, "local lent = loan.parse(hold.load(1))\nlocal own = hold.own()\nlocal can_park = own and lent and lent.taker_id == hold.id and holders.count_holds(own[1]) == 1\nfor index, lock in ipairs(hold.locks) do\nif can_park then\nlocal holder = own[index]\nholder.ids, holder.token, holder.expiry = \"!\" .. ARGS.ticket_id, ARGS.ticket_token, lent.ticket_expiry\nelse\nholders.drop_hold(lock, \"#\" .. hold.id)\nend\nend\nhold.finish(own and \"released\" or \"lapsed\")\nhold.save_even_if_full()\nreturn hold.reply_released(own)\n"],
+  sha: "af5ece18a76d7bf541934d21b2c4582672b37e01",
+  keyLockingSha: "bbb0471c7a48c239e953a08112f03e6214afde3f",
 };
 
 export const handOff: Script<{ id: string; token: number; ttlMs: number }> = {
