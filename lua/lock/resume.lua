@@ -4,7 +4,7 @@
 -- ARGS     ticket_id: text
 --          ticket_token: number
 --          ttl_ms: number
---          loan_ms: number  for how long the taker's work may run, if it gives the ticket back on failure; or 0
+--          loan_ms: number  for how long the taker may give the ticket back, or 0
 -- Replies  held <token> <now> <expiry> <since>
 --          lent <ms left of the taker's lease> <its label>, if a taker is at work that may yet give it back
 --          lost <reason>
