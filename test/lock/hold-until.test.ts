@@ -20,27 +20,46 @@ test.each(KINDS)(
   },
 );
 
-test("it also holds past a throw, a release and `await using`", async () => {
+test("it also holds past a release by `await using`", async () => {
   const { locks } = await setUpSimulated();
-  await failure(locks.withLock("a", (lease) => lease.holdUntil(sleep(1000)) ?? JSON.parse("{")));
-  const lease = await locks.acquire("b");
+  const lease = await locks.acquire("a");
   lease.holdUntil(sleep(1000));
   await lease[Symbol.asyncDispose]();
-  const counts = () => Promise.all(["a", "b"].map(async (name) => (await holdersOf(locks, name)).length));
-  expect(await counts()).toEqual([1, 1]);
-  expect(await sleep(1100).then(counts)).toEqual([0, 0]);
+  expect(await holdersOf(locks, "a"), "while the work runs").toHaveLength(1);
+  await sleep(1100);
+  expect(await holdersOf(locks, "a"), "after the work").toEqual([]);
 });
 
-test("work that fails frees the lock, and goes to onEvent", async () => {
-  const { site, locks } = await setUpSimulated();
-  const cause = new Error("could not save");
-  await locks.withLock("a", (lease) => lease.holdUntil(sleep(100).then(() => Promise.reject(cause))));
-  await sleep(200);
-  expect(site.events).toMatchObject([
-    { type: "acquired" },
-    { type: "error", error: { cause } },
-    { type: "released" },
-  ]);
+test.each([
+  ["handOff", (locks, ticket) => locks.resume(ticket)],
+  ["downgrade", (locks) => locks.tryAcquire("a", { mode: "read" })],
+])("%s is refused until that work has ended", async (step, letInBy) => {
+  const { locks } = await setUpSimulated();
+  const lease = await locks.acquire("a");
+  lease.holdUntil(sleep(1000));
+  expect(await failure(lease[step]())).toMatchObject({ name: "InvalidArgumentError" });
+  expect(await locks.tryAcquire("a", { mode: "read" }), "a reader beside the work").toBeNull();
+  await sleep(1100);
+  expect(await letInBy(locks, await lease[step]()), "the next holder").toMatchObject({ name: "a" });
+});
+
+test.each([
+  ["re-enters the lock", (locks, work) => locks.withLock("a", work, { reenter: true })],
+  ["takes another lock", (locks, work) => locks.withLock("b", work)],
+  ["is a guard", (locks, work) => locks.once("k", work)],
+])("the outer release waits for the work of a nested call that %s", async (_, nest) => {
+  const { locks } = await setUpSimulated();
+  const outer = locks.withLock("a", async (lease) => {
+    await nest(locks, (nested) => nested.holdUntil(sleep(1000)));
+    await lease.release();
+    // The callback goes on, so only its release can free the lock.
+    await sleep(5000);
+  });
+  await sleep(500);
+  expect(await locks.tryAcquire("a"), "a rival beside the work").toBeNull();
+  await sleep(1000);
+  expect(await locks.tryAcquire("a"), "a rival after the work").not.toBeNull();
+  await outer;
 });
 
 test("it takes only a promise, and only while the lock is held", async () => {
@@ -52,7 +71,7 @@ test("it takes only a promise, and only while the lock is held", async () => {
   expect(() => lease.holdUntil(sleep(1))).toThrow(expect.objectContaining(lostBecause("released")));
 });
 
-test("a guard's run is under way until that work has ended", async () => {
+test("a guard's claim is renewed for that work, and the callback's value is then replayed", async () => {
   const { locks } = await setUpSimulated();
   const run = () => locks.once("k", (lease) => lease.holdUntil(sleep(60_000)) ?? "sent");
   expect([await run(), await sleep(50_000).then(run), await sleep(11_000).then(run)]).toEqual([

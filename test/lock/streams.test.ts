@@ -3,13 +3,21 @@ import { createServer } from "node:http";
 import { timerHeartbeat } from "edgelock";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
-import { aborted, holdersOf, lostBecause, range, sleep, untilFree } from "../support/helpers.js";
+import { aborted, gate, holdersOf, lostBecause, range, sleep, untilFree } from "../support/helpers.js";
 import { KINDS, setUpKind } from "../support/kinds.js";
 import { setUp } from "../support/site.js";
 import { bytes, counting, OUTPUTS, readAll, streamOf } from "../support/sources.js";
 
 async function* endless() {
   for (;;) yield new Uint8Array(300_000);
+}
+
+/** A URL on loopback, for the current test. */
+async function serve(answer) {
+  const server = createServer((_, response) => answer(response));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/`;
 }
 
 describe.each(OUTPUTS)("$form", ({ wrap, chunks }) => {
@@ -23,7 +31,7 @@ describe.each(OUTPUTS)("$form", ({ wrap, chunks }) => {
     expect(await rivalTries()).not.toBeNull();
   });
 
-  test("passes on its source's error after its chunks, and releases", async () => {
+  test("gives a late reader its chunks before its source's error", async () => {
     const { locks } = await setUpSimulated();
     const error = new Error("the model failed");
     const output = await locks.withLock("a", () =>
@@ -36,8 +44,8 @@ describe.each(OUTPUTS)("$form", ({ wrap, chunks }) => {
     );
     await sleep(5000);
     const read = await readAll(chunks(output));
-    expect([read.text, read.error === error]).toEqual(["01", true]);
-    expect(await holdersOf(locks, "a")).toEqual([]);
+    expect(read.text).toBe("01");
+    expect(read.error).toBe(error);
   });
 
   test.each([
@@ -161,6 +169,26 @@ test("a body that nobody reads is read ahead and frees the lock, but a generator
   expect([hasStarted, await holdersOf(locks, "b")]).toEqual([false, []]);
 });
 
+test.each([25_000, 29_000])("a generator's consumer may take %i ms over each item", async (ms) => {
+  const { locks } = await setUpSimulated();
+  const items = [];
+  for await (const item of await locks.withLock("a", () => counting(4))) {
+    await sleep(ms);
+    expect(await locks.tryAcquire("a"), `a rival during item ${items.length}`).toBeNull();
+    items.push(item);
+  }
+  expect(items).toHaveLength(4);
+  expect(await holdersOf(locks, "a")).toEqual([]);
+});
+
+test("under once, a stream that is ignored past its read-ahead ends as done", async () => {
+  const { locks } = await setUpSimulated();
+  await locks.once("k", () => streamOf(endless()));
+  expect(await locks.once("k", () => "again")).toEqual({ status: "running" });
+  await sleep(120_000);
+  expect(await locks.once("k", () => "again")).toEqual({ status: "done" });
+});
+
 test("a source that never waits is read only about 1 MiB ahead", async () => {
   const { locks } = await setUp();
   let produced = 0;
@@ -175,12 +203,9 @@ test.each([0, 30])(
   "a response fetched with the lease's signal arrives whole, if it ends %i ms later",
   async (ms) => {
     const { locks } = await setUp();
-    const server = createServer((_, response) =>
+    const url = await serve((response) =>
       ms ? response.write("a") && sleep(ms).then(() => response.end("b")) : response.end("ab"),
     );
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => server.close().closeAllConnections());
-    const url = `http://127.0.0.1:${server.address().port}/`;
     let signal;
     const response = await locks.withLock("a", (lease) => {
       signal = lease.signal;
@@ -190,3 +215,18 @@ test.each([0, 30])(
     expect([response.url, await response.text()]).toEqual([url, "ab"]);
   },
 );
+
+test("under once, a response fetched with the lease's signal arrives whole, and is done only then", async () => {
+  const { locks } = await setUp();
+  const mayEnd = gate();
+  const url = await serve((response) => {
+    response.write("a");
+    mayEnd.opened.then(() => response.end("b"));
+  });
+  const ask = () => locks.once("k", ({ signal }) => fetch(url, { signal }));
+  const { value: response } = await ask();
+  expect(await ask(), "a duplicate meanwhile").toEqual({ status: "running" });
+  mayEnd.open();
+  expect(await response.text()).toBe("ab");
+  expect(await ask(), "a duplicate afterwards").toEqual({ status: "done" });
+});

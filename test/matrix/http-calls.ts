@@ -20,18 +20,21 @@ async function throughHono(guard, handler, sent) {
   return response;
 }
 
-const FORMS = {
-  "edgelock/http": (guard, locks, options, handler, sent) => http[guard](locks, options, handler)(sent),
-  "edgelock/hono": (guard, locks, options, handler, sent) =>
-    throughHono(hono[guard](locks, options), handler, sent),
-};
+const FORMS = [
+  { path: "edgelock/http", guards: http, send: (guard, handler, sent) => guard(handler)(sent) },
+  {
+    path: "edgelock/hono",
+    guards: hono,
+    send: (guard, handler, sent) => throughHono(guard(), handler, sent),
+  },
+];
 
 const GUARDS = [
   { guard: "webhookGuard", options: { name: "shop", verify: (id) => ({ id }), key: ({ id }) => id } },
   { guard: "idempotencyGuard", options: { scope: () => "anna" }, lacksLease: true },
 ];
 
-export const HTTP_CALLS = Object.entries(FORMS).flatMap(([path, send]) =>
+export const HTTP_CALLS = FORMS.flatMap(({ path, guards, send }) =>
   GUARDS.map(({ guard, options, lacksLease }) => ({
     name: `${guard} of ${path}`,
     covers: `${path} ${guard}`,
@@ -41,7 +44,8 @@ export const HTTP_CALLS = Object.entries(FORMS).flatMap(([path, send]) =>
     records: true,
     async run({ locks, key, waitUntil }, work) {
       const handler = async (_, delivery) => responseOf(await work(delivery?.lease));
-      const response = await send(guard, locks, { ...options, waitUntil }, handler, request(key));
+      const guarding = (...rest) => guards[guard](locks, { ...options, waitUntil }, ...rest);
+      const response = await send(guarding, handler, request(key));
       // A plain value has travelled as JSON.
       return response.headers.get("content-type") === "application/json" ? response.json() : response;
     },

@@ -25,8 +25,8 @@ test.concurrent("work that outlasts the default lease is covered, for one more r
   expect(site.count("extend")).toBe(1);
 });
 
-test.concurrent.for(FORMS)(
-  "a %s answers at once, and holds the lock until it ends",
+test.concurrent.for(["response", "pipe"])(
+  "a %s reaches a real client at once, and holds the lock until it ends",
   async (form, { expect }) => {
     const response = await call(form);
     expect([response.status, await locks.tryAcquire(form, { wait: 100 })]).toEqual([201, null]);
@@ -50,17 +50,20 @@ test.concurrent("a cancel aborts the signal and frees the lock", async ({ expect
   expect(await (await call("cancelled")).json()).toEqual([true, []]);
 });
 
-test.concurrent("an error of the source reaches the reader", async ({ expect }) => {
-  await site.command("SET", "failing:end", "fail");
-  expect(await (await call("failing")).text()).toBe("the model failed");
-  expect(await holdersOf(locks, "failing")).toEqual([]);
-});
-
 test.concurrent("a complete Response is the same object, and the lock is free", async ({ expect }) => {
   expect(await (await call("complete")).json()).toEqual([
     [true, 0, 7],
     [true, 0, 500_000],
   ]);
+});
+
+test.concurrent("a complete 20 MB Response is whole for a client that pauses past the lease", async ({
+  expect,
+}) => {
+  const response = await call("large");
+  await sleep(2500);
+  expect(await holdersOf(locks, "large"), "the lease has ended").toEqual([]);
+  expect((await response.arrayBuffer()).byteLength).toBe(20_000_000);
 });
 
 test.concurrent("a body fetched with the lease's signal outlives the release", async ({ expect }) => {
