@@ -172,7 +172,8 @@ test("a body that nobody reads is read ahead and frees the lock, but a generator
 test.each([25_000, 29_000])("a generator's consumer may take %i ms over each item", async (ms) => {
   const { locks } = await setUpSimulated();
   const items = [];
-  for await (const item of await locks.withLock("a", () => counting(4))) {
+  // The first item comes 6 s into the lease, when what is left of it is too short for the consumer.
+  for await (const item of await locks.withLock("a", () => counting(4, 6000))) {
     await sleep(ms);
     expect(await locks.tryAcquire("a"), `a rival during item ${items.length}`).toBeNull();
     items.push(item);

@@ -60,7 +60,8 @@ test.concurrent("a complete Response is the same object, and the lock is free", 
 test.concurrent("a complete 20 MB Response is whole for a client that pauses past the lease", async ({
   expect,
 }) => {
-  const response = await call("large");
+  // Compressed, the body would fit in the socket's buffers, and the pause would hold nothing back.
+  const response = await fetch(`${worker.url}/large/large`, { headers: { "accept-encoding": "identity" } });
   await sleep(2500);
   expect(await holdersOf(locks, "large"), "the lease has ended").toEqual([]);
   expect((await response.arrayBuffer()).byteLength).toBe(20_000_000);
