@@ -18,15 +18,22 @@ const cross = (nestings, shapes) =>
 const ALONE = CALLS.map((call) => [call]);
 const PAIRS = CALLS.flatMap((outer) => CALLS.map((inner) => [outer, inner]));
 
-/** The three ways in which an inner call's work, and its failure, reach the call around it after it has answered. */
-const NESTED_SHAPES = [
-  "a stream that fails",
-  "a Response that is cancelled before it would fail",
-  "holdUntil work that fails",
-].map((wanted) => SHAPES.find(({ name }) => name === wanted));
+/** The shapes under which a pair is run by default: those whose work goes on after the inner call has answered. */
+const NESTED_SHAPES = {
+  node: [
+    "a Response that is cancelled before it would fail",
+    "a stream that fails",
+    "holdUntil work that fails",
+  ],
+  // A cell takes twice as long here. This is the one that leans most on the runtime's own streams.
+  workerd: ["a Response that is cancelled before it would fail"],
+};
 
-export const ALL_CELLS = [...cross(ALONE, SHAPES), ...cross(PAIRS, SHAPES)];
+const shapeNamed = (wanted) => SHAPES.find(({ name }) => name === wanted);
+const cellsWith = (nestedShapes) => [...cross(ALONE, SHAPES), ...cross(PAIRS, nestedShapes)];
 
-/** Every pair with every shape takes minutes, so it is run only on request, with `MATRIX=full`. */
-export const cellsFor = ({ MATRIX }) =>
-  MATRIX === "full" ? ALL_CELLS : [...cross(ALONE, SHAPES), ...cross(PAIRS, NESTED_SHAPES)];
+export const ALL_CELLS = cellsWith(SHAPES);
+
+/** Every pair with every shape takes over a minute, so it is run only on request, with `MATRIX=full`. */
+export const cellsFor = (runtime, { MATRIX }) =>
+  MATRIX === "full" ? ALL_CELLS : cellsWith(NESTED_SHAPES[runtime].map(shapeNamed));

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createLocks } from "edgelock";
 import { expect, test } from "vitest";
 import { CALLS } from "./calls.js";
-import { cellsFor } from "./cells.js";
+import { ALL_CELLS } from "./cells.js";
 import { DIFFERENCES, differenceAt } from "./differences.js";
 
 /** Public names that run no work of their caller's under a lease. Classes of error and constants need no entry. */
@@ -52,5 +52,5 @@ test.each(DIFFERENCES)("some cell differs from the rule because $reason", (diffe
     const found = differenceAt(cell, depth);
     return found?.reason === difference.reason && found.isRecorded !== cell.shape.succeeds;
   };
-  expect(cellsFor({}).some((cell) => cell.calls.some((_, depth) => differs(cell, depth)))).toBe(true);
+  expect(ALL_CELLS.some((cell) => cell.calls.some((_, depth) => differs(cell, depth)))).toBe(true);
 });

@@ -13,6 +13,6 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-for (const cell of cellsFor(process.env)) {
+for (const cell of cellsFor("node", process.env)) {
   test.concurrent(cell.name, async ({ expect }) => checkCell(expect, cell, await runCell(cell, redis)));
 }

@@ -7,6 +7,9 @@
  *   succeeds             whether every part succeeds; `succeedsIfReadOn`, if that differs when it is read to its end
  *   output               the form of the output that it returns, if it does
  *   outlasts             whether a part goes on after the callback
+ *   needsLease           whether the callback uses its lease
+ *   redirects, throws    whether the callback throws a redirect, or a failure
+ *   failsInBackground    whether what it gives to `holdUntil` fails
  */
 import { HTTPException } from "hono/http-exception";
 import { ignore, leaveEarly, readToEnd, source, streamOf, takeValue } from "./output.js";
@@ -23,7 +26,7 @@ function raise(thrown) {
 
 const CALLBACKS = [
   { name: "a value", work: () => "az", gives: "az", succeeds: true },
-  { name: "a throw", work: () => raise(FAILURE), gives: FAILURE.message, succeeds: false },
+  { name: "a throw", work: () => raise(FAILURE), gives: FAILURE.message, succeeds: false, throws: true },
   {
     name: "a redirect",
     work: () => raise(REDIRECT),

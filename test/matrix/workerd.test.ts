@@ -19,6 +19,6 @@ async function runInWorkerd({ name }) {
   return response.json();
 }
 
-for (const cell of cellsFor(process.env)) {
+for (const cell of cellsFor("workerd", process.env)) {
   test.concurrent(cell.name, async ({ expect }) => checkCell(expect, cell, await runInWorkerd(cell)));
 }
