@@ -69,7 +69,7 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
   const mostBytes = readInteger("maxBodyBytes", maxBodyBytes, 0);
   const client = guardClient(clientOf(locks), policy.space);
   client.store.assertSingle(policy.guard);
-  const template = readClaimRequest(client, policy.guard, guardOptions);
+  const template = { ...readClaimRequest(client, policy.guard, guardOptions), keepMs: policy.keepMs };
 
   function withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response> {
     const answered = readBody(request, mostBytes).then((body) =>
