@@ -20,6 +20,7 @@ import { type Poll, pollDelayMs } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { ClaimRequest } from "./options.js";
 import { completionOf, type Result } from "./record.js";
+import { noteGuard } from "./steps.js";
 import type { Stored } from "./stored-values.js";
 
 /** Why a caller need not, or may not, run the work. */
@@ -109,6 +110,7 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Clai
   if ("status" in grant) return grant;
   const { fingerprint, details } = request;
   const covered = await keep(client, grant, request);
+  noteGuard(covered, client, request);
   return {
     status: "claimed",
     covered,

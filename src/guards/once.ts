@@ -4,10 +4,11 @@ import { redirectIn, toThrowable } from "../core/redirects.js";
 import { run } from "../lease/run.js";
 import { ran } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
-import { readFunction, readOptions, readPeriod } from "../util/input.js";
+import { readFunction, readOptions } from "../util/input.js";
 import { claim } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import { rememberMsFor } from "./steps.js";
 import { keptAsExtra, keptIn, NOTHING, type Stored, storedValue } from "./stored-values.js";
 
 export interface OnceOptions extends GuardOptions {
@@ -31,7 +32,7 @@ export type OnceResult<T> =
   /** Another call is running the work, and may yet fail. */
   | { status: "running" };
 
-export const readRemember = (remember: unknown = "1d"): number => readPeriod("remember", remember);
+export { readRemember } from "./options.js";
 
 function replay<T>(stored: Stored): Remembered<T> {
   const kept = keptIn<T>(stored);
@@ -57,12 +58,12 @@ export function prepareOnce(
 ): { runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; request: ClaimRequest } {
   const { remember, isDone = redirectIn, ...options } = readOptions(given, ONCE_OPTIONS);
   const request = readClaimRequest(client, "once", options);
-  const keepMs = readRemember(remember);
+  const keepMs = rememberMsFor(remember);
   readFunction("isDone", isDone);
   client.store.assertSingle("once");
 
   async function runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>> {
-    const claimed = await claim(client, { ...request, spec: { ...request.spec, name } });
+    const claimed = await claim(client, { ...request, keepMs, spec: { ...request.spec, name } });
     if (claimed.status === "stored") return replay(claimed);
     if (claimed.status !== "claimed") return { status: "running" };
     const value = await run(claimed.covered, {

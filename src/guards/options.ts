@@ -1,7 +1,7 @@
 import { type LockOptions, type LockRequest, readRequest } from "../acquire/options.js";
 import type { Client } from "../client/client.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
-import type { Duration } from "../util/input.js";
+import { type Duration, readPeriod } from "../util/input.js";
 
 export interface GuardOptions extends Pick<LockOptions, "label" | "maxHold" | "waitUntil"> {
   /** How soon a killed run frees its key. Default 30 s. */
@@ -14,6 +14,8 @@ export interface GuardOptions extends Pick<LockOptions, "label" | "maxHold" | "w
 
 export const GUARD_OPTIONS = ["ttl", "wait", "label", "heartbeat", "maxHold", "waitUntil"] as const;
 
+export const readRemember = (remember: unknown = "1d"): number => readPeriod("remember", remember);
+
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */
   fingerprint?: string;
@@ -22,6 +24,8 @@ export interface ClaimRequest extends LockRequest {
   /** Whether an expired result will do while another run is under way. */
   takesStale?: boolean;
   failsFast?: boolean;
+  /** How long the run will be remembered. A guard that gives this has steps. */
+  keepMs?: number;
 }
 
 /** Handlers are not written with checkpoints, so even a claim whose `ttl` was chosen is renewed by default. */

@@ -1,0 +1,45 @@
+/** The runs that the running code is inside of. A `once` that is called during a guard's work is a step of it. */
+import type { Client } from "../client/client.js";
+import { SPACES } from "../core/spaces.js";
+import { type CoveredWork, enclosingWork } from "../lease/covered-work.js";
+import { sharedByCopies } from "../util/copies.js";
+import { type ClaimRequest, readRemember } from "./options.js";
+
+interface Run {
+  prefix: string;
+  /** The key of the `once` record that it will write, if it writes one. */
+  onceKey: string | undefined;
+  /** How long its steps must be remembered. Absent if it is no guard, and so has neither steps nor a claim. */
+  stepsKeepMs?: number;
+}
+
+const runs = sharedByCopies("runs", new WeakMap<CoveredWork, Run>());
+
+const enclosingRuns = (): Run[] => enclosingWork().flatMap((work) => runs.get(work) ?? []);
+
+/** Makes the calls inside this work its steps, if it is a guard that remembers its runs. */
+export function noteGuard(covered: CoveredWork, { prefix }: Client, request: ClaimRequest): void {
+  const { spec, keepMs, maxHoldMs } = request;
+  if (keepMs === undefined) return;
+  // A step is recorded before its guard is, by as much as the guard's claim can last.
+  const stepsKeepMs = keepMs + maxHoldMs + spec.ttlMs;
+  runs.set(covered, {
+    prefix,
+    onceKey: spec.space === SPACES.once ? String(spec.name) : undefined,
+    stepsKeepMs,
+  });
+}
+
+/** For work that will write a `once` record without having claimed its key. */
+export function noteOnce(covered: CoveredWork, { prefix }: Client, name: string): void {
+  runs.set(covered, { prefix, onceKey: name });
+}
+
+export const isEnclosingOnce = ({ prefix }: Client, name: string): boolean =>
+  enclosingRuns().some((run) => run.prefix === prefix && run.onceKey === name);
+
+/** The chosen period, or else the default raised to what the enclosing guards need. */
+export function rememberMsFor(remember: unknown): number {
+  const needs = remember === undefined ? enclosingRuns().map((run) => run.stepsKeepMs ?? 0) : [];
+  return Math.max(readRemember(remember), ...needs);
+}
