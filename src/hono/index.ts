@@ -3,13 +3,11 @@ import type { Context, Env, MiddlewareHandler, Next } from "hono";
 import { cloneRawRequest } from "hono/request";
 import { InvalidArgumentError } from "../core/errors.js";
 import { redirectIn } from "../core/redirects.js";
+import { readResponse } from "../http/handler-result.js";
 import * as http from "../http/index.js";
 import type { Locks } from "../locks/create-locks.js";
 
 type Guarded = (request: Request, c: Context, next: Next) => Promise<Response>;
-
-/** The route gave no response, which is for Hono to report. */
-class NoAnswer extends Error {}
 
 /** Gives the route's response without the headers of earlier middleware, which sets them afresh on a replay. */
 async function runRoute(request: Request, c: Context, next: Next): Promise<Response> {
@@ -18,8 +16,11 @@ async function runRoute(request: Request, c: Context, next: Next): Promise<Respo
   await next();
   // Hono has by now turned a throw into a response. That is the route's answer only if it is the thrown redirect.
   if (c.error && redirectIn(c.error)?.status !== c.res.status) throw c.error;
-  if (!c.finalized) throw new NoAnswer();
-  const own = new Response(c.res.body, c.res);
+  const given = c.finalized ? c.res : undefined;
+  // Hono merges its error page with what the route gave, and fails if that has no headers.
+  if (given && !given.headers?.entries) c.res = undefined;
+  const response = readResponse(given);
+  const own = new Response(response.body, response);
   for (const [name, value] of inherited) if (own.headers.get(name) === value) own.headers.delete(name);
   return own;
 }
@@ -50,7 +51,7 @@ const asMiddleware =
       const response = await guarded(await unreadRequest(c), c, next);
       c.res = c.finalized ? response : withInheritedHeaders(c, response);
     } catch (error) {
-      if (!(error instanceof NoAnswer) && !(c.error && error === c.error)) throw error;
+      if (!c.error || error !== c.error) throw error;
     }
   };
 

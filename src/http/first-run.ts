@@ -6,8 +6,9 @@ import type { Result } from "../guards/record.js";
 import { run } from "../lease/run.js";
 import type { Lease, Work } from "../lease/types.js";
 import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
-import { ignore } from "../util/time.js";
+import { deferred, ignore, within } from "../util/time.js";
 import { bytesOf, joined } from "./chunks.js";
+import { readResponse } from "./handler-result.js";
 import { Relay } from "./relay.js";
 import { toPayload } from "./stored-response.js";
 
@@ -18,6 +19,9 @@ export interface Remembering {
   isStatusFinal: boolean;
 }
 
+/** How long an answer waits for its record. Senders give up after as little as 3 s, and then send again. */
+const RECORD_PATIENCE_MS = 750;
+
 interface Answer {
   response: Response;
   /** Gives the response, or one that stands for it, to the framework in the way that the handler did. */
@@ -26,7 +30,7 @@ interface Answer {
 
 async function answerOf(handle: Work<Response>, lease: Lease): Promise<Answer> {
   try {
-    return { response: await handle(lease), deliver: (response) => response };
+    return { response: readResponse(await handle(lease)), deliver: (response) => response };
   } catch (thrown) {
     const redirect = redirectIn(thrown);
     if (!redirect) throw thrown;
@@ -47,7 +51,11 @@ interface PassedOn {
   isStreaming?: boolean;
 }
 
-async function passOn(response: Response, { covered, lease }: Claimed): Promise<PassedOn> {
+async function passOn(
+  response: Response,
+  { covered, lease }: Claimed,
+  recorded: Promise<unknown>,
+): Promise<PassedOn> {
   if (!hasUnreadBody(response))
     return { response, body: Promise.resolve(response.body ? undefined : joined([])) };
   const complete = await completeBodyOf(response);
@@ -58,26 +66,30 @@ async function passOn(response: Response, { covered, lease }: Claimed): Promise<
     // The release aborts `lease.signal`, and so discards the body of a response that was fetched with it.
     return { response: response.url ? response.clone() : response, body };
   }
-  const relay = new Relay(response, lease.signal, covered.ended);
+  const relay = new Relay(response, lease.signal, recorded);
   const reading = relay.read();
   covered.continueWith(reading);
   return { response: relay.response, body: reading.catch(ignore), isStreaming: true };
 }
 
-/** Answers after the record is written, or at once if some of the work goes on. */
+/** Answers after the record is written or has been waited for long enough, or at once if some of the work goes on. */
 export async function firstRun(
   claimed: Claimed,
   handle: Work<Response>,
   { keepMs, isRemembered, isStatusFinal }: Remembering,
 ): Promise<Response> {
   const { covered, lease, record } = claimed;
+  const finishing = deferred<PromiseSettledResult<Answer>>();
+  const recorded = finishing.promise.then((outcome) =>
+    within(covered.ended, RECORD_PATIENCE_MS, ignore).then(() => outcome),
+  );
 
   async function work(): Promise<Answer & { result?: Promise<Result> }> {
     const { response: given, deliver } = await answerOf(handle, lease);
     const isKept = isRemembered(given.status);
     // A copy, since middleware may add headers to the answer before its body has ended.
     const head = { status: given.status, headers: new Headers(given.headers) };
-    const { response, body, isStreaming } = await passOn(given, claimed);
+    const { response, body, isStreaming } = await passOn(given, claimed, recorded);
     if (!isKept) return { response, deliver };
 
     const bare = { payload: toPayload(head), barePayload: toPayload(head), extra: "", keepMs };
@@ -92,12 +104,21 @@ export async function firstRun(
     };
   }
 
-  const { response, deliver } = await run(covered, {
+  const running = run(covered, {
     work,
-    keep: (answer) => answer.result,
-    finish: ({ result, failure }) =>
-      result.status === "fulfilled" && (isStatusFinal || !failure) ? result.value?.then(record) : undefined,
+    keep: (answer) => answer,
+    finish({ result, failure }) {
+      finishing.resolve(result);
+      const stands = result.status === "fulfilled" && (isStatusFinal || !failure);
+      return stands ? result.value.result?.then(record) : undefined;
+    },
     answersAfterLoss: true,
   });
+  const { response, deliver } = await Promise.race([
+    keepAlive(running, covered.waitUntil),
+    recorded.then((outcome) =>
+      outcome.status === "fulfilled" ? outcome.value : Promise.reject(outcome.reason),
+    ),
+  ]);
   return deliver(response);
 }

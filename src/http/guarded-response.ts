@@ -1,6 +1,7 @@
 /** What both HTTP guards do, apart from finding a request's key. */
 
-import { InvalidArgumentError, LockError } from "../core/errors.js";
+import { InvalidArgumentError, LockError, RequestRefusedError } from "../core/errors.js";
+import { reportUncaught } from "../core/events.js";
 import { keepAlive } from "../core/platform.js";
 import { problem, problemFor } from "../core/problem.js";
 import type { GuardSpace } from "../core/spaces.js";
@@ -34,6 +35,8 @@ const DEFAULT_MAX_BODY_BYTES = 25 * 1024 * 1024;
 export interface Policy extends Remembering {
   /** The name that users know the guard by. */
   guard: string;
+  /** What its `error` events are named. */
+  name: string;
   space: GuardSpace;
   /** The answer to a duplicate when only the status of the first answer is known. */
   withoutBody(stored: StoredResponse): Response;
@@ -44,6 +47,10 @@ export interface ResponseGuard {
   /** Reads the body, and lets all of the answering finish even if the sender disconnects. */
   withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response>;
   respond(key: string, handle: Work<Response>, fingerprints?: Fingerprints): Promise<Response>;
+  /** Tells the program why a request was refused, since only the sender sees the answer. */
+  report(error: LockError): void;
+  /** Turns the refusal of an id or a scope that the program gave into its 400, and reports it. */
+  readOrReport(read: () => string): string | Response;
 }
 
 /** A failure that says nothing about the request, so that its sender should try again. */
@@ -54,15 +61,6 @@ export const isOutage = (error: unknown): error is LockError =>
 export const unavailable = (): Response =>
   problem("unavailable", "The service is unavailable.", { retryAfterMs: 1000 });
 
-/** Turns the refusal of a key or a scope into its 400. */
-export function readOrRefuse(read: () => string): string | Response {
-  try {
-    return read();
-  } catch (error) {
-    return problemFor(error);
-  }
-}
-
 /** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
 export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: Policy): ResponseGuard {
   const { maxBodyBytes = DEFAULT_MAX_BODY_BYTES, ...guardOptions } = options;
@@ -71,10 +69,31 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
   client.store.assertSingle(policy.guard);
   const template = { ...readClaimRequest(client, policy.guard, guardOptions), keepMs: policy.keepMs };
 
+  const report = (error: LockError): void => reportUncaught(client, policy.name, error);
+
+  function reported(refusal: Response, why: string, options?: ErrorOptions): Response {
+    report(new RequestRefusedError(`${policy.guard} answered ${refusal.status}: ${why}`, options));
+    return refusal;
+  }
+
+  /** Throws any error that is no refusal. */
+  const refusalFor = (cause: unknown): Response =>
+    reported(problemFor(cause), Object(cause).message, { cause });
+
+  function readOrReport(read: () => string): string | Response {
+    try {
+      return read();
+    } catch (error) {
+      return refusalFor(error);
+    }
+  }
+
   function withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response> {
-    const answered = readBody(request, mostBytes).then((body) =>
-      body ? answer(body) : problem("too-large", `The body is over ${mostBytes} bytes.`),
-    );
+    const answered = readBody(request, mostBytes).then((body) => {
+      if (body) return answer(body);
+      const refusal = problem("too-large", `The body is over ${mostBytes} bytes.`);
+      return reported(refusal, `the body is over \`maxBodyBytes\`, which is ${mostBytes}.`);
+    });
     return keepAlive(answered, template.waitUntil);
   }
 
@@ -87,7 +106,7 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
     client.store.database(policy.guard);
     const request: ClaimRequest = { ...template, spec: { ...template.spec, name: key }, ...fingerprints };
     const claimed = await claim(client, request).catch((error) => {
-      if (!isOutage(error)) return problemFor(error);
+      if (!isOutage(error)) return refusalFor(error);
       // The failure of Redis or of the heartbeat has already gone to `onEvent`.
       client.logUnheard(error);
       return unavailable();
@@ -106,5 +125,5 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
     return firstRun(claimed, handle, policy);
   }
 
-  return { withBody, respond };
+  return { withBody, respond, report, readOrReport };
 }

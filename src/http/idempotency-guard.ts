@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "../core/errors.js";
-import { problem } from "../core/problem.js";
+import { problem, problemFor } from "../core/problem.js";
 import { type GuardKey, readGuardName, readKey, readScope, requestName } from "../guards/keys.js";
 import { readRemember } from "../guards/once.js";
 import type { Locks } from "../locks/create-locks.js";
@@ -10,14 +10,13 @@ import {
   HTTP_GUARD_OPTIONS,
   type HttpGuardOptions,
   type PlatformArguments,
-  readOrRefuse,
   responseGuard,
 } from "./guarded-response.js";
 import { type Body, unread } from "./request-body.js";
 
 export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Who is calling, such as an authenticated user's id, so that nobody is given another's response. */
-  scope(request: Request, ...rest: Rest): Awaitable<GuardKey | null | undefined>;
+  scope(request: Request, ...rest: Rest): Awaitable<GuardKey | number | bigint | null | undefined>;
   /** Which service this is, such as `"billing"`. It then has keys of its own, and the request's host does not count. */
   name?: string;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
@@ -41,6 +40,15 @@ function readKeyHeader(header: string | null): string {
   throw new InvalidArgumentError("idempotency-key", "must be sent as a header of 1 to 255 characters.");
 }
 
+/** A bad header is the client's doing, so the program is not told. */
+function keyIn(header: string | null): string | Response {
+  try {
+    return readKeyHeader(header);
+  } catch (error) {
+    return problemFor(error);
+  }
+}
+
 /**
  * Carries out a request once for each `Idempotency-Key`, and gives its retries the same response.
  *
@@ -61,6 +69,7 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   readFunction("handler", handler);
   const guard = responseGuard(locks, guardOptions, {
     guard: "idempotencyGuard",
+    name: service ?? "idempotency",
     space: "request",
     keepMs: readRemember(remember),
     // No `Response` can be made to replay a status below 200.
@@ -74,7 +83,7 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
 
   async function answer(request: R, key: string, body: Body, rest: Rest): Promise<Response> {
     const given = await scope(request, ...rest);
-    const caller = readOrRefuse(() => readScope(given));
+    const caller = guard.readOrReport(() => readScope(given));
     if (caller instanceof Response) return caller;
     return guard.respond(
       await requestName(service, caller, key),
@@ -87,7 +96,7 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
     const header = request.headers.get("idempotency-key");
     const isUnguarded = SAFE_METHODS.includes(request.method) || (header === null && !required);
     if (isUnguarded) return handler(request, ...rest);
-    const key = readOrRefuse(() => readKeyHeader(header));
+    const key = keyIn(header);
     return key instanceof Response
       ? key
       : guard.withBody(request, (body) => answer(request, key, body, rest));

@@ -3,19 +3,33 @@ import { type LockError, RequestRefusedError } from "../core/errors.js";
 import { isControlFlow } from "../core/platform.js";
 import { problem } from "../core/problem.js";
 import { type Awaitable, isOutage, unavailable } from "./guarded-response.js";
+import { isTakenFrom, likelyVerdictIn, plainVerdictIn } from "./verdicts.js";
 
 export type Falsy = false | null | undefined;
 
-/** Libraries such as Shopify's refuse by returning an object, which would otherwise pass for an event. */
-const VERDICT_FIELDS = ["valid", "isValid", "verified"];
+type Report = (error: LockError) => void;
+
+export interface Verified<Event> {
+  event: Event;
+  /** Set if it may be a refusal after all. It then counts as an event only if its id is in it. */
+  doubt?: string | undefined;
+}
 
 const GAVE_NOTHING =
   "gave undefined, which refuses the delivery. If your library returns nothing for a good one, as Svix's does, " +
   "return the parsed body after calling it.";
 
-const gaveVerdict = (field: string): string =>
-  `gave an object whose \`${field}\` is false, which is a verdict and refuses the delivery. If that is a real ` +
-  "event with such a field, wrap it: return { event }.";
+function unauthorized(report: Report, cause?: string): Response {
+  if (cause) report(new RequestRefusedError(`\`verify\` ${cause}`));
+  return problem("unauthorized", "The signature could not be verified.");
+}
+
+export const refuseVerdict = (report: Report, verdict: string): Response =>
+  unauthorized(
+    report,
+    `gave ${verdict}, which looks like a verdict and refuses the delivery. Check your library's answer in ` +
+      "`verify`, and for a good delivery return true or { event }.",
+  );
 
 /** Libraries that load keys often wrap the failure in an error of their own. */
 function outageIn(thrown: unknown, depth = 5): LockError | undefined {
@@ -26,13 +40,10 @@ function outageIn(thrown: unknown, depth = 5): LockError | undefined {
 /** Resolves to the event, or to the answer that the sender gets in place of the handler's. */
 export async function verified<Event>(
   verify: () => Awaitable<Event | Falsy>,
-  report: (error: LockError) => void,
-): Promise<{ event: Event } | Response> {
-  function refuse(cause?: string): Response {
-    if (cause) report(new RequestRefusedError(`\`verify\` ${cause}`));
-    return problem("unauthorized", "The signature could not be verified.");
-  }
-
+  rawBody: string,
+  report: Report,
+): Promise<Verified<Event> | Response> {
+  const refuse = (cause?: string): Response => unauthorized(report, cause);
   let event: Event | Falsy;
   try {
     event = await verify();
@@ -48,6 +59,8 @@ export async function verified<Event>(
   if (!event) return refuse();
   if (event instanceof Response) return event;
   if (event instanceof Error) return refuse(`returned an error: ${event.message.slice(0, 200)}`);
-  const field = VERDICT_FIELDS.find((name) => Object(event)[name] === false);
-  return field ? refuse(gaveVerdict(field)) : { event };
+  const verdict = plainVerdictIn(event);
+  if (verdict) return refuseVerdict(report, verdict);
+  const doubt = likelyVerdictIn(event);
+  return doubt && !isTakenFrom(rawBody, event) ? refuseVerdict(report, doubt) : { event, doubt };
 }

@@ -1,26 +1,23 @@
-import type { LockError } from "../core/errors.js";
-import { reportUncaught } from "../core/events.js";
-import { guardClient } from "../guards/claim-space.js";
 import { type GuardKey, idAsKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
 import type { Lease } from "../lease/types.js";
-import { clientOf, type Locks } from "../locks/create-locks.js";
+import type { Locks } from "../locks/create-locks.js";
 import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
 import {
   type Awaitable,
   HTTP_GUARD_OPTIONS,
   type HttpGuardOptions,
   type PlatformArguments,
-  readOrRefuse,
   responseGuard,
 } from "./guarded-response.js";
 import { type Body, unread } from "./request-body.js";
 import { statusReplayOf } from "./stored-response.js";
-import { type Falsy, verified } from "./verification.js";
+import { keyFromEventAlone } from "./verdicts.js";
+import { type Falsy, refuseVerdict, verified } from "./verification.js";
 
 export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Keeps this endpoint's events apart from another's, such as `"stripe"`. */
   name: string;
-  /** Checks the signature and returns the event. A throw, a falsy answer or `{ valid: false }` is 401. */
+  /** Checks the signature. Return the event or `true` for a good delivery, and throw or return `false` for 401. */
   verify(rawBody: string, request: Request, ...rest: Rest): Awaitable<Event | Falsy>;
   /** The event's id. Return a `Response` to answer a handshake that has none. */
   key(
@@ -66,6 +63,7 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
   readFunction("handler", handler);
   const guard = responseGuard(locks, guardOptions, {
     guard: "webhookGuard",
+    name: endpoint,
     space: "webhook",
     keepMs: readPeriod("remember", remember),
     isRemembered: (status) => status >= 200 && status < 300,
@@ -75,19 +73,21 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     retryAfterMs: (claimLeftMs) => claimLeftMs,
   });
 
-  const report = (error: LockError): void =>
-    reportUncaught(guardClient(clientOf(locks), "webhook"), endpoint, error);
-
   async function answer(received: R, body: Body, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.
     const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
-    const verdict = await verified(() => verify(rawBody, received, ...rest), report);
+    const verdict = await verified(() => verify(rawBody, received, ...rest), rawBody, guard.report);
     if (verdict instanceof Response) return verdict;
-    const { event } = verdict;
+    const { event, doubt } = verdict;
 
     const request = unread(received, body);
-    const given = await key(event, request, ...rest);
-    const id = given instanceof Response ? given : readOrRefuse(() => readId(given));
+    const found = doubt
+      ? await keyFromEventAlone(key, event, [request, ...rest])
+      : { given: await key(event, request, ...rest) };
+    if (!found)
+      return refuseVerdict(guard.report, `${doubt} (and \`key\` did not take the id from it alone)`);
+    const { given } = found;
+    const id = given instanceof Response ? given : guard.readOrReport(() => readId(given));
     if (id instanceof Response) return id;
     return guard.respond(webhookName(endpoint, id), (lease) =>
       handler(unread(request, body), { event, lease }, ...rest),

@@ -164,6 +164,6 @@ test("a request that `verify` has read keeps its class and what middleware put o
   const guarded = http.webhookGuard(locks, options, async (request) =>
     Response.json([request instanceof FrameworkRequest, request.user, await request.text()]),
   );
-  const request = Object.assign(new FrameworkRequest(post({ body: "abc" })), { user: "u" });
-  expect(await (await guarded(request)).json()).toEqual([true, "u", "abc"]);
+  const request = Object.assign(new FrameworkRequest(post({ body: "a=1" })), { user: "u" });
+  expect(await (await guarded(request)).json()).toEqual([true, "u", "a=1"]);
 });
