@@ -3,14 +3,14 @@ local replay = {}
 
 replay.RECEIPT_LIFE_MS = 60000
 
--- `change` returns its reply, and then true if it has nothing to remember. It is given the value of
--- `other_key`, if any, which costs no further command.
-function replay.once(change, other_key)
-  local stored = redis.call("MGET", KEYS[#KEYS], other_key or KEYS[#KEYS])
+-- `change` returns its reply, and then true if it has nothing to remember. It is given the values of
+-- any further keys, which cost no further command.
+function replay.once(change, ...)
+  local stored = redis.call("MGET", KEYS[#KEYS], ...)
   if stored[1] then
     return stored[1]
   end
-  local reply, needs_no_receipt = change(stored[2])
+  local reply, needs_no_receipt = change(unpack(stored, 2))
   if not needs_no_receipt then
     redis.call("SET", KEYS[#KEYS], reply, "PX", tostring(replay.RECEIPT_LIFE_MS))
   end

@@ -1,5 +1,16 @@
 export { type BloomFilter, type BloomFilterOptions, type BloomItem, bloomFilter } from "./bloom-filter.js";
 export { type Counter, counter } from "./counter.js";
+export {
+  type Cancellation,
+  type Confirmation,
+  type Inventory,
+  type InventoryOptions,
+  inventory,
+  type Reservation,
+  type ReserveOptions,
+  type SaleRefund,
+  type StockLevels,
+} from "./inventory.js";
 export { type CountDown, type Latch, type LatchOptions, latch } from "./latch.js";
 export { type MapCache, type MapPage, mapCache } from "./map-cache.js";
 export {

@@ -1,13 +1,11 @@
 import { Wait } from "../acquire/wait.js";
 import { readWait } from "../client/settings.js";
 import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
-import { type GuardKey, idAsKey, readKey } from "../guards/keys.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import { isUnreachable } from "../redis/failures.js";
 import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { describeName } from "../store/spec.js";
-import { sha256 } from "../util/ids.js";
 import {
   type Duration,
   readDuration,
@@ -18,7 +16,7 @@ import {
 } from "../util/input.js";
 import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
-import { sharedObject } from "./shared-object.js";
+import { digestOf, type ObjectId, sharedObject } from "./shared-object.js";
 
 export interface LatchOptions {
   /** How many different ids open it: 1 to a million. */
@@ -36,7 +34,7 @@ export interface CountDown {
 
 export interface Latch {
   /** Counts `id`, unless it has been counted or the latch is open. */
-  countDown(id: GuardKey | number | bigint): Promise<CountDown>;
+  countDown(id: ObjectId): Promise<CountDown>;
   /** Polls until the latch is open. Throws `LockBusyError` if `wait` ends first. */
   wait(options?: { wait?: Duration; signal?: AbortSignal }): Promise<void>;
 }
@@ -45,12 +43,6 @@ function readTtl(ttl: unknown = "7d"): number {
   readPeriod("ttl", ttl);
   // A late request must still find the latch, or it would start a new one.
   return readDuration("ttl", ttl, ["1min", "366d"]);
-}
-
-/** Of one length, so that `count` bounds the latch's size. */
-async function digestOf(id: unknown): Promise<string> {
-  const key = readKey(idAsKey(id), "id");
-  return (await sha256(JSON.stringify(key))).slice(0, 32);
 }
 
 /**
@@ -93,7 +85,7 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
     countDown: async (id) =>
       run(
         scripts.latchCountDown,
-        { id: await digestOf(id), count, keepMs: ttlMs },
+        { id: await digestOf("id", id), count, keepMs: ttlMs },
         {
           last: (): CountDown => ({ isLast: true, remaining: 0 }),
           counted: (reply) => ({ isLast: false, remaining: reply.integer() }),

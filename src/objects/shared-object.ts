@@ -1,8 +1,10 @@
 /** What the objects have in common: their keys, and running a script so that it counts once. */
-import type { Client } from "../client/client.js";
+import { type GuardKey, idAsKey, readKey } from "../guards/keys.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
+import type { Attempt } from "../store/lock-store.js";
+import { sha256 } from "../util/ids.js";
 import { readText } from "../util/input.js";
 import { ignore } from "../util/time.js";
 import { decodeValue } from "../util/values.js";
@@ -11,9 +13,13 @@ interface RunOptions {
   signal?: AbortSignal | undefined;
   /** Called as a try of a change fails, and so may yet land. Not if calls elsewhere share its id. */
   onDoubt?: () => void;
+  /** How many request timeouts it may take in all. */
+  timeouts?: number;
+  /** The suffixes of keys that only this request needs. They follow the object's own. */
+  alsoKeys?: string[];
 }
 
-type Run = <T, Args extends ScriptArgs>(
+export type Run = <T, Args extends ScriptArgs>(
   script: Script<Args>,
   args: NoInfer<Args>,
   readers: Readers<T>,
@@ -24,6 +30,8 @@ export interface SharedObject {
   read: Run;
   /** Adds a receipt as the last key, which `lua/include/replay.lua` uses. */
   change: Run;
+  /** For a change that may take several requests. They share one receipt, so at most one of them counts. */
+  beginChange(): Run;
 }
 
 interface Layout {
@@ -43,20 +51,26 @@ export function sharedObject(
   client.store.assertSingle(kind);
   readText("name", name);
 
-  const runWith =
-    (nextId?: Client["nextId"]): Run =>
-    (script, args, readers, { signal, onDoubt = ignore } = {}) => {
+  const runAs =
+    (change?: Pick<Attempt, "id" | "ownsId">): Run =>
+    (script, args, readers, { onDoubt = ignore, alsoKeys = [], ...options } = {}) => {
       const db = client.store.database(kind);
-      const change = nextId?.();
-      const allSuffixes = change ? [...suffixes, `receipt:${change.id}`] : suffixes;
-      const keys = allSuffixes.map((suffix) => db.keys.of(space, name, suffix));
-      return db.run(
-        script,
-        { name, space, keys, args, signal, onFailure: change?.ownsId ? onDoubt : ignore },
-        readers,
-      );
+      const receipt = change ? [`receipt:${change.id}`] : [];
+      const keys = [...suffixes, ...alsoKeys, ...receipt].map((suffix) => db.keys.of(space, name, suffix));
+      const onFailure = change?.ownsId ? onDoubt : ignore;
+      return db.run(script, { ...options, name, space, keys, args, onFailure }, readers);
     };
-  return { read: runWith(), change: runWith(() => client.nextId()) };
+  const beginChange = (): Run => runAs(client.nextId());
+  return { read: runAs(), change: (...request) => beginChange()(...request), beginChange };
+}
+
+/** Text, a whole number, or a list of parts. */
+export type ObjectId = GuardKey | number | bigint;
+
+/** 32 hex digits, so that the number of ids bounds a record's size. */
+export async function digestOf(argument: string, id: unknown): Promise<string> {
+  const key = readKey(idAsKey(id), argument);
+  return (await sha256(JSON.stringify(key))).slice(0, 32);
 }
 
 /** Reads what `lua/include/page.lua` wrote. */

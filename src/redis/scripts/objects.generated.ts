@@ -6,8 +6,8 @@ import * as include from "./include.generated.js";
 export const bloomAdd: Script<{ settings: string; positions: string }> = {
   args: ["settings","positions"],
   parts: ["local ARGS={settings=ARGV[1],positions=ARGV[2]}\n", include.text, include.bloom, include.replay, "return replay.once(function()\nlocal exists, refusal = bloom.check()\nif not exists then\nredis.call(\"SET\", KEYS[2], ARGS.settings)\nend\nreturn refusal or bloom.visit(true)\nend)\n"],
-  sha: "4cc821a77624e8bb5907626f76013be1a4b3f734",
-  keyLockingSha: "fe028f5f71f570e0a06410f1e73ea40b46951062",
+  sha: "32172093d3d92ba498d085ab748bba6b7f0837a2",
+  keyLockingSha: "c127f2fdb114fbb4d513964acb296b7218b9e35b",
 };
 
 export const bloomHas: Script<{ settings: string; positions: string }> = {
@@ -20,8 +20,8 @@ export const bloomHas: Script<{ settings: string; positions: string }> = {
 export const counterAdd: Script<{ delta: number }> = {
   args: ["delta"],
   parts: ["local ARGS={delta=tonumber(ARGV[1])}\n", include.replay, include.text, "local LARGEST_SAFE_INTEGER = 2 ^ 53 - 1\nreturn replay.once(function()\nlocal sum = tonumber(redis.call(\"GET\", KEYS[1]) or \"0\") + ARGS.delta\nif math.abs(sum) > LARGEST_SAFE_INTEGER then\nreturn \"overflow\"\nend\nredis.call(\"SET\", KEYS[1], text.number(sum))\nreturn text.reply({ \"value\", sum })\nend)\n"],
-  sha: "69030c45b6d444f79849b9d8922f5cbf52ca7c53",
-  keyLockingSha: "16f66a6c6615e2771b34711dd3d1fa4aa8dddff4",
+  sha: "3fefb101f41e29f294e7e94dfd1d3fe0ce48e0bf",
+  keyLockingSha: "c77e70adf56fbafdf764e147d56bccd361a45461",
 };
 
 export const counterGet: Script<Record<string, never>> = {
@@ -34,8 +34,50 @@ export const counterGet: Script<Record<string, never>> = {
 export const counterSet: Script<{ value: string; expected: string }> = {
   args: ["value","expected"],
   parts: ["local ARGS={value=ARGV[1],expected=ARGV[2]}\n", include.replay, "return replay.once(function()\nif ARGS.expected ~= \"any\" and (redis.call(\"GET\", KEYS[1]) or \"0\") ~= ARGS.expected then\nreturn \"differs\"\nend\nredis.call(\"SET\", KEYS[1], ARGS.value)\nreturn \"set\"\nend)\n"],
-  sha: "762e1523d49916c475da2ddcbc8af393662cd863",
-  keyLockingSha: "daac953e50581255eb511442777018df77f5d5de",
+  sha: "834452f3af95653a6ac0bb583bcd6c31609574ab",
+  keyLockingSha: "067b57ae1a08688c4a9c399b6f6ba946d9f5cc6c",
+};
+
+export const inventoryCancel: Script<{ stamp: number; insists: boolean; id: string; stock: number }> = {
+  args: ["stamp","insists","id","stock"],
+  parts: ["local ARGS={stamp=tonumber(ARGV[1]),insists=ARGV[2]==\"1\",id=ARGV[3],stock=tonumber(ARGV[4])}\n", include.replay, include.text, include.sales, include.clock, include.stamp, include.order, include.reservations, "return order.change(function(_, sale)\nif sale then\nreturn sales.reply(sale)\nend\nlocal held = reservations.find(ARGS.id)\nreturn \"cancelled\", held and function()\nreservations.remove({ held })\nend\nend)\n"],
+  sha: "68043acd234d68a4128d0d9bb4c633d91a85d96a",
+  keyLockingSha: "ecea425f69d1419421644a6389e2707f41a2c16e",
+};
+
+export const inventoryClear: Script<{ stamp: number; insists: boolean }> = {
+  args: ["stamp","insists"],
+  parts: ["local ARGS={stamp=tonumber(ARGV[1]),insists=ARGV[2]==\"1\"}\n", include.replay, include.text, include.sales, include.clock, include.stamp, "local reservations_key, cleared_key = KEYS[2], KEYS[3]\nreturn replay.once(function(cleared)\nlocal latest = math.max(tonumber(cleared or \"0\"), sales.read().changed)\nif not (stamp.is_recent and stamp.follows(latest)) then\nreturn stamp.late(latest)\nend\nredis.call(\"UNLINK\", sales.key, reservations_key)\nstamp.note(cleared_key, latest)\nreturn \"cleared\"\nend, cleared_key)\n"],
+  sha: "c4d213c8718ad50ac555de3d163a3fb4b3ecab0a",
+  keyLockingSha: "0bdb58412072f90000c163d91fbc73a8c78c3906",
+};
+
+export const inventoryConfirm: Script<{ stamp: number; insists: boolean; id: string; stock: number }> = {
+  args: ["stamp","insists","id","stock"],
+  parts: ["local ARGS={stamp=tonumber(ARGV[1]),insists=ARGV[2]==\"1\",id=ARGV[3],stock=tonumber(ARGV[4])}\n", include.replay, include.text, include.sales, include.clock, include.stamp, include.order, include.reservations, "return order.change(function(totals, sale)\nif sale then\nreturn sales.reply(sale)\nend\nlocal held = reservations.find(ARGS.id)\nif not (held and held.is_live) then\nreturn \"expired\"\nend\nreturn sales.reply({ status = \"confirmed\", units = held.units }),\nfunction()\nsales.confirm(totals, held)\nreservations.remove({ held })\nend\nend)\n"],
+  sha: "587bc6c9ca37ac45bf6af91f555c9c25835bad83",
+  keyLockingSha: "b7785b21f952e10f591b33f52158218b36a7de63",
+};
+
+export const inventoryPeek: Script<{ stock: number; stamp: number }> = {
+  args: ["stock","stamp"],
+  parts: ["local ARGS={stock=tonumber(ARGV[1]),stamp=tonumber(ARGV[2])}\n", include.clock, include.text, include.reservations, include.sales, "local totals = sales.read()\nif ARGS.stock >= 0 and totals.stock >= 0 and ARGS.stock ~= totals.stock and ARGS.stamp >= totals.changed then\nlocal changed = math.max(totals.changed, math.min(ARGS.stamp, clock.micros))\nredis.pcall(\"HSET\", sales.key, \"stock\", text.number(ARGS.stock), \"changed\", text.number(changed))\nend\nreturn text.reply({\n\"levels\",\ntotals.stock,\nreservations.live_units(reservations.ALL, totals.bits),\ntotals.sold,\n})\n"],
+  sha: "f06896a6b372981c0c39eabacfb1c36505ea76ba",
+  keyLockingSha: "b9de62b75e880e72628ec7d89593568e7ab27f7e",
+};
+
+export const inventoryRefund: Script<{ stamp: number; insists: boolean; id: string; stock: number }> = {
+  args: ["stamp","insists","id","stock"],
+  parts: ["local ARGS={stamp=tonumber(ARGV[1]),insists=ARGV[2]==\"1\",id=ARGV[3],stock=tonumber(ARGV[4])}\n", include.replay, include.text, include.sales, include.clock, include.stamp, include.order, "return order.change(function(totals, sale)\nif not sale then\nreturn \"not-sold\"\nend\nreturn \"refunded\", sale.status == \"confirmed\" and function()\nsales.refund(totals, sale)\nend\nend)\n"],
+  sha: "525dfa443423f8274a204b79cf1466de7a4d22a5",
+  keyLockingSha: "46878ef4faecf4c06f9db325d144c87ee3c65693",
+};
+
+export const inventoryReserve: Script<{ stamp: number; insists: boolean; id: string; stock: number; units: number; owner: string; perOwner: number; ttlMs: number }> = {
+  args: ["stamp","insists","id","stock","units","owner","perOwner","ttlMs"],
+  parts: ["local ARGS={stamp=tonumber(ARGV[1]),insists=ARGV[2]==\"1\",id=ARGV[3],stock=tonumber(ARGV[4]),units=tonumber(ARGV[5]),owner=ARGV[6],per_owner=tonumber(ARGV[7]),ttl_ms=tonumber(ARGV[8])}\n", include.clock, include.replay, include.text, include.sales, include.stamp, include.order, include.reservations, "local MOST_ENTRIES = 500000\nlocal LEAST_RENEWAL_MS = 1000\nlocal wanted = { id = ARGS.id, units = ARGS.units, owner = ARGS.owner, expiry = clock.now + ARGS.ttl_ms }\nlocal function reserved(held)\nreturn text.reply({ \"reserved\", held.units, held.expiry })\nend\nlocal function renew(held, is_overtaken)\nif held.units ~= wanted.units or held.owner ~= wanted.owner then\nreturn \"mismatch\"\nend\nlocal moved_ms = math.abs(wanted.expiry - held.expiry)\nif moved_ms == 0 or (is_overtaken and moved_ms < LEAST_RENEWAL_MS) then\nreturn reserved(held)\nend\nreturn reserved(wanted), function()\nreservations.add(wanted)\nreservations.remove({ held })\nend\nend\nlocal function is_over_limit(totals)\nif ARGS.per_owner == 0 then\nreturn false\nend\nlocal owned = sales.sold_to(ARGS.owner) + reservations.live_units(ARGS.owner, totals.bits)\nreturn ARGS.units > ARGS.per_owner - owned\nend\nlocal function has_room(totals, expired)\nlocal growth = #reservations.members_of({ wanted }) - #reservations.members_of(expired)\nreturn totals.sales + redis.call(\"ZCARD\", reservations.key) + growth <= MOST_ENTRIES\nend\nlocal function reserve(totals, lapsed)\nif ARGS.units > ARGS.stock - totals.sold - reservations.live_units(reservations.ALL, totals.bits) then\nreturn \"sold-out\"\nend\nif is_over_limit(totals) then\nreturn \"over-limit\"\nend\nlocal expired = reservations.some_expired()\nif not has_room(totals, expired) then\nreturn \"full\"\nend\nexpired[#expired + 1] = lapsed\nreturn reserved(wanted),\nfunction()\nlocal bits = reservations.bits_in(ARGS.units)\nif bits > totals.bits then\nsales.write({ bits = bits, stock = ARGS.stock })\nend\nreservations.add(wanted)\nreservations.remove(expired)\nend\nend\nlocal reply = order.change(function(totals, sale, is_overtaken)\nif sale then\nreturn sales.reply(sale)\nend\nlocal held = reservations.find(ARGS.id)\nif held and held.is_live then\nreturn renew(held, is_overtaken)\nend\nreturn reserve(totals, held)\nend)\nreturn text.reply({ reply, clock.now })\n"],
+  sha: "2da453885f592dba0dc74d8d2d80db6ced8c3443",
+  keyLockingSha: "feefd231a010453b37ce4ff562af27e68ef00bd3",
 };
 
 export const latchCountDown: Script<{ count: number; keepMs: number; id: string }> = {
@@ -55,8 +97,8 @@ export const latchPoll: Script<{ count: number; keepMs: number }> = {
 export const mapDelete: Script<{ field: string }> = {
   args: ["field"],
   parts: ["local ARGS={field=ARGV[1]}\n", include.clock, include.text, include.map, include.replay, "return replay.once(function()\nlocal stored = redis.call(\"HGET\", map.values, ARGS.field)\nif stored then\nmap.remove({ ARGS.field })\nmap.fit_life()\nend\nreturn map.live_value(stored) and \"deleted\" or \"absent\"\nend)\n"],
-  sha: "ea2121762331e979a9271b9135138c3774657da6",
-  keyLockingSha: "ae47caccdc784257e7d0d63806fb6297c0d7a98d",
+  sha: "18ee1934b485b57a33d53f67d9ee21265ca9008b",
+  keyLockingSha: "e98a13479b49aa4bb5edf7883cf87d0546544cca",
 };
 
 export const mapEntries: Script<{ after: string }> = {
@@ -76,8 +118,8 @@ export const mapGet: Script<{ field: string }> = {
 export const mapSet: Script<{ field: string; ttlMs: number; value: string }> = {
   args: ["field","ttlMs","value"],
   parts: ["local ARGS={field=ARGV[1],ttl_ms=tonumber(ARGV[2]),value=ARGV[3]}\n", include.clock, include.text, include.map, include.replay, "local MOST_BYTES = 75e6\nlocal MOST_SWEEPS = 26\nlocal function total_with(size)\nlocal sizes, total = map.sizes({ ARGS.field })\nlocal growth = size - tonumber(sizes[1] or \"0\")\nreturn (growth <= 0 or total + growth <= MOST_BYTES) and total + growth\nend\nlocal function forget_removed()\nlocal cursor = redis.call(\"HGET\", map.values, map.CURSOR) or \"0\"\nlocal found = redis.call(\"HSCAN\", map.values, cursor, \"MATCH\", \"#*\", \"COUNT\", text.number(map.BATCH))\nredis.call(\"HSET\", map.values, map.CURSOR, found[1])\nlocal fields = {}\nfor index = 1, math.min(#found[2], 4 * map.BATCH), 2 do\nfields[#fields + 1] = found[2][index]:sub(2)\nend\nlocal _, dead = map.sort_out(fields)\nmap.remove(dead)\nend\nlocal function make_room(size)\nfor _ = 1, MOST_SWEEPS do\nif not map.sweep(map.BATCH) then\nbreak\nend\nlocal total = total_with(size)\nif total then\nreturn total\nend\nend\nforget_removed()\nreturn total_with(size)\nend\nreturn replay.once(function()\nlocal expiry = text.number(ARGS.ttl_ms > 0 and clock.now + ARGS.ttl_ms or map.NEVER)\nlocal stored = expiry .. \" \" .. ARGS.value\nlocal size = map.size_of(ARGS.field, #stored)\nmap.sweep()\nlocal total = total_with(size) or make_room(size)\nif not total then\nreturn \"full\"\nend\nlocal notes = { \"#\" .. ARGS.field, text.number(size), map.TOTAL, text.number(total) }\nredis.call(\"HSET\", map.values, ARGS.field, stored, unpack(notes))\nif redis.call(\"ZADD\", map.expiries, expiry, ARGS.field) == 1 then\nredis.call(\"ZADD\", map.order, \"0\", ARGS.field)\nend\nmap.fit_life()\nreturn \"set\"\nend)\n"],
-  sha: "9b64ecc50da90f0690db2e12e7eada13b54359b4",
-  keyLockingSha: "c335a3d34976dd7daccba5db053d78de25ef02c7",
+  sha: "c3a7dd545981d32f49240e78ded4fddeeeb8ee7d",
+  keyLockingSha: "bb274c33cd48d1853660c1fcde9b1e9e63da56d4",
 };
 
 export const mapSize: Script<Record<string, never>> = {
@@ -90,8 +132,8 @@ export const mapSize: Script<Record<string, never>> = {
 export const rateAcquire: Script<{ limit: number; perMs: number; permits: number; keepsRefusal: boolean }> = {
   args: ["limit","perMs","permits","keepsRefusal"],
   parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3]),keeps_refusal=ARGV[4]==\"1\"}\n", include.clock, include.replay, include.text, include.window, "local log = KEYS[1]\nreturn replay.once(function()\nlocal left, oldest, newest = window.read()\nif ARGS.permits > left then\nlocal room_in = window.ms_until_free(oldest, ARGS.permits - left)\nreturn text.reply({ \"refused\", math.max(0, left), room_in }), not ARGS.keeps_refusal\nend\nlocal at = math.max(clock.micros, newest.at + 1)\nredis.call(\"ZADD\", log, text.number(at), window.member(newest.after, newest.after + ARGS.permits))\nredis.call(\"PEXPIRE\", log, text.number(ARGS.per_ms + (at - clock.micros) / 1000 + 1000))\nreturn text.reply({ \"allowed\", left - ARGS.permits })\nend)\n"],
-  sha: "07e4667abbeb34756d2f387e56a336bd2fb68087",
-  keyLockingSha: "69a1580fe1f7f345de32d550a09f69ba8c19d070",
+  sha: "cd2e8e11d6b1bfcdfe3f4a943748aedcb7737038",
+  keyLockingSha: "8f179b6fa563678a0b89510f870b1266f8beca94",
 };
 
 export const ratePeek: Script<{ limit: number; perMs: number }> = {
@@ -104,22 +146,22 @@ export const ratePeek: Script<{ limit: number; perMs: number }> = {
 export const rateRefund: Script<{ limit: number; perMs: number; permits: number; upTo: number; askedAt: number }> = {
   args: ["limit","perMs","permits","upTo","askedAt"],
   parts: ["local ARGS={limit=tonumber(ARGV[1]),per_ms=tonumber(ARGV[2]),permits=tonumber(ARGV[3]),up_to=tonumber(ARGV[4]),asked_at=tonumber(ARGV[5])}\n", include.clock, include.replay, include.text, include.window, "local log = KEYS[1]\nlocal MOST_GRANTS = 25000\nlocal function remove_from(oldest)\nlocal seen = redis.call(\"ZCOUNT\", log, text.number(oldest.at), text.number(ARGS.up_to))\nlocal furthest = window.grant_at(oldest.rank + math.min(seen, MOST_GRANTS) - 1)\nlocal permits = math.min(ARGS.permits, window.permits_in(oldest, furthest))\nlocal last = window.freeing(oldest, permits)\nlocal kept = window.permits_in(oldest, last) - permits\nif kept == 0 then\nredis.call(\"ZREMRANGEBYSCORE\", log, text.number(oldest.at), text.number(last.at))\nreturn permits\nend\nredis.call(\"ZREMRANGEBYSCORE\", log, text.number(oldest.at), text.number(last.at - 1))\nredis.call(\"ZADD\", log, text.number(last.at), window.member(last.after - kept, last.after))\nredis.call(\"ZREM\", log, window.member(last.before, last.after))\nreturn permits\nend\nreturn replay.once(function()\nlocal left, oldest = window.read()\nlocal is_too_late = clock.now >= ARGS.asked_at + replay.RECEIPT_LIFE_MS\nlocal refunded = oldest and oldest.at <= ARGS.up_to and not is_too_late and remove_from(oldest) or 0\nreturn text.reply({ \"refunded\", refunded, math.max(0, left + refunded) })\nend)\n"],
-  sha: "a178d41386cc9ed8777b38fa21673e87461cfbe0",
-  keyLockingSha: "7550c4780e809a9cc0c89e280be4180ea4896501",
+  sha: "2296b52bba2bbf0b623aa721044cb5549c770d76",
+  keyLockingSha: "f577ffaad41a4c46e21ae77a1d698beba682fada",
 };
 
 export const rateReset: Script<{ upTo: number }> = {
   args: ["upTo"],
   parts: ["local ARGS={up_to=tonumber(ARGV[1])}\n", include.replay, include.text, "local log = KEYS[1]\nlocal MOST_GRANTS = 25000\nreturn replay.once(function()\nlocal seen = redis.call(\"ZCOUNT\", log, \"-inf\", text.number(ARGS.up_to))\nif seen > 0 then\nredis.call(\"ZREMRANGEBYRANK\", log, \"0\", text.number(math.min(seen, MOST_GRANTS) - 1))\nend\nif seen > MOST_GRANTS then\nreturn \"more\", true\nend\nreturn \"cleared\"\nend)\n"],
-  sha: "a889bfe72ccbd00e11fd70a8dd9f5ce88623d8b8",
-  keyLockingSha: "780c4f641bc4e670ca9e02d0d73af18e1f10a2a5",
+  sha: "d6fce986deebfee0a9a74879af22e891e6c2539a",
+  keyLockingSha: "0118a9b8e6ed394425bcb83fc3fc0ec706be44c8",
 };
 
 export const topicPublish: Script<{ retain: string; value: string }> = {
   args: ["retain","value"],
   parts: ["local ARGS={retain=ARGV[1],value=ARGV[2]}\n", include.text, include.ledger, include.replay, include.stream, "local DEFAULT_RETAIN = \"1000\"\nlocal MOST_BYTES = 75e6\nlocal BYTES_AROUND_A_VALUE = 48\nlocal MOST_DROPPED = 25000\nlocal function first_id()\nlocal time = redis.call(\"TIME\")\nreturn text.number(time[1] * 1000 + math.floor(time[2] / 1000)) .. \"-1\"\nend\nlocal function catch_up(book, last)\nlocal run = book.runs[#book.runs]\nif last ~= (run and run.last or 0) then\nbook.first = last - redis.call(\"XLEN\", stream.key) + 1\nbook.runs = run and run.last < last and book.runs or {}\nledger.add(book, last, 0)\nend\nend\nreturn replay.once(function(stored_ledger)\nlocal last_id, last_retain = stream.last()\nlocal retain = ARGS.retain ~= \"0\" and ARGS.retain or last_retain or DEFAULT_RETAIN\nlocal id = last_id == stream.BEFORE_FIRST and first_id() or stream.id_after(last_id)\nlocal began, count = stream.split(id)\nlocal book = ledger.parse(stored_ledger, began)\ncatch_up(book, count - 1)\nledger.add(book, count, #ARGS.value + BYTES_AROUND_A_VALUE)\nlocal first = math.max(book.first, count - tonumber(retain) + 1, ledger.first_within(book, MOST_BYTES))\nbook.first = math.min(first, book.first + MOST_DROPPED)\nlocal kept = text.number(count - book.first + 1)\nredis.call(\"XADD\", stream.key, \"MAXLEN\", kept, id, \"value\", ARGS.value, \"retain\", retain)\nledger.save(book)\nreturn text.reply({ \"published\", id })\nend, ledger.key)\n"],
-  sha: "1a8d0c49bbcbe4f106c347bebc391f263fad7419",
-  keyLockingSha: "2b4dd50ac362a97ff7f3f0a6502bba3da63721ae",
+  sha: "f21e183946970a63ef1e42b5869fd41cfbb59baf",
+  keyLockingSha: "c332dbef7c85a818e8cf0a766fa2ac7e6c8a802f",
 };
 
 export const topicRead: Script<{ after: string; most: number }> = {
