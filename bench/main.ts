@@ -13,10 +13,12 @@ import { peers } from "./suites/peers.js";
 import { policies } from "./suites/policies.js";
 import { progress } from "./suites/progress.js";
 import { readers } from "./suites/readers.js";
+import { sale } from "./suites/sale.js";
 import { scale } from "./suites/scale.js";
 import { size } from "./suites/size.js";
 
 const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
+  sale,
   peers,
   kinds,
   guards,
@@ -31,7 +33,7 @@ const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   size,
   chart,
 };
-const DEFAULT_SUITES = ["peers", "kinds", "guards"];
+const DEFAULT_SUITES = ["sale", "peers", "kinds", "guards"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : DEFAULT_SUITES;
 const unknown = chosen.find((name) => !(name in SUITES));

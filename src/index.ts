@@ -1,10 +1,12 @@
-export type { LockOptions } from "./acquire/options.js";
+export type { LockOptions, WithLockOptions } from "./acquire/options.js";
 export type { TryResult } from "./acquire/take.js";
 export type { ConnectionOptions, LocksOptions } from "./client/client.js";
 export type { Heartbeat, HeartbeatLease } from "./client/heartbeat.js";
 export type { LockDefaults } from "./client/settings.js";
 export {
   BackgroundWorkError,
+  CommitUnknownError,
+  ConflictError,
   HeartbeatError,
   InvalidArgumentError,
   LeaseLostError,
@@ -20,6 +22,7 @@ export type { LockEvent, LockEventListener, LockName } from "./core/events.js";
 export type { WaitUntil } from "./core/platform.js";
 export type { GuardKind, LockKind } from "./core/spaces.js";
 export { type Fenced, fenced } from "./data/fenced.js";
+export { type Transaction, type TransactionOptions, transaction } from "./data/transaction.js";
 export type { DebounceOptions, DebounceResult } from "./guards/debounce.js";
 export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";

@@ -1,6 +1,6 @@
 import { KEY_LOCKING_FLAG, type Script } from "../src/redis/script.js";
 import { batch } from "../src/redis/scripts/batch.generated.js";
-import * as fenced from "../src/redis/scripts/fenced.generated.js";
+import * as data from "../src/redis/scripts/data.generated.js";
 import * as guards from "../src/redis/scripts/guards.generated.js";
 import * as lock from "../src/redis/scripts/lock.generated.js";
 import * as metrics from "../src/redis/scripts/metrics.generated.js";
@@ -11,7 +11,7 @@ import type { Engine } from "../src/testing/engine.js";
 const scripts: Record<string, Script> = {
   batch,
   ...lock,
-  ...fenced,
+  ...data,
   ...guards,
   ...objects,
   ...metrics,

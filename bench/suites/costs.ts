@@ -1,5 +1,5 @@
 /** Requests and billed commands for one call of each operation, on keys that already exist. */
-import { createLocks, fenced } from "../../src/index.js";
+import { createLocks, fenced, transaction } from "../../src/index.js";
 import { redisMetrics } from "../../src/metrics/index.js";
 import { bloomFilter, counter, latch, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
 import type { DistantRedis } from "../../tooling/distant-redis.js";
@@ -18,10 +18,15 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
   await opened.countDown("a");
   const metrics = redisMetrics(connection);
   const operations: Record<string, () => Promise<unknown>> = {
-    "`withLock`, on a name not used in the last minute": () => locks.withLock(crypto.randomUUID(), () => {}),
     "Ten `withLock` calls on one name under `Promise.all`": () =>
       Promise.all(Array.from({ length: 10 }, () => locks.withLock("a", () => {}))),
     "`withLock`, uncontended": () => locks.withLock("a", () => {}),
+    "`transaction`, one key": () =>
+      transaction(locks, "cost:a", (tx) => tx.set("cost:a", tx.get("cost:a") ?? 1)),
+    "`transaction`, two keys and `once`": () =>
+      transaction(locks, ["cost:a", "cost:b"], (tx) => ["cost:a", "cost:b"].map((key) => tx.set(key, 1)), {
+        once: crypto.randomUUID(),
+      }),
     "A poll, or a refused `tryAcquire`": () => locks.tryAcquire("held"),
     "`checkpoint`, or a heartbeat's renewal": () => lease.checkpoint(),
     "`fenced().get`": () => fenced(lease).get("a"),

@@ -30,8 +30,7 @@ function record.parse(key, stored, allows_crowd)
   return lock
 end
 
--- Further arguments go to SET, whose answer it returns.
-function record.save(lock, ...)
+function record.save(lock)
   -- Outliving the last token on this node's clock is what keeps tokens rising once the key has expired.
   local needed_until = math.max(clock.now, math.ceil(lock.token / 1000))
   for _, holder in ipairs(lock.holders) do
@@ -43,7 +42,7 @@ function record.save(lock, ...)
   end
   local header = string.format("v1 %.0f %.0f %s\n", lock.token, lock.sweep_at, lock.memo)
   local stored = header .. holders.format(lock) .. "\n" .. lock.receipts .. "\n" .. lock.queue
-  return redis.call("SET", lock.key, stored, "PX", text.number(life), ...)
+  redis.call("SET", lock.key, stored, "PX", text.number(life))
 end
 
 return record

@@ -14,9 +14,10 @@ import type { Line } from "./same-tick.js";
 import { Wait } from "./wait.js";
 import { WaitLog } from "./wait-log.js";
 
-export type Answer<Outcome> = Grant | Refusal | { outcome: Outcome; isReplay?: boolean };
+export type Answer<Outcome, Won extends Grant = Grant> =
+  Won | Refusal | { outcome: Outcome; isReplay?: boolean };
 
-export interface Seeking<Outcome> {
+export interface Seeking<Outcome, Won extends Grant> {
   /** The names that a grant would span, if they are not just those of the request. */
   spans?: LockSpec | undefined;
   /** Whether a new attempt may go on if this one's grant ends before it can be used. */
@@ -27,27 +28,27 @@ export interface Seeking<Outcome> {
   /** Takes back an id in place of a plain `abandon`. */
   withdraw?: ((key: HoldKey) => Promise<unknown>) | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
-  ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome>>;
+  ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome, Won>>;
 }
 
 /** Asks a second time after `echoMs` unless the first has answered. Both use one id, so they take one hold. */
-async function withEcho<Outcome>(
-  ask: () => Promise<Answer<Outcome>>,
+async function withEcho<Outcome, Won extends Grant>(
+  ask: () => Promise<Answer<Outcome, Won>>,
   echoMs: number,
-): Promise<Answer<Outcome>> {
+): Promise<Answer<Outcome, Won>> {
   const first = ask();
-  const early = await within<Answer<Outcome> | undefined>(first, echoMs, ignore);
+  const early = await within<Answer<Outcome, Won> | undefined>(first, echoMs, ignore);
   if (early) return early;
   const second = ask().catch(ignore);
   const answer = await first;
   return "next" in answer ? ((await second) ?? answer) : answer;
 }
 
-export async function waitForGrant<Outcome = never>(
+export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   client: Client,
   request: Pick<LockRequest, "spec" | "waitMs" | "signal">,
-  seeking: Seeking<Outcome>,
-): Promise<Grant | Outcome> {
+  seeking: Seeking<Outcome, NoInfer<Won>>,
+): Promise<Won | Outcome> {
   const { spec, waitMs, signal } = request;
   const { name } = spec;
   const { line } = seeking;
@@ -96,9 +97,9 @@ export async function waitForGrant<Outcome = never>(
   }
 
   async function judge(
-    answer: Answer<Outcome>,
+    answer: Answer<Outcome, Won>,
     { isLast }: Poll,
-  ): Promise<{ value: Grant | Outcome } | Pause> {
+  ): Promise<{ value: Won | Outcome } | Pause> {
     failingSinceMs = undefined;
     if ("outcome" in answer) {
       log.answered(answer.isReplay);
@@ -118,15 +119,15 @@ export async function waitForGrant<Outcome = never>(
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();
     if (line) line.shared.arrival ||= answer.hold.token;
-    return { value: log.granted(answer, attempt) };
+    return { value: { ...answer, ...log.granted(answer, attempt) } };
   }
 
-  function poll(asked: Poll): Promise<{ value: Grant | Outcome } | Pause> {
+  function poll(asked: Poll): Promise<{ value: Won | Outcome } | Pause> {
     // Between the first poll and the last, the wait itself does the retrying.
     const once = wasAnswered() &&
       !asked.isLast &&
       !seeking.failsFast && { tries: 1, isQuiet: failingSinceMs !== undefined };
-    const ask = (): Promise<Answer<Outcome>> =>
+    const ask = (): Promise<Answer<Outcome, Won>> =>
       seeking.ask(attempt, { ...asked, ...once, onSend: log.onSend });
     const answer =
       once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();

@@ -7,7 +7,7 @@ import type { LockName } from "../core/events.js";
 import { readWaitUntil, type WaitUntil, type WaitUntilFunction } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
 import { type LockMode, type LockSpec, readSpec } from "../store/spec.js";
-import { readOptions, readSignal } from "../util/input.js";
+import { readFlag, readOptions, readSignal } from "../util/input.js";
 
 export interface LockOptions extends Omit<LockDefaults, "reenter"> {
   /** Aborts the wait, which then rejects with the signal's reason. It does not end a lease. */
@@ -27,12 +27,21 @@ export interface LockOptions extends Omit<LockDefaults, "reenter"> {
   waitUntil?: WaitUntil;
 }
 
+export interface WithLockOptions extends LockOptions {
+  /**
+   * `false` answers as soon as the work has ended, and gives the release to `waitUntil`. A loss that only Redis knows
+   * of is then an event and no error, and the lock is still held for a moment after the answer. Default `true`.
+   */
+  awaitRelease?: boolean | undefined;
+}
+
 /** A spec, and how the caller will wait for it and keep it. */
 export interface LockRequest extends Omit<Settings, "ttlMs" | "hasDefaultTtl" | "reenter"> {
   spec: LockSpec;
   signal: AbortSignal | undefined;
   reenter: boolean | Lease;
   waitUntil: WaitUntilFunction | undefined;
+  awaitsRelease?: boolean;
 }
 
 const CALL_OPTIONS = ["mode", "limit", "permits", "signal", "waitUntil"] as const;
@@ -54,5 +63,22 @@ export function readRequest(
     signal: readSignal(options.signal),
     reenter,
     waitUntil: readWaitUntil(options.waitUntil),
+  };
+}
+
+export function readWorkRequest(
+  client: Client,
+  name: LockName,
+  given?: WithLockOptions,
+  defaults?: Partial<Settings>,
+): LockRequest {
+  const { awaitRelease = true, ...options } = readOptions(given, [
+    ...DEFAULT_OPTIONS,
+    ...CALL_OPTIONS,
+    "awaitRelease",
+  ]);
+  return {
+    ...readRequest(client, name, options, defaults),
+    awaitsRelease: readFlag("awaitRelease", awaitRelease),
   };
 }

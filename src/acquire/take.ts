@@ -75,7 +75,7 @@ export async function withLock<T>(client: Client, request: LockRequest, work: Wo
   const parent = workToReenter(client, request);
   if (!parent) {
     const covered = await take(client, request);
-    return run(covered, { work: () => work(leaseOf(covered, name)) });
+    return run(covered, { work: () => work(leaseOf(covered, name)), awaitsEnding: request.awaitsRelease });
   }
   const { calls } = parent.nested;
   const call: Promise<T> = takeTurn(parent, request)

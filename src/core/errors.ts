@@ -122,3 +122,27 @@ export class RequestRefusedError extends LockError {
   protected static override readonly edgelockClass: string = "RequestRefusedError";
   override readonly name = "RequestRefusedError";
 }
+
+/** A key that a transaction read was changed by something that took no lock. Nothing was written. */
+export class ConflictError extends LockError {
+  protected static override readonly edgelockClass: string = "ConflictError";
+  override readonly name = "ConflictError";
+  /** Absent if only the answer to a repeated request arrived. */
+  readonly key: string | undefined;
+
+  constructor(key?: string) {
+    const which = key === undefined ? "A key" : `Key ${JSON.stringify(key).slice(0, 200)}`;
+    super(`${which} was changed during the transaction, so nothing was written.`);
+    this.key = key;
+  }
+}
+
+/** A transaction's commit got no answer. All of its writes have landed, or none. With `once`, call it again. */
+export class CommitUnknownError extends LockError {
+  protected static override readonly edgelockClass: string = "CommitUnknownError";
+  override readonly name = "CommitUnknownError";
+
+  constructor(cause: unknown) {
+    super("Redis did not answer the commit, so all of its writes have landed or none.", { cause });
+  }
+}

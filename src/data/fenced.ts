@@ -1,13 +1,14 @@
 /** The user's own keys, read and written in the same script that checks the lease. */
+
 import { InvalidArgumentError } from "../core/errors.js";
 import { workBehind } from "../lease/lease.js";
 import type { Lease } from "../lease/types.js";
 import { escapeText } from "../redis/keys.js";
-import * as scripts from "../redis/scripts/fenced.generated.js";
+import * as scripts from "../redis/scripts/data.generated.js";
 import { keysOf, lost } from "../store/wire.js";
-import { type Duration, fitsBytes, readEntryTtl, readOptions, readText, refuse } from "../util/input.js";
+import { type Duration, readEntryTtl, readOptions, readText, refuse } from "../util/input.js";
 import { ignore } from "../util/time.js";
-import { MOST_VALUE_BYTES } from "../util/values.js";
+import { fromStored, toStored } from "./values.js";
 
 /** Each call throws `LeaseLostError`, and touches nothing, unless Redis finds the lease held. */
 export interface Fenced {
@@ -16,32 +17,6 @@ export interface Fenced {
   /** Stores the value as `@upstash/redis` would. Without a `ttl`, the key has no expiry afterwards. */
   set(key: string, value: unknown, options?: { ttl?: Duration }): Promise<void>;
   del(key: string): Promise<void>;
-}
-
-function toStored(value: unknown): string {
-  let text: string | undefined;
-  try {
-    text = typeof value === "string" ? value : JSON.stringify(value);
-  } catch {
-    // Refused below.
-  }
-  const isLost = typeof value === "number" && !Number.isFinite(value);
-  if (text !== undefined && !isLost && fitsBytes(text, MOST_VALUE_BYTES)) return text;
-  throw new InvalidArgumentError(
-    "value",
-    "must be text or JSON of at most 1 MiB: not undefined, NaN, a bigint or a cycle.",
-  );
-}
-
-/** Text that is not JSON stays text, and so does a number that parsing would change, such as "007" or "1e5". */
-function fromStored(stored: string): unknown {
-  const text = stored.replace(/^\uFEFF/, "");
-  try {
-    const value = JSON.parse(text);
-    return typeof value === "number" && String(value) !== text ? stored : value;
-  } catch {
-    return stored;
-  }
 }
 
 function refuseWriter(): never {

@@ -53,6 +53,8 @@ export class CoveredWork {
   readonly link: Link = { work: this };
   /** The calls that re-enter this one: those whose callbacks have yet to end, and when all have had their turn. */
   readonly nested = { calls: new Set<Promise<unknown>>(), lastTurn: Promise.resolve() };
+  /** Whether it leaves the background work of the calls inside it to them. */
+  isSealed = false;
   readonly #share: Share;
   readonly #stop: AbortController;
   readonly #parts = new Set<{ kind: PartKind; isStalled: boolean }>();
@@ -85,6 +87,11 @@ export class CoveredWork {
   /** Resolves once the last part has ended, and the hold with it. */
   get ended(): Promise<Ending> {
     return this.#ended.promise;
+  }
+
+  /** What is known of the lease before it has ended. */
+  get standing(): Ending {
+    return { lostBefore: this.active.loss, answer: { is: "ended" } };
   }
 
   has(...kinds: PartKind[]): boolean {
@@ -135,7 +142,9 @@ export class CoveredWork {
 
   /** Adds work that no caller awaits. The enclosing calls cannot see it in an answer, so it is theirs too. */
   continueWith(work: Promise<unknown>): void {
-    this.#inOuter ??= openIn(this.#outerLinks).map((outer) => [outer, outer.open("background")]);
+    this.#inOuter ??= openIn(this.#outerLinks)
+      .filter(({ isSealed }) => !isSealed)
+      .map((outer) => [outer, outer.open("background")]);
     const part = this.open("background");
     const closed = work.then(
       () => part.close(),
@@ -184,7 +193,7 @@ export class CoveredWork {
     }
     if (!isLast) {
       this.#passOnStall();
-      return { lostBefore: this.active.loss, answer: { is: "ended" } };
+      return this.standing;
     }
     this.link.work = undefined;
     const ending = this.#share.end(await this.#finish?.(this.#failure));

@@ -1,7 +1,7 @@
 /** The one runner: every call that runs work under a lease goes through `keep`, and then `run`. */
 import type { Client } from "../client/client.js";
 import { HeartbeatError, LeaseLostError } from "../core/errors.js";
-import type { WaitUntilFunction } from "../core/platform.js";
+import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { redirectIn } from "../core/redirects.js";
 import type { Grant } from "../store/hold.js";
 import { ActiveLease } from "./active-lease.js";
@@ -31,6 +31,10 @@ export interface Job<T, Kept = undefined> {
   finish?(outcome: Outcome<Kept>): Awaitable<Completion | undefined>;
   /** The value is a right answer even if the lease did not cover it. */
   answersAfterLoss?: boolean;
+  /** Inner calls' background work is no part of it, and the call judges the hold's ending by itself. */
+  endsWithCallback?: boolean;
+  /** With `false`, the caller is answered before Redis has confirmed that the lease covered the work. */
+  awaitsEnding?: boolean;
 }
 
 interface Keeping {
@@ -82,17 +86,25 @@ async function callBack<T, Kept>(
 
 /** Settles as the callback does: after the hold has ended, or at once if other parts of the work go on. */
 export async function run<T, Kept>(covered: CoveredWork, job: Job<T, Kept>): Promise<T> {
+  const { answersAfterLoss, endsWithCallback = false, awaitsEnding = true } = job;
+  covered.isSealed = endsWithCallback;
   const { result, failure, value } = await covered.begin(() => callBack(covered, job));
   covered.fail(failure);
   // Work that goes on after the answer may be waiting for that answer to be read.
   const { calls } = covered.nested;
   while (calls.size > 0 && !covered.has("output", "background")) await Promise.allSettled(calls);
 
-  const isUnawaited = covered.has("background") || job.answersAfterLoss;
+  const isUnawaited = covered.has("background") || answersAfterLoss;
   if (isUnawaited && job.finish) covered.ended.then((ending) => logUnrecorded(covered, lossIn(ending)));
-  const ending = await covered.leave(async (failure) => job.finish?.({ result, failure }));
+  // With no word from Redis to come, the clock must be read even if its timer has not fired.
+  if (!awaitsEnding) covered.active.deadline.ringIfPassed();
+  const { standing } = covered;
+  const leaving = covered.leave(async (failure) => job.finish?.({ result, failure }));
+  if (!awaitsEnding) keepAlive(leaving, covered.waitUntil);
+  const ending = awaitsEnding ? await leaving : standing;
   if (result.status === "rejected") throw result.reason;
-  return job.answersAfterLoss ? (value as T) : outcomeOf({ status: "fulfilled", value: value as T }, ending);
+  if (answersAfterLoss || endsWithCallback) return value as T;
+  return outcomeOf({ status: "fulfilled", value: value as T }, ending);
 }
 
 function logUnrecorded({ active }: CoveredWork, reason: ReturnType<typeof lossIn>): void {

@@ -40,6 +40,13 @@ export function outputsIn(value: unknown): (ReadableStream | AsyncGenerator)[] {
   return hasUnreadBody(value) ? [value.body] : resultsIn(value).flatMap((result) => outputsIn(result.value));
 }
 
+/** Whether anything in a value is still to be produced. */
+export async function hasOutput(value: unknown): Promise<boolean> {
+  if (hasUnreadBody(value)) return !(await completeBodyOf(value));
+  for (const result of resultsIn(value)) if (await hasOutput(result.value)) return true;
+  return isUnreadStream(value) || isAsyncGenerator(value);
+}
+
 /** For a call that refuses its callback's output, which may be keeping another call's lease. */
 export function discardOutput(value: unknown, reason: unknown): void {
   for (const output of outputsIn(value)) {

@@ -19,7 +19,7 @@ export interface CallOptions {
   isQuiet?: boolean;
   onSend?: (() => void) | undefined;
   /** Called as each try fails. */
-  onFailure?: () => void;
+  onFailure?: (error?: unknown) => void;
 }
 
 export interface Call<Args> extends CallOptions {
@@ -148,8 +148,8 @@ export class Database {
     const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
     let [failures, pausedMs] = [0, 0];
     const pauseOrGiveUp = async (cause: unknown): Promise<void> => {
-      call.onFailure?.();
       const error = toUnavailable(cause);
+      call.onFailure?.(error);
       const pauseMs = backoffMs(pausedMs);
       pausedMs += pauseMs;
       if (

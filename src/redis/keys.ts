@@ -20,6 +20,10 @@ export class Keys {
     return `${this.#prefix}:${space}:{${escapeText(name)}}${suffix ? `:${suffix}` : ""}`;
   }
 
+  isOwn(key: string): boolean {
+    return key.startsWith(`${this.#prefix}:`);
+  }
+
   patternFor(space: string, namePrefix: string): string {
     return `${this.of(space, namePrefix).slice(0, -1)}*}`;
   }

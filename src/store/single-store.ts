@@ -1,6 +1,6 @@
-import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
+import { LockBusyError } from "../core/errors.js";
 import type { CallOptions, Database } from "../redis/database.js";
-import { escapeText, unescapeText } from "../redis/keys.js";
+import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import { scanKeys } from "../redis/scan.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
@@ -10,37 +10,11 @@ import type { Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
-import { isFirstUseLately } from "./recent-names.js";
+import { pollArgs, refusalReaders, refuseFull } from "./queue-poll.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
-import {
-  callFor,
-  grantReaders,
-  keysOf,
-  lost,
-  modeLetter,
-  readFreed,
-  readLockInfo,
-  readRefusal,
-  releaseReaders,
-} from "./wire.js";
+import { callFor, grantReaders, lost, modeLetter, readFreed, readLockInfo, releaseReaders } from "./wire.js";
 
 type NodePoll = Poll & CallOptions & { proposedToken?: number | undefined };
-
-function refuseFull({ name }: LockSpec): never {
-  throw new LockBusyError(
-    `Lock ${describeName(name)} has 2,000 holders and waiters, the most it takes.`,
-    1000,
-    { lock: name },
-  );
-}
-
-function refuseOtherLimit(reply: Reply): never {
-  const limit = reply.integer() || "none";
-  throw new InvalidArgumentError(
-    "limit",
-    `must be given by all callers or by none. The holders' limit is ${limit}.`,
-  );
-}
 
 function refuseLent({ name }: LockSpec, reply: Reply): never {
   const message = `The ticket for ${describeName(name)} is with another taker, who gives it back if its work fails.`;
@@ -91,31 +65,13 @@ export class SingleStore implements LockStore {
     );
   }
 
-  async #queue(
-    { spec, label, fair }: Way & { by: "queue" },
-    attempt: Attempt,
-    poll: NodePoll,
-  ): Promise<Grant | Refusal> {
+  async #queue(way: Way & { by: "queue" }, attempt: Attempt, poll: NodePoll): Promise<Grant | Refusal> {
     const db = this.database();
-    const hold = { ...spec, id: attempt.id };
-    const { proposedToken = 0 } = poll;
-    const mayBeUnused = isFirstUseLately(keysOf(db, hold)[0] as string) && attempt.polls === 0;
-    const asked = {
-      ...spec,
-      mode: modeLetter(spec),
-      label: escapeText(label),
-      fair,
-      mayBeUnused,
-      proposedToken,
-    };
-    const timing = { ...poll, polls: attempt.polls + 1, roundTripMs: db.roundTripMs, jitter: Math.random() };
     const readers: Readers<Grant | Refusal> = {
-      ...grantReaders(hold),
-      refused: (reply) => readRefusal(reply, attempt),
-      full: () => refuseFull(spec),
-      "other-limit": refuseOtherLimit,
+      ...grantReaders({ ...way.spec, id: attempt.id }),
+      ...refusalReaders(way.spec, attempt),
     };
-    return this.run(scripts.acquire, { ...asked, ...attempt, ...timing }, readers, poll);
+    return this.run(scripts.acquire, pollArgs(db, way, attempt, poll), readers, poll);
   }
 
   extend(hold: Hold, { ttlMs, maxHoldMs = 0 }: Extension, options?: CallOptions): Promise<Grant> {

@@ -28,11 +28,11 @@ export const describeName = (name: LockName): string => JSON.stringify(name).sli
 
 export const readTtl = (ttl: unknown): number => readDuration("ttl", ttl, ["100ms", "24h"]);
 
-export function readName(name: unknown): LockName {
-  if (!Array.isArray(name)) return readText("name", name);
+export function readName(name: unknown, argument = "name"): LockName {
+  if (!Array.isArray(name)) return readText(argument, name);
   const count = new Set(name).size;
-  if (count < 1 || count > MOST_NAMES) refuse("name", `a list of 1 to ${MOST_NAMES} names`, count);
-  return Array.from(new Set(name), (each) => readText("name", each));
+  if (count < 1 || count > MOST_NAMES) refuse(argument, `a list of 1 to ${MOST_NAMES} names`, count);
+  return Array.from(new Set(name), (each) => readText(argument, each));
 }
 
 export function readSpec(

@@ -4,7 +4,7 @@ import type { Call, CallOptions, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
-import type { Attempt, Freed, HolderInfo, LockInfo, Refusal } from "./lock-store.js";
+import type { Freed, HolderInfo, LockInfo } from "./lock-store.js";
 import { type LockSpec, namesOf } from "./spec.js";
 
 export const modeLetter = (spec: LockSpec): string => (spec.limit ? "p" : spec.mode.charAt(0));
@@ -41,29 +41,15 @@ export function lost(reply: Reply): never {
   throw lossFrom(reply);
 }
 
-export const grantReaders = (hold: Omit<Hold, "token">): Readers<Grant> => ({
-  held: (reply) => ({
-    hold: { ...hold, token: reply.integer() },
-    reading: { sentAt: reply.sentAt, now: reply.integer(), expiry: reply.integer(), since: reply.integer() },
-  }),
-  lost,
+export const readGrant = (reply: Reply, hold: Omit<Hold, "token">): Grant => ({
+  hold: { ...hold, token: reply.integer() },
+  reading: { sentAt: reply.sentAt, now: reply.integer(), expiry: reply.integer(), since: reply.integer() },
 });
 
-export function readRefusal(reply: Reply, attempt: Attempt): Refusal {
-  const [delayMs, echoMs, arrival, places] = [
-    reply.integer(),
-    reply.integer(),
-    reply.integer(),
-    reply.integer(),
-  ];
-  const firstPlaces = attempt.polls === 0 ? places : attempt.firstPlaces;
-  return {
-    delayMs,
-    from: reply.sentAt,
-    next: { ...attempt, arrival, firstPlaces, echoMs },
-    blockedBy: unescapeText(reply.text()),
-  };
-}
+export const grantReaders = (hold: Omit<Hold, "token">): Readers<Grant> => ({
+  held: (reply) => readGrant(reply, hold),
+  lost,
+});
 
 /** They give the time held by Redis's clock, unless the hold had been released before. */
 export const releaseReaders: Readers<number | undefined> = {

@@ -68,6 +68,9 @@ export function readText(argument: string, value: unknown, least = 1, most = 102
   return refuse(argument, `a string of ${least} to ${most} bytes`, value);
 }
 
+export const readFlag = (argument: string, value: unknown): boolean =>
+  typeof value === "boolean" ? value : refuse(argument, "true or false", value);
+
 export function readFunction<F>(argument: string, value: F): F {
   return typeof value === "function" ? value : refuse(argument, "a function", value);
 }

@@ -11,7 +11,7 @@ export const PLANTS: Record<Plant, (redis: RedisClient) => RedisClient> = {
     'holders.drop_hold(lock, "#" .. hold.id)',
     "table.remove(lock.holders, 1)",
   ),
-  stall: patching(acquire, "if #blocked_locks == 0", "if ARGS.polls == 1 and #blocked_locks == 0"),
+  stall: patching(acquire, "if #obstacles.locks == 0", "if ARGS.polls == 1 and #obstacles.locks == 0"),
   "second loader": patching(
     invalidate,
     "hold.next_token()",

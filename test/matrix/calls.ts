@@ -9,6 +9,7 @@
  *   prepare(place)    what must happen first; whatever it returns is added to `place`
  *   rival(place)      tries to get in meanwhile, and `duplicate(place)` afterwards, if `run` will not do for that
  */
+import { transaction } from "edgelock";
 import { gate } from "./gate.js";
 import { HTTP_CALLS } from "./http-calls.js";
 import { attempt, KEPT_OUT, RAN, REPLAYED } from "./rivals.js";
@@ -101,6 +102,15 @@ export const CALLS = [
     refusesOutput: true,
     run: ({ locks, key, waitUntil }, work) =>
       locks.singleFlight(key, work, { cacheFor: "1min", wait: 0, waitUntil }),
+  },
+  {
+    name: "transaction",
+    covers: "edgelock transaction",
+    records: true,
+    refusesOutput: true,
+    lacksLease: true,
+    run: ({ locks, key, waitUntil }, work) =>
+      transaction(locks, key, work, { once: key, wait: 0, waitUntil }),
   },
   ...HTTP_CALLS,
 ].map((call) => ({

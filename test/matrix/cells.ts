@@ -9,7 +9,7 @@ const cellOf = (calls, shape) => ({
   isRefused: Boolean(shape.output) && calls.some((call) => call.refusesOutput),
 });
 
-/** `idempotencyGuard` gives its handler no lease. It meets `holdUntil` as the outer call of a pair. */
+/** `idempotencyGuard` and `transaction` give their work no lease. They meet `holdUntil` as the outer call of a pair. */
 const canBeWritten = ({ calls, shape }) => !(shape.needsLease && calls.at(-1).lacksLease);
 
 const cross = (nestings, shapes) =>

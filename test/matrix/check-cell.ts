@@ -8,7 +8,9 @@ export function checkCell(expect, cell, seen) {
     const { isRecorded, reason } = expectedRecord(cell, depth);
     const duplicate = seen.duplicates[depth];
     const recording = `${name} ${isRecorded ? "records" : "does not record"} the work: ${reason}`;
-    expect.soft(seen.rivals[depth], `nothing overlaps the work of ${name}`).toBe(KEPT_OUT);
+    const hasEndedEarly = name === "transaction" && shape.outlasts && !isRefused;
+    if (!hasEndedEarly)
+      expect.soft(seen.rivals[depth], `nothing overlaps the work of ${name}`).toBe(KEPT_OUT);
     expect.soft(duplicate === REPLAYED, recording).toBe(isRecorded);
     expect.soft(duplicate, `nothing of ${name} stays held`).not.toBe(KEPT_OUT);
   }

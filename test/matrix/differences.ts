@@ -7,12 +7,13 @@ const hasHttpGuard = (calls) => calls.some((call) => call.isHttp);
 
 export const DIFFERENCES = [
   {
-    reason: "singleFlight refuses output, which it could not share, and that throw fails the calls around it",
+    reason:
+      "singleFlight and transaction refuse output, which they could not store, and that throw fails the calls around it",
     applies: ({ shape, call, inner }) => shape.output && [call, ...inner].some((each) => each.refusesOutput),
     isRecorded: () => false,
   },
   {
-    reason: "singleFlight cancels the output that it refuses, which leaves only a generator undone",
+    reason: "they cancel the output that they refuse, which leaves only a generator undone",
     applies: ({ shape, call, outer }) =>
       shape.output && !call.isHttp && outer.some((each) => each.refusesOutput),
     isRecorded: ({ shape }) => shape.output !== "generator" && !shape.failsInBackground,
@@ -21,6 +22,16 @@ export const DIFFERENCES = [
     reason: "singleFlight has no value to cache after a redirect",
     applies: ({ shape, call }) => shape.redirects && call.name === "singleFlight",
     isRecorded: () => false,
+  },
+  {
+    reason: "a transaction writes nothing after any throw",
+    applies: ({ shape, call }) => shape.redirects && call.name === "transaction",
+    isRecorded: () => false,
+  },
+  {
+    reason: "a transaction ends with its callback, so an inner call's holdUntil work is no part of it",
+    applies: ({ shape, call }) => shape.needsLease && !shape.throws && call.name === "transaction",
+    isRecorded: () => true,
   },
   {
     reason: "webhookGuard remembers only a 2xx, since a sender takes a redirect for a failed delivery",

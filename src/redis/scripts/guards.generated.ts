@@ -6,55 +6,55 @@ import * as include from "./include.generated.js";
 export const claim: Script<{ id: string; ttlMs: number; label: string; fingerprint: string; details: string; awaitedToken: number; spendsId: boolean; takesStale: boolean }> = {
   args: ["id","ttlMs","label","fingerprint","details","awaitedToken","spendsId","takesStale"],
   parts: ["local ARGS={id=ARGV[1],ttl_ms=tonumber(ARGV[2]),label=ARGV[3],fingerprint=ARGV[4],details=ARGV[5],awaited_token=tonumber(ARGV[6]),spends_id=ARGV[7]==\"1\",takes_stale=ARGV[8]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "local function is_same_request(fingerprint, details)\nif details ~= \"\" and ARGS.details ~= \"\" then\nreturn details == ARGS.details\nend\nreturn fingerprint == ARGS.fingerprint\nend\nlocal stored = hold.load(1)\nlocal lock = hold.locks[1]\nlocal result = results.unless_provisional(results.parse(stored), lock)\nlocal running, noted = lock.holders[1], note.read(lock)\nlocal stale_will_do = running and ARGS.takes_stale and results.is_fresh_or_stale(result)\nif hold.own() then\nreturn hold.reply_held()\nelseif results.serves(result, ARGS.awaited_token) or stale_will_do then\nlocal is_same = is_same_request(result.fingerprint, result.details)\nreturn is_same and text.reply({ \"stored\", result.payload, result.extra }) or \"mismatch\"\nelseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then\nreturn \"failed\"\nelseif running then\nif ARGS.spends_id then\nhold.finish(\"abandoned\")\nhold.save()\nend\nlocal reply =\ntext.reply({ \"running\", running.expiry - clock.now, lock.token, note.label_of(lock, running) })\nreturn is_same_request(running.label, noted.token == running.token and noted.details or \"\") and reply\nor \"mismatch\"\nelseif hold.outcome then\nreturn hold.outcome == \"abandoned\" and text.reply({ \"running\", 1, 0, \"\" }) or hold.reply_lost()\nend\nhold.grant({ mode = \"w\", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)\nnoted.token, noted.details, noted.label = lock.token, ARGS.details, ARGS.label\nnote.write(lock, noted)\nhold.save()\nreturn hold.reply_held()\n"],
-  sha: "061200381d76af3796ca329f95ca0250ba69cbc4",
-  keyLockingSha: "bfc8c15dd679d5cb64228de839e77cc6fd9cef16",
+  sha: "69899c94e9d6c1457720979745da5b6fd0db4b1c",
+  keyLockingSha: "4a5fd99bf3f17dec2d0e6c20a6c78e7e7553a039",
 };
 
 export const complete: Script<{ id: string; token: number; keepMs: number; staleMs: number; fingerprint: string; details: string; canBeInvalidated: boolean; isProvisional: boolean; payload: string; extra: string }> = {
   args: ["id","token","keepMs","staleMs","fingerprint","details","canBeInvalidated","isProvisional","payload","extra"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),keep_ms=tonumber(ARGV[3]),stale_ms=tonumber(ARGV[4]),fingerprint=ARGV[5],details=ARGV[6],can_be_invalidated=ARGV[7]==\"1\",is_provisional=ARGV[8]==\"1\",payload=ARGV[9],extra=ARGV[10]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local stored = hold.load(1)\nlocal lock = hold.locks[1]\nlocal earlier = results.unless_provisional(results.parse(stored), lock)\nif hold.outcome == \"completed\" or (hold.outcome ~= \"forced\" and earlier and earlier.token == ARGS.token) then\nreturn \"already-released\"\nend\nlocal is_invalidated = hold.own(ARGS.token) and lock.token > ARGS.token\nlocal is_latest = lock.token == ARGS.token or (lock.token < ARGS.token and not ARGS.can_be_invalidated)\nlocal is_displaced = results.serves(earlier, ARGS.token) or (hold.outcome or \"lapsed\") ~= \"lapsed\"\nif is_displaced or not (is_latest or is_invalidated) then\nreturn hold.reply_lost(ARGS.token)\nend\nresults.save(KEYS[3], {\ntoken = ARGS.token,\nexpiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,\nstale_ms = ARGS.stale_ms,\nfingerprint = ARGS.fingerprint,\ndetails = ARGS.details,\npayload = ARGS.payload,\nextra = ARGS.extra,\n})\nif ARGS.is_provisional then\nreturn \"already-released\"\nend\nlock.holders, lock.memo = {}, \"\"\nhold.finish(is_invalidated and \"forced\" or \"completed\")\nhold.next_token()\nhold.save()\nreturn text.reply({\nis_invalidated and \"invalidated\" or \"released\",\nmath.max(0, clock.now - ARGS.token / 1000),\n})\n"],
-  sha: "e0fb090013504576d3f0fe8ba3dcd788cc649655",
-  keyLockingSha: "9f19a98cd0faf46620f6873194198c4af4b553d9",
+  sha: "15bcc381ade92a13cd298364c23567c125f91425",
+  keyLockingSha: "5c8071ae110b4a11dec369b35fc12f2540195bfc",
 };
 
 export const debounce: Script<{ id: string; ttlMs: number; label: string; quietMs: number; arrival: number; patienceMs: number; backoffMs: number }> = {
   args: ["id","ttlMs","label","quietMs","arrival","patienceMs","backoffMs"],
   parts: ["local ARGS={id=ARGV[1],ttl_ms=tonumber(ARGV[2]),label=ARGV[3],quiet_ms=tonumber(ARGV[4]),arrival=tonumber(ARGV[5]),patience_ms=tonumber(ARGV[6]),backoff_ms=tonumber(ARGV[7])}\n", include.text, include.burst, include.clock, include.receipts, include.holders, include.record, include.hold, include.queue, "local LONGEST_SLEEP_MS = 30000\nhold.load()\nif hold.own() then\nreturn hold.reply_held()\nelseif hold.outcome then\nreturn hold.outcome == \"completed\" and \"superseded\" or hold.reply_lost()\nend\nlocal lock = hold.locks[1]\nlocal state, running = burst.read(lock), lock.holders[1]\nqueue.sweep(lock)\nlocal left = queue.leave(lock, hold.id)\nlocal arrival = ARGS.arrival > 0 and ARGS.arrival or (left and left.arrival)\nif not arrival then\nif queue.length(lock) >= record.MOST_ENTRIES then\nreturn \"full\"\nend\narrival, state.quiet_at = hold.next_token(), clock.now + ARGS.quiet_ms\nburst.write(lock, state)\nend\nif state.finished_token > arrival then\nhold.finish(\"completed\")\nhold.save()\nreturn \"superseded\"\nend\nlocal position = queue.position_for(lock, arrival, hold.id)\nlocal is_last, until_quiet = position == queue.length(lock), state.quiet_at - clock.now\nif not running and (ARGS.patience_ms <= 0 or (is_last and until_quiet <= 0)) then\nhold.grant({ mode = \"w\", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.label)\nhold.save()\nreturn hold.reply_held()\nend\nlocal sleep = is_last and until_quiet > 0 and until_quiet or math.max(until_quiet, 0) + ARGS.backoff_ms\nsleep = math.min(sleep, LONGEST_SLEEP_MS, ARGS.patience_ms > 0 and ARGS.patience_ms or math.huge)\nqueue.join(lock, position, { id = hold.id, arrival = arrival, mode = \"w\", permits = 0 }, clock.now + sleep, 0)\nhold.save()\nreturn text.reply({ \"later\", sleep, arrival, running and running.label or \"\" })\n"],
-  sha: "28996fb5b5e2c3778d85dc3824a51260cb2bbad4",
-  keyLockingSha: "a2a887e8589a915df67ce595293b9eefa2df8c6d",
+  sha: "41428fd19ff109e81de125b8c3742b18e8631dff",
+  keyLockingSha: "246f75b672a322d295f9f38e7b10343f2383fdfe",
 };
 
 export const endDebounce: Script<{ id: string; token: number; hasFinished: boolean }> = {
   args: ["id","token","hasFinished"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),has_finished=ARGV[3]==\"1\"}\n", include.text, include.burst, include.clock, include.receipts, include.holders, include.record, include.hold, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nlocal state = burst.read(lock)\nstate.finished_token = math.max(state.finished_token, ARGS.has_finished and ARGS.token or 0)\nburst.write(lock, state)\nif own then\nlock.holders = {}\nend\nhold.finish(own and \"released\" or \"lapsed\")\nhold.save_even_if_full()\nreturn hold.reply_released(own, ARGS.token)\n"],
-  sha: "948926ccb582863020e4e8e07b4e9cf0461b6cd4",
-  keyLockingSha: "f8f499ac25abc800ed5c60d0a239f68721191ad4",
+  sha: "d30ec2b2922a46e4bcdec998bc707f6d9d3f5b4a",
+  keyLockingSha: "34729f3f749ba3304cd406af9c0313d6f9813a83",
 };
 
 export const failLoad: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nif not own then\nreturn hold.reply_released(own, ARGS.token)\nend\nlocal noted = note.read(lock)\nif own[1].since < noted.retries_until then\nnoted.failed_token, noted.retries_until = ARGS.token, 0\nelse\nnoted.retries_until = clock.now + results.LEAST_LIFE_MS\nend\nnote.write(lock, noted)\nlock.holders = {}\nhold.finish(\"released\")\nhold.save_even_if_full()\nreturn hold.reply_released(own, ARGS.token)\n"],
-  sha: "066ca567d95cac54ed5c8a02924a79c199ae2d1a",
-  keyLockingSha: "dbfc4875caa357071714fc70d7555228ae2a9abe",
+  sha: "51de5907fc9be3dfcc16712388ab6cd51626e9e3",
+  keyLockingSha: "efa64d774e4f10e8bedf6f0d4088d6b3b1b87a10",
 };
 
 export const forget: Script<{ id: string; token: number }> = {
   args: ["id","token"],
   parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local result = results.parse(hold.load(1))\nif result and result.token == ARGS.token then\nredis.call(\"DEL\", KEYS[3])\nhold.finish(\"forced\")\nif not hold.locks[1].holders[1] then\nhold.next_token()\nend\nhold.save()\nend\nreturn hold.outcome and \"dropped\" or \"nothing\"\n"],
-  sha: "b528e255d121eb15b0c51ed0888c220394e2f91b",
-  keyLockingSha: "8ee997c2a74017898f82c1b5cfb71ff10d5a31c3",
+  sha: "e9154e5fb8df4b778a011ddc5ec926833d8abac7",
+  keyLockingSha: "3ecd3d8b78768d419ae8a07892c40aa16180135f",
 };
 
 export const invalidate: Script<{ id: string }> = {
   args: ["id"],
   parts: ["local ARGS={id=ARGV[1]}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.results, "local result = results.parse(hold.load(1))\nlocal lock = hold.locks[1]\nlocal running = lock.holders[1]\nif not hold.outcome then\nlocal is_cached = results.is_fresh_or_stale(result)\nhold.finish((is_cached or (running and running.token == lock.token)) and \"forced\" or \"abandoned\")\nif result and result.expiry > 0 then\nresult.expiry = 0\nif not pcall(results.save, KEYS[3], result) then\nredis.call(\"DEL\", KEYS[3])\nend\nend\nhold.next_token()\nhold.save_even_if_full()\nend\nreturn hold.outcome == \"forced\" and \"dropped\" or \"nothing\"\n"],
-  sha: "6f6c5599d2cbf51a4795d4d8ed1666c574b9bf47",
-  keyLockingSha: "283151bc883f8f9481cffb8c32226bb211a4cf79",
+  sha: "e7e9bfdfae0ed80a6a0d5bbe5e563dfadcf490b3",
+  keyLockingSha: "152443e8a7520990bc5cde2c826545b1fe9b9c9b",
 };
 
 export const peek: Script<{ withValue: boolean }> = {
   args: ["withValue"],
   parts: ["local ARGS={with_value=ARGV[1]==\"1\"}\n", include.clock, include.text, include.note, include.receipts, include.holders, include.record, include.results, "local stored = redis.call(\"MGET\", KEYS[1], KEYS[2])\nlocal lock = record.parse(KEYS[1], stored[1])\nlocal result = results.unless_provisional(results.parse(stored[2]), lock)\nlocal running = lock.holders[1]\nif results.serves(result, 0) then\nlocal payload, extra = ARGS.with_value and result.payload or \"\", ARGS.with_value and result.extra or \"\"\nreturn text.reply({ \"done\", result.token, result.expiry - clock.now, payload, extra })\nelseif running then\nlocal held, left = clock.now - running.since, running.expiry - clock.now\nreturn text.reply({ \"running\", running.token, held, left, note.label_of(lock, running) })\nend\nreturn \"absent\"\n"],
-  sha: "f25ee479e1dbecefec30ffdff811460fc9480b7d",
-  keyLockingSha: "12404251f25e9dbe60b8365cd52a73d1cb4c1a00",
+  sha: "906877a2105c0239992d259770cb19c9f5466da7",
+  keyLockingSha: "38c579a71a680d1105504b1692a6f784d8c1a182",
 };

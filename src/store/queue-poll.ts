@@ -1,0 +1,64 @@
+/** A poll for a lock, as `lua/include/turn.lua` takes and answers it. */
+import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
+import type { Database } from "../redis/database.js";
+import { escapeText, unescapeText } from "../redis/keys.js";
+import type { Readers, Reply } from "../redis/reply.js";
+import type { Poll } from "../util/poll.js";
+import type { Attempt, Refusal, Way } from "./lock-store.js";
+import { describeName, type LockSpec } from "./spec.js";
+import { modeLetter } from "./wire.js";
+
+export function pollArgs(
+  db: Database,
+  { spec, label, fair }: Omit<Way & { by: "queue" }, "by">,
+  attempt: Attempt,
+  {
+    waitMs,
+    waitedMs,
+    leastSleepMs,
+    isLast,
+    proposedToken = 0,
+  }: Poll & { proposedToken?: number | undefined },
+) {
+  const asked = { mode: modeLetter(spec), label: escapeText(label), fair, proposedToken };
+  const timing = {
+    waitMs,
+    waitedMs,
+    leastSleepMs,
+    isLast,
+    roundTripMs: db.roundTripMs,
+    jitter: Math.random(),
+  };
+  return { ...spec, ...attempt, ...asked, ...timing, polls: attempt.polls + 1 };
+}
+
+export function refuseFull({ name }: LockSpec): never {
+  const message = `Lock ${describeName(name)} has 2,000 holders and waiters, the most it takes.`;
+  throw new LockBusyError(message, 1000, { lock: name });
+}
+
+function refuseOtherLimit(reply: Reply): never {
+  const limit = reply.integer() || "none";
+  throw new InvalidArgumentError(
+    "limit",
+    `must be given by all callers or by none. The holders' limit is ${limit}.`,
+  );
+}
+
+function readRefusal(reply: Reply, attempt: Attempt): Refusal {
+  const [delayMs, echoMs] = [reply.integer(), reply.integer()];
+  const [arrival, places] = [reply.integer(), reply.integer()];
+  const firstPlaces = attempt.polls === 0 ? places : attempt.firstPlaces;
+  return {
+    delayMs,
+    from: reply.sentAt,
+    next: { ...attempt, arrival, firstPlaces, echoMs },
+    blockedBy: unescapeText(reply.text()),
+  };
+}
+
+export const refusalReaders = (spec: LockSpec, attempt: Attempt): Readers<Refusal> => ({
+  refused: (reply) => readRefusal(reply, attempt),
+  full: () => refuseFull(spec),
+  "other-limit": refuseOtherLimit,
+});
