@@ -21,13 +21,13 @@ export function readOnce(client: Client, options: { once?: unknown; remember?: u
   throw new InvalidArgumentError("once", "is the enclosing run's own key. Give this step a key of its own.");
 }
 
-export function recordOf(client: Client, once: Once, value: unknown): Once & Stored {
+export function recordOf(_client: Client, once: Once, value: unknown): Once & Stored {
   const stored = storedValue(value);
   if (stored === NOTHING) throw new InvalidArgumentError("value", "cannot be stored.");
   return { ...once, ...stored };
 }
 
-export function valueIn<T>(client: Client, stored: Stored): T {
+export function valueIn<T>(_client: Client, stored: Stored): T {
   const kept = keptIn<T>(stored);
   if (kept && "value" in kept) return kept.value;
   throw new InvalidArgumentError(
