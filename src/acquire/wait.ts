@@ -1,5 +1,6 @@
 import type { Client } from "../client/client.js";
-import type { Pause, Poll } from "../util/poll.js";
+import { isUnreachable } from "../redis/failures.js";
+import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now, sleep, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 
@@ -44,5 +45,27 @@ export class Wait {
       this.#sleptUntilMs = Math.min(waitMs, sleepsFrom + sleepMs);
       if (this.#sleptUntilMs > sleepsFrom) await sleep(this.#sleptUntilMs - sleepsFrom, signal);
     }
+  }
+
+  /** The same, but a poll that cannot reach Redis is made again for as long as the wait lasts. */
+  throughOutages<T>(ask: (poll: Poll) => Promise<{ value: T } | Pause>): Promise<T> {
+    let failingSinceMs: number | undefined;
+    return this.until(async (poll) => {
+      try {
+        const answer = await ask(poll);
+        failingSinceMs = undefined;
+        return answer;
+      } catch (error) {
+        failingSinceMs ??= this.waitedMs;
+        return this.pauseAfter(error, failingSinceMs);
+      }
+    });
+  }
+
+  /** Backs off from when an outage began. It throws any other error, and this one too once the wait is over. */
+  pauseAfter(error: unknown, failingSinceMs: number): Pause {
+    if (!isUnreachable(error) || this.waitedMs >= this.#waitMs) throw error;
+    const waitedMs = 100 + this.waitedMs - failingSinceMs;
+    return { delayMs: pollDelayMs({ waitMs: this.#waitMs, waitedMs }), from: now() };
   }
 }

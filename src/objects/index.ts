@@ -13,12 +13,6 @@ export {
 } from "./inventory.js";
 export { type CountDown, type Latch, type LatchOptions, latch } from "./latch.js";
 export { type MapCache, type MapPage, mapCache } from "./map-cache.js";
-export {
-  type RateDecision,
-  type RateLimiter,
-  type RateLimiterOptions,
-  type RateRefund,
-  type RateRoom,
-  rateLimiter,
-} from "./rate-limiter.js";
+export { rateLimiter } from "./rate-limiter.js";
+export type { RateDecision, RateLimiter, RateLimiterOptions, RateRefund, RateRoom } from "./rate-types.js";
 export { type Message, MessagesMissedError, type Topic, type TopicOptions, topic } from "./topic.js";

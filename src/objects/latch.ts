@@ -2,7 +2,6 @@ import { Wait } from "../acquire/wait.js";
 import { readWait } from "../client/settings.js";
 import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
-import { isUnreachable } from "../redis/failures.js";
 import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { describeName } from "../store/spec.js";
@@ -68,15 +67,11 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
   async function ask(poll: Poll): Promise<{ value: undefined } | Pause> {
     const delayMs = pollDelayMs(poll);
     const args = { count, keepMs: ttlMs + Math.ceil(Math.max(delayMs, poll.leastSleepMs)) };
-    try {
-      const left = await run(scripts.latchPoll, args, { left: (reply) => reply.integer(), differs }, poll);
-      if (left === 0) return { value: undefined };
-      if (poll.isLast) {
-        const message = `Latch ${describeName(name)} still waits for ${left} of ${count}.`;
-        throw new LockBusyError(message, Math.ceil(delayMs), { lock: name });
-      }
-    } catch (error) {
-      if (!isUnreachable(error) || poll.isLast) throw error;
+    const left = await run(scripts.latchPoll, args, { left: (reply) => reply.integer(), differs }, poll);
+    if (left === 0) return { value: undefined };
+    if (poll.isLast) {
+      const message = `Latch ${describeName(name)} still waits for ${left} of ${count}.`;
+      throw new LockBusyError(message, Math.ceil(delayMs), { lock: name });
     }
     return { delayMs, from: now() };
   }
@@ -95,7 +90,7 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
     async wait(waitOptions) {
       const client = clientOf(locks);
       const { wait = client.defaults.waitMs, signal } = readOptions(waitOptions, ["wait", "signal"]);
-      await new Wait(client, { waitMs: readWait(wait), signal: readSignal(signal) }).until(ask);
+      await new Wait(client, { waitMs: readWait(wait), signal: readSignal(signal) }).throughOutages(ask);
     },
   };
 }

@@ -1,5 +1,6 @@
+import { Wait } from "../acquire/wait.js";
 import { LockError } from "../core/errors.js";
-import type { Locks } from "../locks/create-locks.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
 import { pollDelayMs } from "../util/poll.js";
@@ -78,9 +79,14 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
   }
 
   async function* follow(start: string, signal?: AbortSignal): AsyncGenerator<Message<T>, void> {
+    const client = clientOf(locks);
     try {
       for (let after = start, idleMs = 0; ; ) {
-        const { next, messages } = await page(after, MOST_READ, signal);
+        // Each poll has a wait of its own, since a subscription has no end.
+        const wait = new Wait(client, { waitMs: client.defaults.waitMs, signal });
+        const { next, messages } = await wait.throughOutages(async () => ({
+          value: await page(after, MOST_READ, signal),
+        }));
         after = next;
         for (const message of messages) {
           signal?.throwIfAborted();

@@ -65,6 +65,32 @@ test.each([loseRequest, loseReply, deliverTwice])(
   },
 );
 
+test.each([loseRequest, loseReply, deliverTwice])(
+  "a refund whose grant a rival gave back first takes the rival's, once under $name",
+  async (fault) => {
+    const { site, locks } = await setUpSimulated();
+    const limiter = rateLimiter(locks, "r", RATE);
+    await limiter.tryAcquire(2);
+    const rivalRefunds = async (forward) => {
+      await limiter.tryAcquire(2);
+      expect(await limiter.refund()).toMatchObject({ refunded: 1 });
+      await limiter.tryAcquire();
+      site.harm("rateRefund", fault);
+      return forward();
+    };
+    site.harm("rateRefund", rivalRefunds);
+    expect(await limiter.refund(2)).toEqual({ refunded: 2, remaining: 3 });
+    expect(await limiter.peek()).toMatchObject({ remaining: 3 });
+  },
+);
+
+test("a crowd that takes and refunds gets every permit back", async () => {
+  const { locks } = await setUpSimulated({ roundTripMs: () => 2 + Math.random() ** 4 * 200 });
+  const limiter = rateLimiter(locks, "r", { limit: 20, per: "1h" });
+  const refunds = await Promise.all(range(20).map(() => limiter.tryAcquire().then(() => limiter.refund())));
+  expect(refunds.map(({ refunded }) => refunded)).toEqual(range(20).map(() => 1));
+});
+
 describe.each([
   ["refund", "rateRefund"],
   ["reset", "rateReset"],

@@ -158,3 +158,15 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     expect(await both[0].read()).toMatchObject([{ acquired: 4, wait: groups[0].wait, hold: groups[0].hold }]);
   });
 });
+
+test("the previous release takes an inventory for nothing of its own", async () => {
+  const sides = Object.values(await sideBySide(DIRECTIONS[0])).filter((side) => side?.locks);
+  const [current, previous] = [sides.find((side) => side.inventory), sides.find((side) => !side.inventory)];
+  const seats = current.inventory(current.locks, AWKWARD_TEXT, { stock: 5 });
+  for (const id of ["a", "b"]) await seats.reserve(id);
+  await seats.confirm("a");
+  expect(await previous.locks.list()).toMatchObject({ locks: [] });
+  expect(await previous.mapCache(previous.locks, AWKWARD_TEXT).size()).toBe(0);
+  expect(await previous.counter(previous.locks, AWKWARD_TEXT).add()).toBe(1);
+  expect(await seats.peek()).toEqual({ available: 3, reserved: 1, sold: 1 });
+});

@@ -1,0 +1,49 @@
+import type { Duration } from "../util/input.js";
+
+export interface RateLimiterOptions {
+  /** The most permits in any window: 1 to a billion. */
+  limit: number | string;
+  /** The window's length, with a unit, such as `"1min"`. */
+  per: string;
+  /** With `"allow"`, `tryAcquire` and `acquire` say yes within one `timeout` if Redis is away. Default `"throw"`. */
+  onUnavailable?: "throw" | "allow" | undefined;
+}
+
+export interface RateDecision {
+  allowed: boolean;
+  /** The permits still free in the current window. */
+  remaining: number;
+  /** When the permits will be free, unless another caller takes them first. 0 if allowed. */
+  retryAfterMs: number;
+  /** Redis was away, and `onUnavailable` allowed the call. `remaining` is then 0. */
+  isUnchecked?: true;
+}
+
+export interface RateRoom {
+  /** The permits free in the current window. */
+  remaining: number;
+  /** When one will be free. 0 if one is now. */
+  retryAfterMs: number;
+}
+
+export interface RateRefund {
+  /** How many permits were given back. It is fewer than asked if the window held fewer. */
+  refunded: number;
+  remaining: number;
+}
+
+export interface RateLimiter {
+  /** Takes permits (1) if they are free now. A refusal spends nothing. */
+  tryAcquire(permits?: number | string): Promise<RateDecision>;
+  /** Waits for permits (1). Throws `LockBusyError` as soon as they cannot be free within `wait`. */
+  acquire(
+    permits?: number | string,
+    options?: { wait?: Duration; signal?: AbortSignal },
+  ): Promise<RateDecision>;
+  /** Spends nothing, and reserves nothing. */
+  peek(): Promise<RateRoom>;
+  /** Gives back the window's oldest permits (1), as for work that was not done. */
+  refund(permits?: number | string): Promise<RateRefund>;
+  /** Gives back every permit taken before the call, as after a good login. */
+  reset(): Promise<void>;
+}
