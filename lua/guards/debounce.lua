@@ -9,6 +9,7 @@
 --          backoff_ms: number   how long it sleeps if it cannot know better
 -- Replies  held <token> <now> <expiry> <since>
 --          superseded, if a run that began after the call has finished
+--          failed, if two such runs have failed
 --          later <ms until the next poll> <arrival> <the label of the run under way>
 --          full
 --          lost <reason>
@@ -47,6 +48,11 @@ if state.finished_token > arrival then
   hold.finish("completed")
   hold.save()
   return "superseded"
+elseif state.earlier_failed_token > arrival then
+  -- Each caller of the burst would otherwise try the failing work in turn.
+  hold.finish("abandoned")
+  hold.save()
+  return "failed"
 end
 
 local position = queue.position_for(lock, arrival, hold.id)

@@ -13,7 +13,12 @@ local hold = require("include.hold")
 hold.load()
 local lock, own = hold.locks[1], hold.own(ARGS.token)
 local state = burst.read(lock)
-state.finished_token = math.max(state.finished_token, ARGS.has_finished and ARGS.token or 0)
+if ARGS.has_finished then
+  state.finished_token = math.max(state.finished_token, ARGS.token)
+elseif ARGS.token > state.failed_token then
+  state.earlier_failed_token = state.failed_token
+  state.failed_token = ARGS.token
+end
 burst.write(lock, state)
 if own then
   lock.holders = {}

@@ -2,6 +2,7 @@
 --
 -- KEYS     record, result
 -- ARGS     with_value: flag
+--          takes_stale: flag  a result within its `staleFor` counts as done
 -- Replies  done <token> <ms left> <payload> <extra>
 --          running <token> <ms held> <ms left> <label>
 --          absent
@@ -16,7 +17,7 @@ local lock = record.parse(KEYS[1], stored[1])
 local result = results.unless_provisional(results.parse(stored[2]), lock)
 local running = lock.holders[1]
 
-if results.serves(result, 0) then
+if results.serves(result, 0) or (ARGS.takes_stale and results.is_fresh_or_stale(result)) then
   local payload, extra = ARGS.with_value and result.payload or "", ARGS.with_value and result.extra or ""
   return text.reply({ "done", result.token, result.expiry - clock.now, payload, extra })
 elseif running then

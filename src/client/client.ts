@@ -10,6 +10,7 @@ import { QuorumStore } from "../store/quorum-store.js";
 import { SingleStore } from "../store/single-store.js";
 import { newId } from "../util/ids.js";
 import { type Duration, readDuration, readFunction, readOptions, readText, refuse } from "../util/input.js";
+import { type Codec, readCodec } from "./codec.js";
 import type { Settings } from "./settings.js";
 import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } from "./settings.js";
 
@@ -17,6 +18,7 @@ import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } f
 export interface Client extends Reporter {
   store: LockStore;
   defaults: Settings;
+  codec: Codec | undefined;
   prefix: string;
   timeoutMs: number;
   /** Where its names live, and what its holds are called when they travel. */
@@ -40,6 +42,8 @@ export interface ConnectionOptions {
 }
 
 export interface LocksOptions extends ConnectionOptions, LockDefaults {
+  /** Stores the values of `once`, `onceEach` and `singleFlight`, such as `superjson`. Default: the built-in rule. */
+  codec?: Codec | undefined;
   /** One listener or several, such as those of `edgelock/metrics` and `edgelock/otel`. */
   onEvent?: LockEventListener | readonly LockEventListener[] | undefined;
 }
@@ -60,7 +64,7 @@ function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClien
 /** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
 export function createClient(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Client {
   if ("exec" in Object(given)) throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
-  const options = readOptions(given, [...CONNECTION_OPTIONS, "onEvent", ...DEFAULT_OPTIONS]);
+  const options = readOptions(given, [...CONNECTION_OPTIONS, "codec", "onEvent", ...DEFAULT_OPTIONS]);
   const { redis, env, prefix: typedPrefix = "edgelock", timeout = 2000, onEvent } = options;
   const clients = redis === undefined ? [] : readClients(redis);
   const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
@@ -81,6 +85,7 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
   return {
     store,
     defaults,
+    codec: readCodec(options.codec),
     prefix,
     timeoutMs,
     emit,

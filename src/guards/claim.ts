@@ -14,7 +14,7 @@ import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Grant } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
-import { describeName } from "../store/spec.js";
+import { describeName, type LockSpec } from "../store/spec.js";
 import { callFor, grantReaders } from "../store/wire.js";
 import { type Poll, pollDelayMs } from "../util/poll.js";
 import { ignore } from "../util/time.js";
@@ -32,13 +32,25 @@ export type Unclaimed =
 
 type Answer = AnswerOr<Unclaimed>;
 
+/** The most that `maxHold` can be. */
+const LONGEST_RUN_MS = 86_400_000;
+
+export function ownRunError({ name }: LockSpec, retryAfterMs = 1): LockBusyError {
+  const message = `The key ${describeName(name)} is that of the enclosing run. A guard cannot \`reenter\`.`;
+  return new LockBusyError(message, retryAfterMs, { lock: name });
+}
+
 export async function askForClaim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
   const db = client.store.database("guard");
   const { spec, label, fingerprint = "", details = "", takesStale = false, failsFast } = request;
   let awaitedToken = 0;
   let mayLandLate = false;
+  const isOwnRun = isHeldByEnclosingCall(client, spec);
+  const waitMs = request.outlastsRun && !isOwnRun ? LONGEST_RUN_MS : request.waitMs;
+  let [askedAtMs, answeredAtMs] = [0, 0];
 
   async function ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer> {
+    askedAtMs = poll.waitedMs;
     const hold = { ...spec, id: attempt.id };
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
@@ -65,7 +77,9 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
         mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
         failed: (): Answer => ({ outcome: { status: "failed" } }),
         running(reply): Answer {
-          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(poll));
+          answeredAtMs = poll.waitedMs;
+          const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
+          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
           const leastToken = reply.integer();
           awaitedToken ||= leastToken;
           return { delayMs, from: reply.sentAt, next: attempt, blockedBy: unescapeText(reply.text()) };
@@ -77,21 +91,20 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     return answer;
   }
 
+  const seeking = {
+    canStartOver: true,
+    ask,
+    get failsFast() {
+      return failsFast || askedAtMs - answeredAtMs > request.waitMs;
+    },
+  };
   try {
-    return await waitForGrant(client, request, { canStartOver: true, failsFast, ask });
+    return await waitForGrant(client, { ...request, waitMs }, seeking);
   } catch (error) {
     if (!(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
-    const isOwnRun = request.waitMs > 0 && isHeldByEnclosingCall(client, spec);
-    const advice = isOwnRun
-      ? " That is the enclosing run, which this call has waited for. A guard cannot `reenter`."
-      : "";
-    const busy = new LockBusyError(
-      `Another run has the key ${describeName(spec.name)}.${advice}`,
-      error.retryAfterMs,
-      error,
-    );
-    // Most guards answer "running" with no error that could say so.
-    if (isOwnRun) client.emit({ type: "error", name: spec.name, error: busy });
+    const busy = isOwnRun
+      ? ownRunError(spec, error.retryAfterMs)
+      : new LockBusyError(`Another run has the key ${describeName(spec.name)}.`, error.retryAfterMs, error);
     return { status: "running", busy };
   }
 }

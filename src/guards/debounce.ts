@@ -1,6 +1,6 @@
 import { type Answer, waitForGrant } from "../acquire/attempt.js";
 import type { Client } from "../client/client.js";
-import { LockBusyError } from "../core/errors.js";
+import { LoadFailedError, LockBusyError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import { keep, run } from "../lease/run.js";
@@ -52,6 +52,11 @@ function waitForQuiet(client: Client, request: ClaimRequest, quietMs: number): P
         return db.run<Answer<undefined>, typeof args>(scripts.debounce, callFor(db, args, poll), {
           ...grantReaders({ ...spec, id: attempt.id }),
           superseded: () => ({ outcome: undefined }),
+          failed() {
+            throw new LoadFailedError(
+              `The work of ${describeName(spec.name)} failed in another call, and so did a second try.`,
+            );
+          },
           later: (reply) => ({
             delayMs: reply.integer(),
             from: reply.sentAt,

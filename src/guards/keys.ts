@@ -63,12 +63,13 @@ export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYT
 }
 
 /** It never quotes the scope, which is often a credential. */
-export function readAnyScope(scope: unknown): string {
+export function readAnyScope(given: unknown): string {
+  const scope = idAsKey(given);
   const parts: unknown[] = Array.isArray(scope) ? scope : [scope];
   const isBlank = parts.some((part) => typeof part === "string" && part.trim() === "");
   if (!isBlank && Array.isArray(scope)) return listAsText("scope", scope);
   if (!isBlank && typeof scope === "string") return scope;
-  throw new InvalidArgumentError("scope", "gave no text, so the caller is unknown.");
+  throw new InvalidArgumentError("scope", "gave no text or whole number, so the caller is unknown.");
 }
 
 /** Stricter than a key, since a shared scope would give one user another's response. */

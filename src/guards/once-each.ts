@@ -1,5 +1,6 @@
 /** `once` for each key of a batch, with the requests of all of them gathered into few. */
 import type { Client } from "../client/client.js";
+import type { Codec } from "../client/codec.js";
 import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
@@ -9,7 +10,7 @@ import { deferred, now } from "../util/time.js";
 import { Batch } from "./batch.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
-import { NOTHING, storedValue } from "./stored-values.js";
+import { keptIn, storedValue } from "./stored-values.js";
 
 export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
   /** How many keys may run at a time. Default 1. No more than 100 ever do. */
@@ -20,21 +21,31 @@ export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
 
 export type OnceEachResult<T> =
   | OnceResult<T>
-  /** The work threw, or could not be started. The key is free for another try. */
-  | { status: "failed"; error: unknown };
+  /** The work threw or could not be started, or the key is not valid. */
+  | { status: "failed"; error: unknown; value?: undefined };
 
 const MOST_KEYS = 10_000;
 const CLAIMED_AT_ONCE = 100;
 
 /** What a second `once` would have been told. */
-function repeated<T>(first: OnceEachResult<T>): OnceEachResult<T> {
+function repeated<T>(first: OnceEachResult<T>, codec: Codec | undefined): OnceEachResult<T> {
   if (first.status !== "ran") return first;
-  return storedValue(first.value) === NOTHING ? { status: "done" } : { ...first, status: "replayed" };
+  const kept = keptIn<T>(storedValue(first.value, codec), codec);
+  return kept && "value" in kept ? { status: "replayed", value: kept.value } : { status: "done" };
+}
+
+/** One message with no id must not keep the rest of its batch from running. */
+function nameOrFailure(key: unknown): string | OnceEachResult<never> {
+  try {
+    return readKey(key);
+  } catch (error) {
+    return { status: "failed", error };
+  }
 }
 
 export async function onceEach<K extends GuardKey, T>(
   client: Client,
-  keys: readonly K[],
+  keys: readonly (K | null | undefined)[],
   fn: (key: K, lease: Lease) => T | PromiseLike<T>,
   given?: OnceEachOptions,
 ): Promise<OnceEachResult<T>[]> {
@@ -44,10 +55,10 @@ export async function onceEach<K extends GuardKey, T>(
     refuse("keys", `a list of at most ${MOST_KEYS}`, keys?.length);
   if (options.heartbeat) refuse("heartbeat", "false or left out", options.heartbeat);
   readFunction("fn", fn);
-  const names = Array.from(keys, (key) => readKey(key));
+  const names = Array.from(keys, nameOrFailure);
   const batch = new Batch(client.store.database("onceEach"));
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
-  const { runOnce, request } = prepareOnce(
+  const { runOnce, request, codec } = prepareOnce(
     { ...client, defaults: { ...client.defaults, heartbeat }, store: new SingleStore(() => batch.database) },
     options,
   );
@@ -110,7 +121,11 @@ export async function onceEach<K extends GuardKey, T>(
   }
 
   async function runAll(): Promise<OnceEachResult<T>[]> {
-    const entries = [...new Map(names.map((name, index) => [name, keys[index] as K]))];
+    const entries = [
+      ...new Map(
+        names.flatMap((name, index) => (typeof name === "string" ? [[name, keys[index] as K]] : [])),
+      ),
+    ];
     while (entries.length > 0) {
       await runTogether(entries.splice(0, CLAIMED_AT_ONCE));
       entries.unshift(...putOff.splice(0));
@@ -121,8 +136,9 @@ export async function onceEach<K extends GuardKey, T>(
     }
     const seen = new Set<string>();
     return names.map((name) => {
+      if (typeof name !== "string") return name;
       const result = results.get(name) as OnceEachResult<T>;
-      return seen.has(name) ? repeated(result) : seen.add(name) && result;
+      return seen.has(name) ? repeated(result, codec) : seen.add(name) && result;
     });
   }
   return keepAlive(runAll(), request.waitUntil);

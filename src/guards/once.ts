@@ -1,19 +1,26 @@
+import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client/client.js";
+import { type Codec, readCodec } from "../client/codec.js";
+import { reportUncaught } from "../core/events.js";
 import { keepAlive } from "../core/platform.js";
 import { redirectIn, toThrowable } from "../core/redirects.js";
 import { run } from "../lease/run.js";
 import { ran } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
-import { readFunction, readOptions } from "../util/input.js";
-import { claim } from "./claim.js";
+import { type Duration, readFunction, readOptions } from "../util/input.js";
+import { type Claimed, claim, ownRunError, type Unclaimed } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { rememberMsFor } from "./steps.js";
-import { keptAsExtra, keptIn, NOTHING, type Stored, storedValue } from "./stored-values.js";
+import { isEnclosingOnce, isStep, rememberMsFor } from "./steps.js";
+import { keptIn, NOTHING, type Stored, storedRedirect, storedValue } from "./stored-values.js";
 
 export interface OnceOptions extends GuardOptions {
-  /** How long duplicates are answered from the record, with a unit. Default `"1d"`. */
+  /** How long duplicates are answered from the record, with a unit. Default `"1d"`, or for a step longer than its guard. */
   remember?: string;
+  /** How long a duplicate waits for the run that is under way. Default 0, or for a step the client's `wait`. */
+  wait?: Duration;
+  /** Stores the value, such as `superjson`. Default: the client's. */
+  codec?: Codec | undefined;
   /** Whether a throw means that the work was done. Default: it does if it is a framework's redirect. */
   isDone?(error: unknown): boolean | PromiseLike<boolean>;
   /** Aborts the wait. */
@@ -24,58 +31,93 @@ export type Remembered<T> =
   /** An earlier call ran the work, and this is its value. */
   | { status: "replayed"; value: T }
   /** An earlier call ran the work, but left nothing that could be stored. */
-  | { status: "done" };
+  | { status: "done"; value?: undefined };
 
 export type OnceResult<T> =
   | { status: "ran"; value: T }
   | Remembered<T>
-  /** Another call is running the work, and may yet fail. */
-  | { status: "running" };
+  /** Another call is running the work, and may yet fail. A step gets this only if it chose a `wait`. */
+  | { status: "running"; value?: undefined };
 
 export { readRemember } from "./options.js";
-
-function replay<T>(stored: Stored): Remembered<T> {
-  const kept = keptIn<T>(stored);
-  if (kept && "redirect" in kept) throw toThrowable(kept.redirect);
-  return kept ? { status: "replayed", value: kept.value } : { status: "done" };
-}
 
 function storedOf(result: PromiseSettledResult<Stored>): Stored {
   if (result.status === "fulfilled") return result.value;
   const redirect = redirectIn(result.reason);
-  return redirect?.form ? keptAsExtra({ redirect }) : NOTHING;
+  return redirect?.form ? storedRedirect(redirect) : NOTHING;
 }
 
 /** Thrown in place of work that was never begun, and so is not for `isDone` to judge. */
 export class NotStarted extends Error {}
 
-export const ONCE_OPTIONS = ["remember", "isDone", "signal", ...GUARD_OPTIONS] as const;
+export const ONCE_OPTIONS = ["remember", "isDone", "codec", "signal", ...GUARD_OPTIONS] as const;
+
+interface PreparedOnce {
+  request: ClaimRequest;
+  codec: Codec | undefined;
+  runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>;
+}
 
 /** Checks the options, for any number of keys. */
-export function prepareOnce(
-  client: Client,
-  given?: OnceOptions,
-): { runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>; request: ClaimRequest } {
-  const { remember, isDone = redirectIn, ...options } = readOptions(given, ONCE_OPTIONS);
-  const request = readClaimRequest(client, "once", options);
+export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
+  const {
+    remember,
+    isDone = redirectIn,
+    codec = client.codec,
+    ...options
+  } = readOptions(given, ONCE_OPTIONS);
   const keepMs = rememberMsFor(remember);
+  const request = { ...readClaimRequest(client, "once", options), keepMs };
+  const hasChosenWait = options.wait !== undefined;
+  // The guard around a step would take "running" for success, and be recorded without the step.
+  const mustFinish = !hasChosenWait && isStep();
+  if (mustFinish) request.waitMs = client.defaults.waitMs;
   readFunction("isDone", isDone);
+  readCodec(codec);
   client.store.assertSingle("once");
 
+  function replay<T>(name: string, stored: Stored): Remembered<T> {
+    const kept = keptIn<T>(stored, codec);
+    if (kept && "redirect" in kept) throw toThrowable(kept.redirect);
+    if (kept && "value" in kept) return { status: "replayed", value: kept.value };
+    if (kept) reportUncaught(client, name, kept.refusal);
+    return { status: "done" };
+  }
+
+  function store(name: string, value: unknown): Stored {
+    const { refusal, ...stored } = storedValue(value, codec);
+    if (refusal) reportUncaught(client, name, refusal);
+    return stored;
+  }
+
+  async function claimKey(name: string): Promise<Claimed | Unclaimed> {
+    const spec = { ...request.spec, name };
+    if (!isEnclosingOnce(client, name)) return claim(client, { ...request, spec });
+    // An enclosing guard's key may be on another database, which one try shows. A transaction has no claim to find.
+    const answer =
+      isHeldByEnclosingCall(client, spec) && (await claim(client, { ...request, spec, waitMs: 0 }));
+    if (answer && answer.status !== "running") return answer;
+    const busy = ownRunError(spec);
+    if (!hasChosenWait) throw busy;
+    if (request.waitMs > 0) client.emit({ type: "error", name, error: busy });
+    return { status: "running", busy };
+  }
+
   async function runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>> {
-    const claimed = await claim(client, { ...request, keepMs, spec: { ...request.spec, name } });
-    if (claimed.status === "stored") return replay(claimed);
+    const claimed = await claimKey(name);
+    if (claimed.status === "stored") return replay(name, claimed);
+    if (claimed.status === "running" && mustFinish) throw claimed.busy;
     if (claimed.status !== "claimed") return { status: "running" };
     const value = await run(claimed.covered, {
       work: () => fn(claimed.lease),
       isDone: (thrown) => !(thrown instanceof NotStarted) && isDone(thrown),
-      keep: (value: T) => storedValue(value),
+      keep: (value: T) => store(name, value),
       finish: ({ result, failure }) =>
         failure ? undefined : claimed.record({ ...storedOf(result), keepMs }),
     });
     return ran(value);
   }
-  return { runOnce, request };
+  return { runOnce, request, codec };
 }
 
 export async function once<T>(

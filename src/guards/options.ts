@@ -24,6 +24,8 @@ export interface ClaimRequest extends LockRequest {
   /** Whether an expired result will do while another run is under way. */
   takesStale?: boolean;
   failsFast?: boolean;
+  /** The wait goes on for as long as a run is alive, and `waitMs` bounds only an outage. */
+  outlastsRun?: boolean;
   /** How long the run will be remembered. A guard that gives this has steps. */
   keepMs?: number;
 }

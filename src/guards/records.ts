@@ -1,6 +1,7 @@
 /** Looking at a guard's record, and clearing it, by the key that its user knows. */
 
 import type { Client } from "../client/client.js";
+import { type Codec, readCodec } from "../client/codec.js";
 import { InvalidArgumentError } from "../core/errors.js";
 import { type GuardKind, spaceOf } from "../core/spaces.js";
 import { unescapeText } from "../redis/keys.js";
@@ -26,7 +27,12 @@ export interface Which {
   /** A `webhookGuard`'s name, or an `idempotencyGuard`'s if it has one. */
   name?: string | undefined;
   /** For `"request"`: what the guard's `scope` gave. */
-  scope?: GuardKey | undefined;
+  scope?: RecordKey | undefined;
+}
+
+export interface PeekOptions extends Which {
+  /** What stored the value. Default: the client's. */
+  codec?: Codec | undefined;
 }
 
 export type Peeked<T = unknown> =
@@ -62,15 +68,15 @@ export async function find(given: RecordKey, which?: Which): Promise<Found> {
 }
 
 function read<T>(
-  { store }: Client,
+  { store, codec }: Client,
   { space, name }: Found,
-  withValue: boolean,
+  { withValue = false, takesStale = false },
 ): Promise<[Peeked<T>, token?: number]> {
   const db = store.database("peek");
   const keys = [db.keys.of(space, name), db.keys.of(space, name, "result")];
-  return db.run<[Peeked<T>, number?], { withValue: boolean }>(
+  return db.run<[Peeked<T>, number?], { withValue: boolean; takesStale: boolean }>(
     scripts.peek,
-    { name: [], space, keys, args: { withValue } },
+    { name: [], space, keys, args: { withValue, takesStale } },
     {
       absent: () => [{ status: "absent" }],
       running(reply) {
@@ -79,21 +85,30 @@ function read<T>(
       },
       done(reply) {
         const [token, remainingMs] = [reply.integer(), reply.integer()];
-        const kept = keptIn<T>({ payload: reply.text(), extra: reply.text() });
+        const kept = keptIn<T>({ payload: reply.text(), extra: reply.text() }, codec);
         return [{ status: "done", remainingMs, ...(kept && "value" in kept && kept) }, token];
       },
     },
   );
 }
 
-export const peek = async <T>(client: Client, key: RecordKey, which?: Which): Promise<Peeked<T>> =>
-  (await read<T>(client, await find(key, which), true))[0];
+export async function peek<T>(client: Client, key: RecordKey, options?: PeekOptions): Promise<Peeked<T>> {
+  const { codec = client.codec, ...which } = readOptions(options, ["kind", "name", "scope", "codec"]);
+  const reader = { ...client, codec: readCodec(codec) };
+  return (await read<T>(reader, await find(key, which), { withValue: true }))[0];
+}
+
+/** A cached value that is fresh or within its `staleFor`, and has not been invalidated. */
+export async function lastValueOf<T>(client: Client, name: string): Promise<{ value: T } | undefined> {
+  const [seen] = await read<T>(client, { space: client.space, name }, { withValue: true, takesStale: true });
+  return "value" in seen ? { value: seen.value as T } : undefined;
+}
 
 /** It names the run that it has seen, so that no copy of its request can remove a newer one. */
 export async function forget(client: Client, key: RecordKey, which?: Which): Promise<boolean> {
   const db = client.store.database("forget");
   const found = await find(key, which);
-  const [, token] = await read(client, found, false);
+  const [, token] = await read(client, found, {});
   if (token === undefined) return false;
   const call = callFor(db, { ...found, id: newId(), token }, {}, "result");
   return db.run(scripts.forget, { ...call, name: [] }, { dropped: () => true, nothing: () => false });

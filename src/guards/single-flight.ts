@@ -1,10 +1,12 @@
 import type { Client } from "../client/client.js";
+import { type Codec, readCodec } from "../client/codec.js";
 import {
   InvalidArgumentError,
   LoadFailedError,
   type LockError,
   RedisUnavailableError,
 } from "../core/errors.js";
+import { reportUncaught } from "../core/events.js";
 import { isControlFlow, keepAlive } from "../core/platform.js";
 import { redirectIn } from "../core/redirects.js";
 import { unprotectedLease } from "../lease/lease.js";
@@ -12,18 +14,24 @@ import { run } from "../lease/run.js";
 import { discardOutput } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
 import { describeName } from "../store/spec.js";
-import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
+import { type Duration, readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
+import { ignore } from "../util/time.js";
 import { type Claimed, claim, type Unclaimed } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
 import { loadFailureOf, type Result } from "./record.js";
-import { keptIn, NOTHING, storedValue } from "./stored-values.js";
+import { lastValueOf } from "./records.js";
+import { keptIn, type Stored, storedRefusal, storedValue } from "./stored-values.js";
 
 export interface SingleFlightOptions<T = unknown> extends GuardOptions {
   /** How long the value is served, with a unit, such as `"60s"`. It may be a function of the value. */
   cacheFor: string | ((value: T) => string);
-  /** For how much longer an expired value is served to others while one caller reloads it, with a unit. */
+  /** For how much longer an expired value is served while it is reloaded or its load fails, with a unit. */
   staleFor?: string;
+  /** How long to wait for another caller's load. Default: as long as that load is alive. */
+  wait?: Duration;
+  /** Stores the value, such as `superjson`. Default: the client's. */
+  codec?: Codec | undefined;
   /** `"load"` calls `load` without Redis in an outage, and caches nothing. Default `"throw"`. */
   onUnavailable?: "throw" | "load";
   /** Aborts the wait. */
@@ -31,10 +39,9 @@ export interface SingleFlightOptions<T = unknown> extends GuardOptions {
 }
 
 interface Loaded<T> {
-  value: T;
+  /** What the loader gets. */
+  answer: { value: T } | { error: unknown };
   result: Result;
-  /** Why the loader gets an error in place of its value. */
-  refusal?: { error: unknown };
 }
 
 export const readStaleFor = (staleFor: unknown): number =>
@@ -52,12 +59,20 @@ function readCacheFor<T>(cacheFor: SingleFlightOptions<T>["cacheFor"] | undefine
   };
 }
 
-function refuseValue(): never {
-  throw new InvalidArgumentError(
+const notCacheable = (): InvalidArgumentError =>
+  new InvalidArgumentError(
     "value",
-    "could not be stored. It must be at most 1 MiB, and hold no function, error or instance of your own class.",
+    "could not be stored. If it is a response or a stream, read it inside the load and return its data.",
   );
+
+function valueIn<T>(stored: Stored, codec: Codec | undefined): T {
+  const kept = keptIn<T>(stored, codec);
+  if (kept && "value" in kept) return kept.value;
+  throw kept && "refusal" in kept ? kept.refusal : notCacheable();
 }
+
+/** A framework's `notFound()` or `redirect()` is an answer, which each waiter must throw for itself. */
+const isAnswer = (thrown: unknown): boolean => Boolean(isControlFlow(thrown) || redirectIn(thrown));
 
 /** A wrong token or a foreign record does not pass by itself, and must not be hidden. */
 const isOutage = (error: unknown): boolean =>
@@ -77,11 +92,12 @@ export async function singleFlight<T>(
   load: Work<T>,
   given: SingleFlightOptions<T>,
 ): Promise<T> {
-  const own = ["cacheFor", "staleFor", "onUnavailable", "signal"] as const;
+  const own = ["cacheFor", "staleFor", "onUnavailable", "codec", "signal"] as const;
   const {
     cacheFor,
     staleFor,
     onUnavailable = "throw",
+    codec = client.codec,
     ...options
   } = readOptions(given, [...own, ...GUARD_OPTIONS]);
   const name = readKey(key);
@@ -92,29 +108,40 @@ export async function singleFlight<T>(
     ...readClaimRequest(client, name, options),
     takesStale: staleMs > 0,
     failsFast: onUnavailable === "load",
+    outlastsRun: options.wait === undefined,
   };
-  // By default a waiter outlasts the claim of a loader that has died, so that it can take over.
-  if (options.wait === undefined) request.waitMs = request.spec.ttlMs + client.defaults.waitMs;
+  if (request.outlastsRun) request.waitMs = request.spec.ttlMs + client.defaults.waitMs;
   readFunction("load", load);
+  readCodec(codec);
   client.store.assertSingle("singleFlight");
 
-  /** The waiters get their answer from this load, even if it cannot be cached. */
-  function judge(value: T): Loaded<T> {
-    const stored = storedValue(value);
+  /** The loader gets the stored copy, so that a miss reads as a hit does. Waiters get it even if it is not cached. */
+  function judge(loaded: T): Loaded<T> {
+    const { refusal, ...stored } = storedValue(loaded, codec);
     try {
-      if (stored === NOTHING) refuseValue();
-      return { value, result: { ...stored, keepMs: keepMsFor(value), staleMs } };
+      if (refusal) throw refusal;
+      const value = valueIn<T>(stored, codec);
+      return { answer: { value }, result: { ...stored, keepMs: keepMsFor(loaded), staleMs } };
     } catch (error) {
-      discardOutput(value, error);
-      return { value, result: { ...stored, keepMs: 0 }, refusal: { error } };
+      discardOutput(loaded, error);
+      return { answer: { error }, result: { ...(refusal ? storedRefusal(refusal) : stored), keepMs: 0 } };
     }
   }
 
+  /** It is read only now, since the key may have been invalidated during the load. */
+  async function staleInPlaceOf(cause: unknown): Promise<Pick<Loaded<T>, "answer">> {
+    if (staleMs === 0 || isAnswer(cause)) throw cause;
+    const stale = await lastValueOf<T>({ ...client, codec }, name).catch(ignore);
+    if (!stale) throw cause;
+    const message = `The load of ${describeName(name)} failed, so its stale value was served.`;
+    reportUncaught(client, name, new LoadFailedError(message, { cause }));
+    return { answer: stale };
+  }
+
   async function loadAndCache(claimed: Claimed): Promise<T> {
-    const { value, refusal } = await run(claimed.covered, {
+    const { answer } = await run(claimed.covered, {
       work: async () => judge(await load(claimed.lease)),
-      // A framework's `notFound()` or `redirect()` is an answer, which each waiter must throw for itself.
-      isDone: (thrown) => isControlFlow(thrown) || redirectIn(thrown),
+      isDone: isAnswer,
       keep: ({ result }) => result,
       finish({ result, failure }) {
         if (failure) return loadFailureOf(client, claimed.covered.active.hold);
@@ -122,20 +149,26 @@ export async function singleFlight<T>(
       },
       // A displaced load is not stored, but it began after its own caller asked.
       answersAfterLoss: true,
-    });
-    if (refusal) throw refusal.error;
-    return value;
+    }).catch(staleInPlaceOf);
+    if ("error" in answer) throw answer.error;
+    return answer.value;
+  }
+
+  /** What cannot be stored is no error here, since nothing is. */
+  async function loadWithoutRedis(): Promise<T> {
+    const loaded = await load(unprotectedLease(name, request.waitUntil));
+    const kept = keptIn<T>(storedValue(loaded, codec), codec);
+    return kept && "value" in kept ? kept.value : loaded;
   }
 
   async function loadUnlessCached(): Promise<T> {
     const answer = await claim(client, request).catch((error) => {
       if (onUnavailable === "throw" || !isOutage(error)) throw error;
     });
-    if (!answer) return load(unprotectedLease(name, request.waitUntil));
+    if (!answer) return loadWithoutRedis();
     if (answer.status === "claimed") return loadAndCache(answer);
     if (answer.status !== "stored") throw errorFor(name, answer);
-    const kept = keptIn<T>(answer);
-    return kept && "value" in kept ? kept.value : refuseValue();
+    return valueIn(answer, codec);
   }
   return keepAlive(loadUnlessCached(), request.waitUntil);
 }

@@ -38,6 +38,8 @@ export function noteOnce(covered: CoveredWork, { prefix }: Client, name: string)
 export const isEnclosingOnce = ({ prefix }: Client, name: string): boolean =>
   enclosingRuns().some((run) => run.prefix === prefix && run.onceKey === name);
 
+export const isStep = (): boolean => enclosingRuns().some((run) => run.stepsKeepMs !== undefined);
+
 /** The chosen period, or else the default raised to what the enclosing guards need. */
 export function rememberMsFor(remember: unknown): number {
   const needs = remember === undefined ? enclosingRuns().map((run) => run.stepsKeepMs ?? 0) : [];

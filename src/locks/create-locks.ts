@@ -11,7 +11,15 @@ import { type DebounceOptions, type DebounceResult, debounce } from "../guards/d
 import type { GuardKey } from "../guards/keys.js";
 import { type OnceOptions, type OnceResult, once } from "../guards/once.js";
 import { type OnceEachOptions, type OnceEachResult, onceEach } from "../guards/once-each.js";
-import { forget, invalidate, type Peeked, peek, type RecordKey, type Which } from "../guards/records.js";
+import {
+  forget,
+  invalidate,
+  type Peeked,
+  type PeekOptions,
+  peek,
+  type RecordKey,
+  type Which,
+} from "../guards/records.js";
 import { type SingleFlightOptions, singleFlight } from "../guards/single-flight.js";
 import type { Lease, Work } from "../lease/types.js";
 import { fromHandle, TICKET } from "../store/handle.js";
@@ -58,19 +66,20 @@ export interface Locks {
   forceRelease(name: LockName, options: ForceOptions): Promise<boolean>;
   /**
    * Runs `fn` for the first call with this key, and gives later ones its value. A throw frees the key.
+   * Inside another guard's work it is a step: it outlasts that guard, and throws where it would answer `running`.
    *
    * @example
    * const { status } = await locks.once(`invoice:${month}`, sendInvoices, { remember: "40d" });
    */
   once<T>(key: GuardKey, fn: Work<T>, options?: OnceOptions): Promise<OnceResult<T>>;
   /**
-   * `once` for each key, in order, in few requests. A throw frees only its own key.
+   * `once` for each key, in order, in few requests. A throw, or a missing key, fails only its own item.
    *
    * @example
    * const results = await locks.onceEach(ids, (id) => sendInvoice(id));
    */
   onceEach<K extends GuardKey, T>(
-    keys: readonly K[],
+    keys: readonly (K | null | undefined)[],
     fn: (key: K, lease: Lease) => T | PromiseLike<T>,
     options?: OnceEachOptions,
   ): Promise<OnceEachResult<T>[]>;
@@ -96,7 +105,7 @@ export interface Locks {
    * @example
    * const { status } = await locks.peek("evt_1", { kind: "webhook", name: "stripe" });
    */
-  peek<T = unknown>(key: RecordKey, which?: Which): Promise<Peeked<T>>;
+  peek<T = unknown>(key: RecordKey, which?: PeekOptions): Promise<Peeked<T>>;
   /** Removes a finished record, so that the work can run again. `false` if there is none, or the work is running. */
   forget(key: RecordKey, which?: Which): Promise<boolean>;
 }

@@ -4,25 +4,44 @@ import { fitsBytes } from "./input.js";
 
 export const MOST_VALUE_BYTES = 1024 * 1024;
 
-function isJson(value: unknown): boolean {
-  if (value === null || Array.isArray(value)) return true;
-  if (typeof value !== "object")
-    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
-  // Also true of a plain object from another realm.
-  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+/** Also true of a plain object from another realm. */
+export const isPlainObject = (value: object): boolean =>
+  Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+
+/** Counts what an encoder is about to write, and throws as soon as that is too much. */
+export function sizeMeter(): (bytes: number) => void {
+  let left = MOST_VALUE_BYTES;
+  return (bytes) => {
+    left -= bytes;
+    if (left < 0) throw new TooLarge();
+  };
 }
 
-/** `this[key]` is the value before any `toJSON`, by which a Date would come back as a string. */
-function onlyJson(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const isLeftOut = this[key] === undefined && !Array.isArray(this);
-  if (isLeftOut || (isJson(this[key]) && value === this[key])) return value;
-  throw new TypeError("not JSON");
+export class TooLarge extends Error {}
+
+/** Unlike `JSON.stringify`, it keeps `-0`, calls no `toJSON`, and throws for what would come back changed. */
+function toJson(value: unknown, count: (bytes: number) => void): string {
+  count(typeof value === "string" ? value.length + 2 : 1);
+  if (Object.is(value, -0)) return "-0";
+  if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value))
+    return JSON.stringify(value);
+  if (Array.isArray(value)) {
+    count(value.length);
+    return `[${Array.from(value, (item) => toJson(item, count)).join(",")}]`;
+  }
+  if (typeof value !== "object" || !isPlainObject(value)) throw new TypeError("not JSON");
+  const fields: string[] = [];
+  for (const key of Object.keys(value)) {
+    const field = Reflect.get(value, key);
+    if (field !== undefined) fields.push(`${toJson(key, count)}:${toJson(field, count)}`);
+  }
+  return `{${fields.join(",")}}`;
 }
 
 /** One line of JSON, or `"undefined"`. Gives nothing for a value that is too large or would not come back as it is. */
 export function tryEncodeValue(value: unknown): string | undefined {
   try {
-    const text = JSON.stringify(value, onlyJson) ?? "undefined";
+    const text = value === undefined ? "undefined" : toJson(value, sizeMeter());
     return fitsBytes(text, MOST_VALUE_BYTES) ? text : undefined;
   } catch {
     return undefined;

@@ -25,8 +25,8 @@ test("`cacheFor` may come from the value, and a life that is over is not cached"
 test("`staleFor` serves the expired value to others while one caller reloads, also past a failure", async () => {
   const { get, meanwhile } = await setUpCache({ cacheFor: "1min", staleFor: "5min" });
   await get(new Date(1)).then(() => sleep(200_000));
-  const [, stale] = await Promise.all([failure(get(() => JSON.parse("{"))), meanwhile("other")]);
-  expect(stale).toEqual(new Date(1));
+  const stale = await Promise.all([get(() => JSON.parse("{")), meanwhile("other")]);
+  expect(stale).toEqual([new Date(1), new Date(1)]);
   expect(
     await Promise.all([get("v2"), meanwhile("other"), meanwhile("other", { staleFor: undefined })]),
   ).toEqual(["v2", new Date(1), "v2"]);

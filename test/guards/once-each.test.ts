@@ -142,7 +142,6 @@ test("misuse is refused by name, before any request", async () => {
   const cases = [
     ["keys", "a"],
     ["keys", keysOf(10_001)],
-    ["key", ["a", "b:undefined"]],
     ["concurrency", ["a"], { concurrency: 0 }],
     ["remember", ["a"], { remember: 5 }],
   ];

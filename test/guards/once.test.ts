@@ -217,7 +217,7 @@ test("its lease can be extended but not given away, and its keys are not a lock'
     await lease.checkpoint();
     await lease.release();
     expect(await failure(lease.handOff())).toMatchObject(invalid("lease"));
-    expect(await locks.once("k", never)).toEqual({ status: "running" });
+    expect(await locks.once("k", never, { wait: 0 })).toEqual({ status: "running" });
   });
   expect(await locks.singleFlight("k", () => 2, { cacheFor: "1s" })).toBe(2);
   for (const key of await site.command("KEYS", "*"))

@@ -19,7 +19,7 @@ const Located = z.strictObject({
   key: Key.or(z.int()),
   kind: z.enum(["once", "singleFlight", "webhook", "request"]).describe("The default is `once`.").optional(),
   name: z.string().describe("A webhook guard's name, or an idempotency guard's if it has one.").optional(),
-  scope: Key.describe("For `request`: what the guard's `scope` gave.").optional(),
+  scope: Key.or(z.int()).describe("For `request`: what the guard's `scope` gave.").optional(),
 });
 
 export const guardOperations: Operation[] = [
