@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
@@ -28,6 +29,9 @@ beforeAll(async () => {
       API_URL: `${origin}/api`,
       MODEL_URL: `${origin}/model`,
       SHIPPING_URL: `${origin}/ship`,
+      PAYMENTS_URL: `${origin}/charge`,
+      MAIL_URL: `${origin}/mail`,
+      WEBHOOK_SECRET: "secret",
       OAUTH_TOKEN_URL: `${origin}/token`,
       OAUTH_CLIENT_CREDENTIALS: btoa("client:secret"),
     },
@@ -85,6 +89,67 @@ test("chat: a turn is refused while an answer streams, and the next one sees tha
   expect(prompts).toEqual([["Hi"], ["Hi", "Hello", "More"]]);
 });
 
+describe("webhooks", () => {
+  const sign = (text) => `v=${createHmac("sha256", "secret").update(text).digest("hex")}`;
+  const post = async (path, body, headers) =>
+    (await fetch(`${worker.url}/${path}`, { method: "POST", body, headers })).status;
+
+  /** A service that fails its first call, and lists the ids of those that it accepts. */
+  function mailThatFailsOnce() {
+    const sent = [];
+    let calls = 0;
+    services.post("/mail", async (c) => {
+      if (calls++ === 0) return c.body(null, 500);
+      sent.push((await c.req.json()).id);
+      return c.body(null);
+    });
+    return sent;
+  }
+
+  test("with steps: a retry after a failed mail charges no second time", async () => {
+    let charges = 0;
+    services.post("/charge", (c) => c.text(`ch_${++charges}`));
+    const sent = mailThatFailsOnce();
+    const body = JSON.stringify({ id: "o1", email: "a@example.com", cents: 500 });
+    const send = (signed) => post("steps", body, { "x-signature": sign(signed) });
+    expect(await send("forged")).toBe(401);
+    for (const status of [500, 204, 204]) expect(await send(body)).toBe(status);
+    expect({ charges, sent }).toEqual({ charges: 1, sent: ["o1"] });
+    expect(await rows("SELECT * FROM payments")).toEqual([{ session: "ch_1", cents: 500 }]);
+  });
+
+  test("with a quick answer: it comes before the work ends, and the work runs once", async () => {
+    const slow = gate();
+    let asked = 0;
+    services.post("/model", (c) => slow.opened.then(() => c.text(`answer ${++asked}`)));
+    const body = JSON.stringify({ event_id: "Ev1", event: { text: "Hi" } });
+    const send = (at = Math.floor(Date.now() / 1000)) =>
+      post("slack", body, { "x-slack-request-timestamp": at, "x-slack-signature": sign(`v0:${at}:${body}`) });
+    expect(await send(1)).toBe(401);
+    for (const status of [200, 409]) expect(await send()).toBe(status);
+    slow.open();
+    await expect
+      .poll(() => locks.peek("Ev1", { kind: "webhook", name: "slack" }))
+      .toMatchObject({ status: "done" });
+    expect(await send()).toBe(200);
+    expect(asked).toBe(1);
+  });
+
+  test("with many events: each runs once, however they are grouped into deliveries", async () => {
+    const sent = mailThatFailsOnce();
+    function send(...ids) {
+      const body = JSON.stringify({
+        entry: [{ changes: [{ value: { messages: ids.map((id) => ({ id })) } }] }],
+      });
+      return post("whatsapp", body, { "x-hub-signature-256": sign(body) });
+    }
+    expect(await post("whatsapp", "{}")).toBe(401);
+    expect(await send("a", "b")).toBe(503);
+    expect(await send("b", "c", "a")).toBe(200);
+    expect(sent).toEqual(["b", "c", "a"]);
+  });
+});
+
 describe("the queue consumer", () => {
   function shipping(statusOf = () => 200) {
     const shipped = [];
@@ -97,6 +162,12 @@ describe("the queue consumer", () => {
     return shipped;
   }
   const orders = (...ids) => ids.map((orderId) => ({ orderId }));
+
+  test("ships the others when one message has no id", async () => {
+    const shipped = shipping();
+    expect(await deliver("orders", orders("a", undefined, "b"))).toEqual({ acked: [0, 2], retried: [1] });
+    expect(shipped).toEqual(["a", "b"]);
+  });
 
   test("ships each order once, though the queue repeats it within and across batches", async () => {
     const shipped = shipping();
