@@ -1,7 +1,6 @@
 /** A WhatsApp webhook. One delivery carries many messages, and each is handled once. */
 import { env } from "cloudflare:workers";
 import { createLocks } from "edgelock";
-import { isSigned } from "./hmac.js";
 
 interface Message {
   id: string;
@@ -14,15 +13,26 @@ interface Delivery {
 
 const locks = createLocks({ env });
 
+const bytesOf = (text: string) => new TextEncoder().encode(text);
+
+async function isSigned(text: string, header: string | null): Promise<boolean> {
+  const signature = Uint8Array.from(header?.slice("sha256=".length).match(/../g) ?? [], (hex) =>
+    Number(`0x${hex}`),
+  );
+  const hmac = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", bytesOf(env.WEBHOOK_SECRET), hmac, false, ["verify"]);
+  return crypto.subtle.verify(hmac, key, signature, bytesOf(text));
+}
+
 async function forward(message: Message | undefined): Promise<void> {
-  const response = await fetch(env.MAIL_URL, { method: "POST", body: JSON.stringify(message) });
+  const response = await fetch(env.MODEL_URL, { method: "POST", body: JSON.stringify(message) });
   if (!response.ok) throw new Error(`Forwarding failed with status ${response.status}.`);
 }
 
 export default {
   async fetch(request: Request) {
     const body = await request.text();
-    if (!(await isSigned(body, request.headers.get("x-hub-signature-256"), env.WEBHOOK_SECRET)))
+    if (!(await isSigned(body, request.headers.get("x-hub-signature-256"))))
       return new Response(null, { status: 401 });
 
     const changes = (JSON.parse(body) as Delivery).entry.flatMap((entry) => entry.changes);

@@ -2,7 +2,6 @@
 import { env } from "cloudflare:workers";
 import { createLocks } from "edgelock";
 import { webhookGuard } from "edgelock/http";
-import { isSigned } from "./hmac.js";
 
 interface Callback {
   challenge?: string;
@@ -12,14 +11,21 @@ interface Callback {
 
 const locks = createLocks({ env });
 
+const bytesOf = (text: string) => new TextEncoder().encode(text);
+
+async function isSigned(text: string, header: string | null): Promise<boolean> {
+  const signature = Uint8Array.from(header?.slice("v0=".length).match(/../g) ?? [], (hex) =>
+    Number(`0x${hex}`),
+  );
+  const hmac = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", bytesOf(env.WEBHOOK_SECRET), hmac, false, ["verify"]);
+  return crypto.subtle.verify(hmac, key, signature, bytesOf(text));
+}
+
 async function verify(body: string, { headers }: Request): Promise<Callback | false> {
   const sentAt = headers.get("x-slack-request-timestamp");
   const isRecent = Math.abs(Date.now() / 1000 - Number(sentAt)) < 300;
-  const isSlack = await isSigned(
-    `v0:${sentAt}:${body}`,
-    headers.get("x-slack-signature"),
-    env.WEBHOOK_SECRET,
-  );
+  const isSlack = await isSigned(`v0:${sentAt}:${body}`, headers.get("x-slack-signature"));
   return isRecent && isSlack && JSON.parse(body);
 }
 

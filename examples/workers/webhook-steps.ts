@@ -2,7 +2,7 @@
 import { env } from "cloudflare:workers";
 import { createLocks } from "edgelock";
 import { webhookGuard } from "edgelock/http";
-import { isSigned } from "./hmac.js";
+import { Webhook } from "svix";
 
 interface Order {
   id: string;
@@ -11,6 +11,7 @@ interface Order {
 }
 
 const locks = createLocks({ env });
+const { PAYMENTS_URL, MAIL_URL } = env as typeof env & Record<"PAYMENTS_URL" | "MAIL_URL", string>;
 
 async function post(url: string, order: Order): Promise<string> {
   const headers = { "idempotency-key": order.id };
@@ -24,13 +25,13 @@ export default {
     locks,
     {
       name: "orders",
-      verify: async (body, { headers }) =>
-        (await isSigned(body, headers.get("x-signature"), env.WEBHOOK_SECRET)) && (JSON.parse(body) as Order),
+      verify: (body, { headers }) =>
+        new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(headers)) as Order,
       key: (order) => order.id,
     },
     async (_, { event: order }) => {
-      const { value: chargeId } = await locks.once(["charge", order.id], () => post(env.PAYMENTS_URL, order));
-      await locks.once(["mail", order.id], () => post(env.MAIL_URL, order));
+      const { value: chargeId } = await locks.once(["charge", order.id], () => post(PAYMENTS_URL, order));
+      await locks.once(["mail", order.id], () => post(MAIL_URL, order));
       await locks.once(["record", order.id], async () => {
         await env.DB.prepare("INSERT INTO payments VALUES (?, ?)").bind(chargeId, order.cents).run();
       });

@@ -10,7 +10,7 @@ import { deferred, now } from "../util/time.js";
 import { Batch } from "./batch.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
-import { keptIn, storedValue } from "./stored-values.js";
+import { keptIn, toStored } from "./stored-values.js";
 
 export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
   /** How many keys may run at a time. Default 1. No more than 100 ever do. */
@@ -30,7 +30,7 @@ const CLAIMED_AT_ONCE = 100;
 /** What a second `once` would have been told. */
 function repeated<T>(first: OnceEachResult<T>, codec: Codec | undefined): OnceEachResult<T> {
   if (first.status !== "ran") return first;
-  const kept = keptIn<T>(storedValue(first.value, codec), codec);
+  const kept = keptIn<T>(toStored(first.value, codec), codec);
   return kept && "value" in kept ? { status: "replayed", value: kept.value } : { status: "done" };
 }
 

@@ -12,7 +12,7 @@ import { type Claimed, claim, ownRunError, type Unclaimed } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
 import { isEnclosingOnce, isStep, rememberMsFor } from "./steps.js";
-import { keptIn, NOTHING, type Stored, storedRedirect, storedValue } from "./stored-values.js";
+import { keptIn, NOTHING, type Stored, storedRedirect, toStored } from "./stored-values.js";
 
 export interface OnceOptions extends GuardOptions {
   /** How long duplicates are answered from the record, with a unit. Default `"1d"`, or for a step longer than its guard. */
@@ -85,7 +85,7 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
   }
 
   function store(name: string, value: unknown): Stored {
-    const { refusal, ...stored } = storedValue(value, codec);
+    const { refusal, ...stored } = toStored(value, codec);
     if (refusal) reportUncaught(client, name, refusal);
     return stored;
   }

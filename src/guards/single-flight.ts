@@ -21,7 +21,7 @@ import { type GuardKey, readKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
 import { loadFailureOf, type Result } from "./record.js";
 import { lastValueOf } from "./records.js";
-import { keptIn, type Stored, storedRefusal, storedValue } from "./stored-values.js";
+import { keptIn, type Stored, storedRefusal, toStored } from "./stored-values.js";
 
 export interface SingleFlightOptions<T = unknown> extends GuardOptions {
   /** How long the value is served, with a unit, such as `"60s"`. It may be a function of the value. */
@@ -117,7 +117,7 @@ export async function singleFlight<T>(
 
   /** The loader gets the stored copy, so that a miss reads as a hit does. Waiters get it even if it is not cached. */
   function judge(loaded: T): Loaded<T> {
-    const { refusal, ...stored } = storedValue(loaded, codec);
+    const { refusal, ...stored } = toStored(loaded, codec);
     try {
       if (refusal) throw refusal;
       const value = valueIn<T>(stored, codec);
@@ -157,7 +157,7 @@ export async function singleFlight<T>(
   /** What cannot be stored is no error here, since nothing is. */
   async function loadWithoutRedis(): Promise<T> {
     const loaded = await load(unprotectedLease(name, request.waitUntil));
-    const kept = keptIn<T>(storedValue(loaded, codec), codec);
+    const kept = keptIn<T>(toStored(loaded, codec), codec);
     return kept && "value" in kept ? kept.value : loaded;
   }
 

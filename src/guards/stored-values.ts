@@ -57,7 +57,7 @@ function problemOf(error: unknown, codec: Codec | undefined): string {
 }
 
 /** Gives `NOTHING` for a response or a stream. For any other value that cannot be stored, `refusal` says why. */
-export function storedValue(value: unknown, codec?: Codec): Stored & { refusal?: InvalidArgumentError } {
+export function toStored(value: unknown, codec?: Codec): Stored & { refusal?: InvalidArgumentError } {
   try {
     const payload = codec && value !== undefined ? undefined : tryEncodeValue(value);
     if (payload !== undefined) return { payload, extra: "" };
@@ -68,6 +68,11 @@ export function storedValue(value: unknown, codec?: Codec): Stored & { refusal?:
     const options = cause instanceof DevalueError || cause instanceof TooLarge ? {} : { cause };
     return { ...NOTHING, refusal: new InvalidArgumentError("value", problemOf(cause, codec), options) };
   }
+}
+
+export function storedValue(value: unknown): Stored {
+  const stored = toStored(value);
+  return stored.refusal ? NOTHING : stored;
 }
 
 /** For callers that wait for a value, and must learn why there is none. */

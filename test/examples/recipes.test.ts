@@ -6,10 +6,13 @@ import { text } from "node:stream/consumers";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
 import { stream } from "hono/streaming";
+import { Webhook } from "svix";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { startWorker } from "../../tooling/workerd.js";
 import { gate, holdersOf, range, untilFree } from "../support/helpers.js";
 import { hasSystemPrograms, openSite } from "../support/site.js";
+
+const SECRET = btoa("a secret for the webhook recipes");
 
 let site, locks, worker, db, server;
 /** The services that the recipes call. Each test adds the routes that it needs. */
@@ -31,7 +34,7 @@ beforeAll(async () => {
       SHIPPING_URL: `${origin}/ship`,
       PAYMENTS_URL: `${origin}/charge`,
       MAIL_URL: `${origin}/mail`,
-      WEBHOOK_SECRET: "secret",
+      WEBHOOK_SECRET: SECRET,
       OAUTH_TOKEN_URL: `${origin}/token`,
       OAUTH_CLIENT_CREDENTIALS: btoa("client:secret"),
     },
@@ -90,15 +93,15 @@ test("chat: a turn is refused while an answer streams, and the next one sees tha
 });
 
 describe("webhooks", () => {
-  const sign = (text) => `v=${createHmac("sha256", "secret").update(text).digest("hex")}`;
+  const sign = (text) => createHmac("sha256", SECRET).update(text).digest("hex");
   const post = async (path, body, headers) =>
     (await fetch(`${worker.url}/${path}`, { method: "POST", body, headers })).status;
 
   /** A service that fails its first call, and lists the ids of those that it accepts. */
-  function mailThatFailsOnce() {
+  function failingOnce(path) {
     const sent = [];
     let calls = 0;
-    services.post("/mail", async (c) => {
+    services.post(path, async (c) => {
       if (calls++ === 0) return c.body(null, 500);
       sent.push((await c.req.json()).id);
       return c.body(null);
@@ -109,9 +112,15 @@ describe("webhooks", () => {
   test("with steps: a retry after a failed mail charges no second time", async () => {
     let charges = 0;
     services.post("/charge", (c) => c.text(`ch_${++charges}`));
-    const sent = mailThatFailsOnce();
+    const sent = failingOnce("/mail");
     const body = JSON.stringify({ id: "o1", email: "a@example.com", cents: 500 });
-    const send = (signed) => post("steps", body, { "x-signature": sign(signed) });
+    const sentAt = new Date();
+    const send = (signed) =>
+      post("steps", body, {
+        "svix-id": "m1",
+        "svix-timestamp": Math.floor(sentAt / 1000),
+        "svix-signature": new Webhook(SECRET).sign("m1", sentAt, signed),
+      });
     expect(await send("forged")).toBe(401);
     for (const status of [500, 204, 204]) expect(await send(body)).toBe(status);
     expect({ charges, sent }).toEqual({ charges: 1, sent: ["o1"] });
@@ -124,7 +133,10 @@ describe("webhooks", () => {
     services.post("/model", (c) => slow.opened.then(() => c.text(`answer ${++asked}`)));
     const body = JSON.stringify({ event_id: "Ev1", event: { text: "Hi" } });
     const send = (at = Math.floor(Date.now() / 1000)) =>
-      post("slack", body, { "x-slack-request-timestamp": at, "x-slack-signature": sign(`v0:${at}:${body}`) });
+      post("slack", body, {
+        "x-slack-request-timestamp": at,
+        "x-slack-signature": `v0=${sign(`v0:${at}:${body}`)}`,
+      });
     expect(await send(1)).toBe(401);
     for (const status of [200, 409]) expect(await send()).toBe(status);
     slow.open();
@@ -136,12 +148,12 @@ describe("webhooks", () => {
   });
 
   test("with many events: each runs once, however they are grouped into deliveries", async () => {
-    const sent = mailThatFailsOnce();
+    const sent = failingOnce("/model");
     function send(...ids) {
       const body = JSON.stringify({
         entry: [{ changes: [{ value: { messages: ids.map((id) => ({ id })) } }] }],
       });
-      return post("whatsapp", body, { "x-hub-signature-256": sign(body) });
+      return post("whatsapp", body, { "x-hub-signature-256": `sha256=${sign(body)}` });
     }
     expect(await post("whatsapp", "{}")).toBe(401);
     expect(await send("a", "b")).toBe(503);

@@ -62,20 +62,6 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "replayed", value: RICH_VALUE });
     });
 
-    test("finds no value where it cannot read the one that is stored", async () => {
-      const { writer, reader } = await sideBySide(direction);
-      const coded = await writer.locks
-        .once("k", () => [1], { codec: JSON })
-        .catch(({ argument }) => argument);
-      // Only a release that has the option can write such a value.
-      if (coded === "codec") return;
-      await writer.locks.singleFlight("k", () => [1], { ...CACHED, codec: JSON });
-      expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "done" });
-      expect(await reader.locks.peek("k")).not.toHaveProperty("value");
-      const error = await failure(reader.locks.singleFlight("k", mustNotRun, CACHED));
-      expect(error.name).toBe("InvalidArgumentError");
-    });
-
     test("throws a redirect again", async () => {
       const { writer, reader } = await sideBySide(direction);
       const redirect = Response.redirect("http://localhost/next", 303);
@@ -193,4 +179,14 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect(handler).toHaveBeenCalledOnce();
     });
   });
+});
+
+test("the previous release takes a coded value for no value", async () => {
+  const { writer, reader } = await sideBySide(DIRECTIONS[1]);
+  await writer.locks.once("k", () => [1], { codec: JSON });
+  await writer.locks.singleFlight("k", () => [1], { ...CACHED, codec: JSON });
+  expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "done" });
+  expect(await reader.locks.peek("k")).not.toHaveProperty("value");
+  const error = await failure(reader.locks.singleFlight("k", mustNotRun, CACHED));
+  expect(error.name).toBe("InvalidArgumentError");
 });
