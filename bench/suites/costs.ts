@@ -1,7 +1,15 @@
 /** Requests and billed commands for one call of each operation, on keys that already exist. */
 import { createLocks, fenced, transaction } from "../../src/index.js";
 import { redisMetrics } from "../../src/metrics/index.js";
-import { bloomFilter, counter, latch, mapCache, rateLimiter, topic } from "../../src/objects/index.js";
+import {
+  bloomFilter,
+  counter,
+  inventory,
+  latch,
+  mapCache,
+  rateLimiter,
+  topic,
+} from "../../src/objects/index.js";
 import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { type Row, row } from "../report.js";
 
@@ -50,6 +58,7 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`tryAcquire` and then `rateLimiter.reset`": () => limiter.tryAcquire().then(() => limiter.reset()),
     "`latch.countDown`": () => latch(locks, "a", { count: 9 }).countDown(crypto.randomUUID()),
     "A poll of `latch.wait`": () => opened.wait(),
+    "`inventory.reserve`": () => inventory(locks, "a", { stock: 9 }).reserve(crypto.randomUUID()),
     "`counter.add`": () => counter(locks, "a").add(),
     "`counter.get`": () => counter(locks, "a").get(),
     "`bloomFilter.add`, 1 item": () => bloom.add("a"),

@@ -1,6 +1,8 @@
 /** Read, change and write one number: a transaction, beside each peer's lock around a GET and a SET. */
+
 import type { Redis } from "@upstash/redis";
 import { createLocks, transaction } from "../../src/index.js";
+import { inventory } from "../../src/objects/index.js";
 import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { percentile } from "../../tooling/statistics.js";
 import { edgelock, LIBRARIES, type Library } from "../libraries.js";
@@ -37,6 +39,25 @@ const SELLERS: Record<string, Seller> = {
       return (key) => transaction(locks, key, (tx) => tx.set(key, Number(tx.get(key)) - 1));
     },
     sold: soldFromKey,
+  },
+  inventory: {
+    connect(redis) {
+      const locks = createLocks({ redis, timeout: "10s" });
+      return (key) => inventory(locks, key, { stock: STOCK }).reserve(crypto.randomUUID());
+    },
+    sold: async (redis, key) =>
+      (await inventory(createLocks({ redis }), key, { stock: STOCK }).peek()).reserved,
+  },
+  "inventory, and confirm": {
+    connect(redis) {
+      const locks = createLocks({ redis, timeout: "10s" });
+      return async (key) => {
+        const [seats, id] = [inventory(locks, key, { stock: STOCK }), crypto.randomUUID()];
+        await seats.reserve(id);
+        await seats.confirm(id);
+      };
+    },
+    sold: async (redis, key) => (await inventory(createLocks({ redis }), key, { stock: STOCK }).peek()).sold,
   },
   ...Object.fromEntries(PEERS.map((library) => [library.name, underLock(library)])),
 };

@@ -1,7 +1,10 @@
 /** `npm run demo`: a flash sale and a duplicated webhook inside workerd, without edgelock and with it. */
+
 import { Redis } from "@upstash/redis";
+import { createLocks } from "edgelock";
+import { inventory } from "edgelock/objects";
 import { chooseDatabase } from "../../tooling/database.js";
-import { percentile, sum } from "../../tooling/statistics.js";
+import { sum } from "../../tooling/statistics.js";
 import { startWorker } from "../../tooling/workerd.js";
 import type { Purchase } from "./shop.js";
 
@@ -13,13 +16,14 @@ const DEFAULT_WAIT_MS = 10_000;
 const database = await chooseDatabase();
 const redis = new Redis({ url: database.url, token: database.token });
 const prefix = `edgelock-demo:${crypto.randomUUID()}`;
+const stockKey = `${prefix}-stock`;
 
-/** Each buyer needs the lock for about four round trips: two for the stock, and two to pass the lock on. */
+/** Each buyer needs the lock for about two round trips: one to commit, and one to pass the lock on. */
 async function waitForDistance(): Promise<string> {
   await redis.ping();
   const sentAt = performance.now();
   await redis.ping();
-  return String(Math.ceil(DEFAULT_WAIT_MS + 2 * BUYERS * 4 * (performance.now() - sentAt)));
+  return String(Math.ceil(DEFAULT_WAIT_MS + 2 * BUYERS * 2 * (performance.now() - sentAt)));
 }
 
 const shop = await startWorker(new URL("shop.ts", import.meta.url), {
@@ -27,6 +31,8 @@ const shop = await startWorker(new URL("shop.ts", import.meta.url), {
     UPSTASH_REDIS_REST_URL: database.url,
     UPSTASH_REDIS_REST_TOKEN: database.token,
     PREFIX: prefix,
+    STOCK: String(STOCK),
+    STOCK_KEY: stockKey,
     ...(!database.isEmbedded && { WAIT: await waitForDistance() }),
   },
 });
@@ -37,31 +43,39 @@ async function post<T>(path: string): Promise<T> {
   return response.json();
 }
 
-async function sale(title: string, path: string): Promise<{ isRight: boolean; purchases: Purchase[] }> {
-  await redis.set(`${prefix}:stock`, STOCK, { ex: 3600 });
-  const purchases = await Promise.all(Array.from({ length: BUYERS }, () => post<Purchase>(path)));
-  const left = Number(await redis.getdel(`${prefix}:stock`));
+/** Resolves to whether exactly the stock was sold. `takeRest` gives how much is left, and clears it away. */
+async function sale(title: string, way: string, takeRest: () => Promise<unknown>): Promise<boolean> {
+  const startedAt = performance.now();
+  const purchases = await Promise.all(Array.from({ length: BUYERS }, () => post<Purchase>(`/buy/${way}`)));
+  const tookMs = Math.round(performance.now() - startedAt);
+  const left = Number(await takeRest());
   const count = (outcome: string): number => purchases.filter((each) => each.outcome === outcome).length;
   const verdict = count("sold") > STOCK ? `OVERSOLD by ${count("sold") - STOCK}` : "not oversold";
   console.log(
     `  ${title.padEnd(14)}${count("sold")} sold, ${count("sold out")} told "sold out", ` +
       `${count("busy")} told "busy", ${left} left in stock: ${verdict}`,
   );
-  return { isRight: count("sold") === STOCK && count("busy") === 0 && left === 0, purchases };
+  const requests = sum(purchases.map((each) => each.requests)) / BUYERS;
+  if (requests > 0)
+    console.log(`${" ".repeat(16)}${requests.toFixed(1)} requests a buyer; all served in ${tookMs} ms`);
+  return count("sold") === STOCK && count("busy") === 0 && left === 0;
+}
+
+async function saleFromKey(title: string, way: string): Promise<boolean> {
+  await redis.set(stockKey, STOCK, { ex: 3600 });
+  return sale(title, way, () => redis.getdel(stockKey));
 }
 
 async function flashSale(): Promise<boolean> {
   console.log(`Flash sale: ${BUYERS} buyers at once, ${STOCK} in stock`);
-  await sale("No lock", "/buy/unlocked");
-  const { isRight, purchases } = await sale("withLock", "/buy/locked");
-  const requests = sum(purchases.map(({ lockRequests }) => lockRequests)) / BUYERS;
-  const waits = purchases.map(({ waitedMs }) => waitedMs);
-  const waited = (rank: number): string => `${Math.round(percentile(waits, rank))} ms`;
-  console.log(
-    `${" ".repeat(16)}${requests.toFixed(1)} requests a lock; ` +
-      `waited ${waited(50)} at the median, ${waited(100)} at most`,
-  );
-  return isRight;
+  const seats = inventory(createLocks({ redis, prefix }), "seats", { stock: STOCK });
+  const takeSeats = (): Promise<number> =>
+    seats.peek().then(({ available }) => seats.clear().then(() => available));
+  await saleFromKey("No lock", "unlocked");
+  return [
+    await saleFromKey("transaction", "transaction"),
+    await sale("inventory", "inventory", takeSeats),
+  ].every(Boolean);
 }
 
 async function deliveries(title: string, path: string): Promise<number> {

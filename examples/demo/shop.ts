@@ -1,63 +1,67 @@
-/** The Worker that the demo runs: a shop whose stock is read, checked and written in separate steps. */
+/** The Worker that the demo runs: a shop that sells its stock in three ways. */
+
 import { Redis } from "@upstash/redis/cloudflare";
-import { createLocks, fenced, LockBusyError } from "edgelock";
+import { createLocks, LockBusyError, type Locks, type RedisClient, transaction } from "edgelock";
 import { webhookGuard } from "edgelock/hono";
+import { inventory } from "edgelock/objects";
 import { type Context, Hono } from "hono";
 
 interface Env {
   UPSTASH_REDIS_REST_URL: string;
   UPSTASH_REDIS_REST_TOKEN: string;
   PREFIX: string;
+  STOCK: string;
+  STOCK_KEY: string;
   /** Absent unless the database is far away. */
   WAIT?: string;
 }
 
 export interface Purchase {
   outcome: "sold" | "sold out" | "busy";
-  lockRequests: number;
-  waitedMs: number;
+  requests: number;
 }
 
-interface Data {
-  get(key: string): Promise<unknown>;
-  set(key: string, value: number): Promise<unknown>;
-}
+type Sell = (locks: Locks, key: string, env: Env) => Promise<Purchase["outcome"]>;
 
-async function sellOne(data: Data, env: Env): Promise<Purchase["outcome"]> {
-  const stock = Number(await data.get(`${env.PREFIX}:stock`));
-  if (stock <= 0) return "sold out";
-  await data.set(`${env.PREFIX}:stock`, stock - 1);
-  return "sold";
-}
+const WAYS: Record<string, Sell> = {
+  async unlocked(_, key, env) {
+    const redis = Redis.fromEnv(env);
+    const stock = Number(await redis.get(key));
+    if (stock <= 0) return "sold out";
+    await redis.set(key, stock - 1);
+    return "sold";
+  },
+  transaction: (locks, key) =>
+    transaction(locks, key, (tx) => {
+      const stock = tx.get<number>(key) ?? 0;
+      if (stock <= 0) return "sold out";
+      tx.set(key, stock - 1);
+      return "sold";
+    }),
+  async inventory(locks, _, env) {
+    const [seats, orderId] = [inventory(locks, "seats", { stock: env.STOCK }), crypto.randomUUID()];
+    if ((await seats.reserve(orderId)).status !== "reserved") return "sold out";
+    return (await seats.confirm(orderId)).status === "confirmed" ? "sold" : "sold out";
+  },
+};
 
 const app = new Hono<{ Bindings: Env }>();
 
-app.post("/buy/unlocked", async (c) => c.json({ outcome: await sellOne(Redis.fromEnv(c.env), c.env) }));
-
-app.post("/buy/locked", async (c) => {
-  const redis = Redis.fromEnv(c.env);
-  const cost = { lockRequests: 0, waitedMs: 0 };
-  const locks = createLocks({
-    redis: {
-      exec(command) {
-        if (!command.includes(`${c.env.PREFIX}:stock`)) cost.lockRequests++;
-        return redis.exec(command);
-      },
-    },
-    prefix: c.env.PREFIX,
-    wait: c.env.WAIT,
-    onEvent(event) {
-      if (event.type === "acquired") cost.waitedMs = event.waitedMs;
-    },
+for (const [way, sell] of Object.entries(WAYS)) {
+  app.post(`/buy/${way}`, async ({ env, json }) => {
+    const redis = Redis.fromEnv(env);
+    let requests = 0;
+    const exec: RedisClient["exec"] = (command) => {
+      requests++;
+      return redis.exec(command);
+    };
+    const locks = createLocks({ redis: { exec }, prefix: env.PREFIX, wait: env.WAIT });
+    const outcome = await sell(locks, env.STOCK_KEY, env).catch((error) =>
+      error instanceof LockBusyError ? ("busy" as const) : Promise.reject(error),
+    );
+    return json({ outcome, requests } satisfies Purchase);
   });
-  try {
-    const outcome = await locks.withLock("stock:42", (lease) => sellOne(fenced(lease), c.env));
-    return c.json({ outcome, ...cost } satisfies Purchase);
-  } catch (error) {
-    if (error instanceof LockBusyError) return c.json({ outcome: "busy", ...cost } satisfies Purchase);
-    throw error;
-  }
-});
+}
 
 const charge = async (c: Context<{ Bindings: Env }>): Promise<Response> =>
   c.json(await Redis.fromEnv(c.env).incr(`${c.env.PREFIX}:charges`));

@@ -19,7 +19,7 @@ const RUNS_NO_WORK = {
   ],
   edgelock: ["createLocks", "fenced", "remoteHeartbeat", "timerHeartbeat"],
   "edgelock/cloudflare": ["durableHeartbeat", "HeartbeatObject"],
-  "edgelock/objects": ["bloomFilter", "counter", "latch", "mapCache", "rateLimiter", "topic"],
+  "edgelock/objects": ["bloomFilter", "counter", "inventory", "latch", "mapCache", "rateLimiter", "topic"],
   "edgelock/metrics": ["redisMetrics"],
   "edgelock/otel": ["otelListener"],
   "edgelock/testing": ["embeddedRedis"],
