@@ -1,3 +1,4 @@
+import { transaction } from "edgelock";
 import { webhookGuard } from "edgelock/http";
 import { expect, test, vi } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
@@ -64,6 +65,13 @@ test("a call never waits for its own enclosing run", async () => {
   });
   expect((await inItself({ wait: "1min" })).value).toEqual({ status: "running" });
   expect(clock.now() - startedAt).toBeLessThan(100);
+});
+
+test("a call does not run under the key of the transaction around it", async () => {
+  const { locks } = await setUpSimulated();
+  const inner = () => locks.once("k", expect.unreachable);
+  expect(await failure(transaction(locks, "wallet", inner, { once: "k" }))).toMatchObject(BUSY);
+  expect(await locks.peek("k")).toEqual({ status: "absent" });
 });
 
 test("a step outlasts every guard around it, unless it chose its `remember`", async () => {
