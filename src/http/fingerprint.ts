@@ -1,9 +1,13 @@
 /** Tells a retry from another request under the same `Idempotency-Key`. */
+import { stringToUint8Array } from "uint8array-extras";
 import { isOnWorkers } from "../core/platform.js";
-import { idFor, sha256 } from "../util/ids.js";
+import { idFor } from "../util/ids.js";
 import { ignore } from "../util/time.js";
-import { byKey, canonicalJson } from "./canonical-json.js";
-import { textOf } from "./chunks.js";
+import { hashOf, hashOfChunks } from "./meaning/digest.js";
+import { formMeaning } from "./meaning/fields.js";
+import { jsonMeaning } from "./meaning/json.js";
+import { multipartMeaning } from "./meaning/multipart.js";
+import { isUtf8, withoutBom } from "./meaning/utf8.js";
 import type { Body } from "./request-body.js";
 
 export interface Fingerprints {
@@ -13,36 +17,8 @@ export interface Fingerprints {
   details: string;
 }
 
-/** Parsing takes many times a text's size in memory, of which a Worker has 128 MB. */
+/** Larger JSON and URL-encoded forms are compared as bytes. Stored details depend on this number. */
 const MOST_PARSED_BYTES = 4 * 1024 * 1024;
-
-type Field = [name: string, ...value: string[]];
-
-/** Order counts only within one name or list, such as `items[][sku]` and `items[][units]`. */
-const sorted = (fields: Field[]): Field[] =>
-  fields
-    .map((field) => ({ key: field[0].replace(/\[\].*/s, ""), field }))
-    .sort(byKey)
-    .map(({ field }) => field);
-
-/** A query or a form. Escapes that are not UTF-8 would all decode alike, so such a text stays as it is. */
-function fieldsOf(encoded: string): Field[] | string {
-  const fields = [...new URLSearchParams(`&${encoded}`)];
-  return fields.some(isLossy) ? encoded : sorted(fields);
-}
-
-const isLossy = (field: Field): boolean => field.some((text) => text.includes("\uFFFD"));
-
-async function partsOf(body: Body, contentType: string): Promise<Field[] | undefined> {
-  const parts: Field[] = [];
-  for (const [name, part] of await new Response(body, {
-    headers: { "content-type": contentType },
-  }).formData()) {
-    if (typeof part === "string") parts.push([name, part]);
-    else parts.push([name, part.name, part.type, await sha256(await part.arrayBuffer())]);
-  }
-  return parts.some(isLossy) ? undefined : sorted(parts);
-}
 
 /** The type, then its parameters but for a multipart boundary and the charset that is assumed anyway. */
 function mediaTypeOf(contentType: string): string[] {
@@ -54,16 +30,15 @@ function mediaTypeOf(contentType: string): string[] {
   return [type.toLowerCase(), ...kept.sort()];
 }
 
-/** Gives nothing, or rejects, if the body can only be compared as bytes. */
-async function meaningOf(body: Body, contentType: string): Promise<unknown> {
+/** A JSON text, in chunks. Gives nothing, or rejects, if the body can only be compared as bytes. */
+async function meaningOf(body: Body, contentType: string): Promise<Iterable<Uint8Array> | undefined> {
   const [type = ""] = mediaTypeOf(contentType);
-  if (type === "multipart/form-data") return partsOf(body, contentType);
-  const parse = /[/+]json$/.test(type)
-    ? canonicalJson
-    : type === "application/x-www-form-urlencoded" && fieldsOf;
-  if (!parse || body.length > MOST_PARSED_BYTES) return undefined;
-  const text = textOf(body);
-  return text && parse(text);
+  if (type === "multipart/form-data") return multipartMeaning(body, contentType);
+  const text = withoutBom(body);
+  if (text.length === 0 || body.length > MOST_PARSED_BYTES) return undefined;
+  if (/[/+]json$/.test(type)) return jsonMeaning(text);
+  const isForm = type === "application/x-www-form-urlencoded" && isUtf8(text, 0, text.length, false);
+  return isForm ? formMeaning(text) : undefined;
 }
 
 /** Servers on Node.js, such as Next's, may put their own address in the URL, whatever the client asked for. */
@@ -87,17 +62,22 @@ export async function fingerprintsOf(
   const url = new URL(request.url);
   // `fetch` gives a string that type by itself, where other clients send none.
   const contentType = (body.length > 0 && request.headers.get("content-type")) || "text/plain";
-  const bytes = await sha256(body);
+  const bytes = await hashOf(body);
   const meaning = await meaningOf(body, contentType).catch(ignore);
+
+  /** The JSON of `[method, host, path, query, media type, { meaning } or { bytes }]`, which is never held whole. */
+  function* details(): Generator<Uint8Array> {
+    const address = [request.method, countsHost && hostOf(request, url), pathOf(url)];
+    yield stringToUint8Array(`${JSON.stringify(address).slice(0, -1)},`);
+    yield* formMeaning(stringToUint8Array(url.search.slice(1)));
+    yield stringToUint8Array(`,${JSON.stringify(mediaTypeOf(contentType))},`);
+    yield stringToUint8Array(meaning ? '{"meaning":' : `{"bytes":"${bytes}"`);
+    yield* meaning ?? [];
+    yield stringToUint8Array("}]");
+  }
+
   return {
     fingerprint: await idFor(request.method, url.pathname, url.search, bytes),
-    details: await idFor(
-      request.method,
-      countsHost && hostOf(request, url),
-      pathOf(url),
-      fieldsOf(url.search.slice(1)),
-      mediaTypeOf(contentType),
-      meaning ? { meaning } : { bytes },
-    ),
+    details: (await hashOfChunks(details())).slice(0, 32),
   };
 }

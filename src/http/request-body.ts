@@ -1,24 +1,63 @@
 /** A guard, its callbacks and the handler may each need the body of one request. */
+import { isOnWorkers } from "../core/platform.js";
 import { ignore } from "../util/time.js";
-import { joined } from "./chunks.js";
 
 export type Body = Uint8Array<ArrayBuffer>;
 
 // Some releases of Node.js cancel a body when a clone of its owner is collected.
 const clones = new WeakMap<Request, Request>();
 
+const READ_BYTES = 64 * 1024;
+/** No more is set aside on the word of a `Content-Length` alone. */
+const MOST_FIRST_ROOM = 1024 * 1024;
+
+interface Reader {
+  /** A chunk is good only until the next read. */
+  read(): Promise<{ value?: Uint8Array | undefined }>;
+  cancel(): Promise<void>;
+}
+
+/** Workers give out a body 4 KiB at a time unless they are asked for more, and each read costs CPU and memory. */
+function readerOf(body: ReadableStream<Uint8Array>, size: number): Reader {
+  if (!isOnWorkers()) return body.getReader();
+  try {
+    const reader = body.getReader({ mode: "byob" });
+    let buffer: ArrayBufferLike = new ArrayBuffer(size);
+    return {
+      async read() {
+        const { value } = await reader.readAtLeast(size, new Uint8Array(buffer));
+        if (!value?.length) return {};
+        buffer = value.buffer;
+        return { value };
+      },
+      cancel: () => reader.cancel(),
+    };
+  } catch {
+    // A program's own stream may not be one of bytes.
+    return body.getReader();
+  }
+}
+
 /** Leaves the request readable. Gives nothing, and reads no further, once the body is past the limit. */
 export async function readBody(request: Request, mostBytes: number): Promise<Body | undefined> {
-  if (Number(request.headers.get("content-length")) > mostBytes) return undefined;
+  const declared = Math.max(0, Number.parseInt(request.headers.get("content-length") ?? "", 10) || 0);
+  if (declared > mostBytes) return undefined;
   const clone = request.clone() as Request;
   clones.set(request, clone);
-  const reader = clone.body?.getReader();
-  const chunks: Uint8Array[] = [];
-  for (let size = 0; size <= mostBytes; ) {
+  const reader = clone.body && readerOf(clone.body, Math.min(READ_BYTES, mostBytes + 1));
+  let room = new Uint8Array(Math.min(declared, MOST_FIRST_ROOM));
+  for (let size = 0; ; ) {
     const chunk = (await reader?.read())?.value;
-    if (!chunk) return joined(chunks);
-    chunks.push(chunk);
-    size += chunk.length;
+    if (!chunk) return room.subarray(0, size);
+    const needed = size + chunk.length;
+    if (needed > mostBytes) break;
+    if (needed > room.length) {
+      const read = room.subarray(0, size);
+      room = new Uint8Array(needed <= declared ? declared : Math.min(Math.max(needed, 2 * size), mostBytes));
+      room.set(read);
+    }
+    room.set(chunk, size);
+    size = needed;
   }
   // Only the copy is cancelled: some servers would close the connection before the refusal is sent.
   reader?.cancel().catch(ignore);

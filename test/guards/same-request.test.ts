@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ADAPTERS, isReplay } from "../support/adapters.js";
+import { RESPELT } from "../support/respelt.js";
 import { setUp } from "../support/site.js";
 
 const typed = (type) => (body) => ({ body, headers: { "content-type": type } });
@@ -48,6 +49,10 @@ const DIFFERENT = {
   "repeated key": [json('{"a":1,"a":2}'), json('{"a":2}')],
   __proto__: [json('{"__proto__":1}'), json('{"__proto__":2}')],
   "spacing in broken JSON": [json("[1 2]"), json("[1,2]")],
+  "trailing comma": [json("[1]"), json("[1,]")],
+  "escape outside a string": [json("[1]"), json("[\\u0031]")],
+  "order of a repeated key": [json('{"a":1,"a":2}'), json('{"a":2,"a":1}')],
+  "order of a long list": ["a=1&a=2", "a=2&a=1"].map((end) => form("a=0&".repeat(15) + end)),
   "byte that is not UTF-8": [254, 255].map((byte) => json(Uint8Array.of(34, byte, 34))),
   "escape that is not UTF-8": [form("a=%FE"), form("a=%FF")],
   "order in a list": [form("a[][x]=1&a[][y]=2&a[][x]=3"), form("a[][x]=1&a[][x]=3&a[][y]=2")],
@@ -78,6 +83,18 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
 
   test("a difference in meaning is 422", async () => {
     expect(await outcomes(DIFFERENT)).toEqual(all(DIFFERENT, 422));
+  });
+
+  test("a large or unusual body replays when respelt, and not with one character changed", async () => {
+    const pairs = (change) =>
+      Object.fromEntries(
+        Object.entries(RESPELT).map(([key, [type, first, second]]) => [
+          key,
+          [first, change(second)].map(typed(type)),
+        ]),
+      );
+    expect(await outcomes(pairs((body) => body))).toEqual(all(RESPELT, "replay"));
+    expect(await outcomes(pairs((body) => body.replace(/0(?=[^0]*$)/, "9")))).toEqual(all(RESPELT, 422));
   });
 
   test("a name takes the place of the host", async () => {

@@ -1,18 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { isReplay, post } from "../support/adapters.js";
 import { gate } from "../support/helpers.js";
+import { RESPELT } from "../support/respelt.js";
 import { counting, streamOf } from "../support/sources.js";
 import { DIRECTIONS, sideBySide } from "./side-by-side.js";
 
 const mustNotRun = () => expect.unreachable("the work ran twice");
 const JSON_BODY = '{ "b": 1, "a": 2 }';
 
-const send = ({ idempotencyGuard, locks }, handler, body = JSON_BODY) =>
-  idempotencyGuard(
-    locks,
-    { scope: () => "u" },
-    handler,
-  )(post({ body, headers: { "content-type": "application/json" } }));
+const send = ({ idempotencyGuard, locks }, handler, body = JSON_BODY, type = "application/json") =>
+  idempotencyGuard(locks, { scope: () => "u" }, handler)(post({ body, headers: { "content-type": type } }));
 
 describe.each(DIRECTIONS)("$direction", (direction) => {
   test("the same bytes are 409 and then a replay, and other bytes are 422 throughout", async () => {
@@ -44,6 +41,12 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     const { writer, reader } = await sideBySide(direction);
     await send(writer, () => new Response("made"));
     expect(isReplay(await send(reader, mustNotRun, '{"a":2,"b":1}'))).toBe(true);
+  });
+
+  test.for(Object.entries(RESPELT))("%s is a replay when respelt", async ([, [type, first, second]]) => {
+    const { writer, reader } = await sideBySide(direction);
+    await send(writer, () => new Response("made"), first, type);
+    expect(isReplay(await send(reader, mustNotRun, second, type))).toBe(true);
   });
 
   test("a thrown redirect replays", async () => {

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, test } from "vitest";
 import { startWorker } from "../../tooling/workerd.js";
 import { isReplay } from "../support/adapters.js";
 import { sleep, until } from "../support/helpers.js";
+import { RESPELT } from "../support/respelt.js";
 import { openSite } from "../support/site.js";
 import { requestToReset } from "../support/sockets.js";
 
@@ -96,3 +97,23 @@ describe.concurrent.each(["http-request", "http-webhook", "hono-request", "hono-
     expect([isReplay(replay), await replay.text()]).toEqual([true, expect.stringMatching(/^a\.+z$/)]);
   });
 });
+
+test.for(Object.entries(RESPELT))(
+  "%s replays when respelt and streamed, and not when changed",
+  async ([key, [type, first, second]], { expect }) => {
+    async function send(body) {
+      const headers = { "idempotency-key": key, "content-type": type };
+      const response = await fetch(`${worker.url}/http-request`, {
+        method: "POST",
+        headers,
+        body,
+        duplex: "half",
+      });
+      await response.arrayBuffer();
+      return response;
+    }
+    await send(first);
+    expect(isReplay(await send(new Blob([second]).stream()))).toBe(true);
+    expect((await send(second.replace(/0(?=[^0]*$)/, "9"))).status).toBe(422);
+  },
+);

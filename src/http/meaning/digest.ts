@@ -1,0 +1,34 @@
+/** SHA-256 in hex, by the cheapest way that the platform has. Web Crypto itself hashes only whole buffers. */
+import { uint8ArrayToHex } from "uint8array-extras";
+import { sha256 } from "../../util/ids.js";
+import { bytesOf, joined } from "../chunks.js";
+
+interface NodeHash {
+  update(bytes: Uint8Array): NodeHash;
+  digest(encoding: "hex"): string;
+}
+
+type DigestStream = new (algorithm: string) => WritableStream<Uint8Array> & { digest: Promise<ArrayBuffer> };
+
+/** Looked up and not imported, since Workers and Vercel's Edge runtime may have no such module. */
+const nodeHash = (): NodeHash | undefined =>
+  Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:crypto")?.createHash("sha256");
+
+export const hashOf = (bytes: Uint8Array): string | Promise<string> =>
+  nodeHash()?.update(bytes).digest("hex") ?? sha256(bytes as Uint8Array<ArrayBuffer>);
+
+/** Each chunk is used up before the next is asked for. */
+export async function hashOfChunks(chunks: Iterable<Uint8Array>): Promise<string> {
+  const hash = nodeHash();
+  if (hash) {
+    for (const chunk of chunks) hash.update(chunk);
+    return hash.digest("hex");
+  }
+  const WorkersStream: DigestStream | undefined = Reflect.get(crypto, "DigestStream");
+  if (!WorkersStream) return sha256(joined(Array.from(chunks, bytesOf)));
+  const stream = new WorkersStream("SHA-256");
+  const writer = stream.getWriter();
+  for (const chunk of chunks) await writer.write(chunk);
+  await writer.close();
+  return uint8ArrayToHex(new Uint8Array(await stream.digest));
+}
