@@ -1,4 +1,5 @@
 /** A guard, its callbacks and the handler may each need the body of one request. */
+import { toUint8Array } from "uint8array-extras";
 import { isOnWorkers } from "../core/platform.js";
 import { ignore } from "../util/time.js";
 
@@ -17,11 +18,15 @@ interface Reader {
   cancel(): Promise<void>;
 }
 
+interface WorkersReader extends Reader {
+  readAtLeast(size: number, into: Uint8Array): ReturnType<Reader["read"]>;
+}
+
 /** Workers give out a body 4 KiB at a time unless they are asked for more, and each read costs CPU and memory. */
 function readerOf(body: ReadableStream<Uint8Array>, size: number): Reader {
   if (!isOnWorkers()) return body.getReader();
   try {
-    const reader = body.getReader({ mode: "byob" });
+    const reader = body.getReader({ mode: "byob" }) as unknown as WorkersReader;
     let buffer: ArrayBufferLike = new ArrayBuffer(size);
     return {
       async read() {
@@ -47,8 +52,9 @@ export async function readBody(request: Request, mostBytes: number): Promise<Bod
   const reader = clone.body && readerOf(clone.body, Math.min(READ_BYTES, mostBytes + 1));
   let room = new Uint8Array(Math.min(declared, MOST_FIRST_ROOM));
   for (let size = 0; ; ) {
-    const chunk = (await reader?.read())?.value;
-    if (!chunk) return room.subarray(0, size);
+    const value = (await reader?.read())?.value;
+    if (!value) return room.subarray(0, size);
+    const chunk = toUint8Array(value);
     const needed = size + chunk.length;
     if (needed > mostBytes) break;
     if (needed > room.length) {
