@@ -87,7 +87,7 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
       expect((await send(fields)).status).toBe(400);
     }
     expect(site.requests).toEqual([]);
-    expect((await (await endpoint(undefined, { scope: () => 7 })).send()).status).toBe(400);
+    expect((await (await endpoint(undefined, { scope: () => ({}) })).send()).status).toBe(400);
   });
 
   test("a retry in flight is 409, and another request under the key is 422, then and afterwards", async () => {

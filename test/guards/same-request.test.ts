@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
-import { ADAPTERS, isReplay } from "../support/adapters.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { ADAPTERS, isReplay, post } from "../support/adapters.js";
 import { RESPELT } from "../support/respelt.js";
 import { setUp } from "../support/site.js";
 
@@ -95,6 +95,16 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
       );
     expect(await outcomes(pairs((body) => body))).toEqual(all(RESPELT, "replay"));
     expect(await outcomes(pairs((body) => body.replace(/0(?=[^0]*$)/, "9")))).toEqual(all(RESPELT, 422));
+  });
+
+  test("a request made on Node.js replays on the Edge runtime, which hashes in another way", async () => {
+    const { locks } = await setUp();
+    const guarded = idempotencyGuard(locks, { scope: () => "u" }, () => new Response("ok"));
+    const [type, first, second] = RESPELT["an upload of many files"];
+    await guarded(post(typed(type)(first)));
+    vi.stubGlobal("EdgeRuntime", "edge-runtime");
+    onTestFinished(() => vi.unstubAllGlobals());
+    expect(isReplay(await guarded(post(typed(type)(second))))).toBe(true);
   });
 
   test("a name takes the place of the host", async () => {

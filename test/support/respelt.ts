@@ -4,7 +4,7 @@ const bothWays = (type, items, write) => [type, write(items), write([...items].r
 const nested = (open, close) => `${open.repeat(5000)}0${close.repeat(5000)}`;
 
 const upload = (head) =>
-  bothWays("multipart/form-data; boundary=XbX", numbers(660), (files) =>
+  bothWays("multipart/form-data; boundary=XbX", numbers(625), (files) =>
     files
       .map(
         (file) =>

@@ -1,5 +1,6 @@
 /** SHA-256 in hex, by the cheapest way that the platform has. Web Crypto itself hashes only whole buffers. */
 import { uint8ArrayToHex } from "uint8array-extras";
+import { isOnWorkers } from "../../core/platform.js";
 import { sha256 } from "../../util/ids.js";
 import { bytesOf, joined } from "../chunks.js";
 
@@ -10,9 +11,11 @@ interface NodeHash {
 
 type DigestStream = new (algorithm: string) => WritableStream<Uint8Array> & { digest: Promise<ArrayBuffer> };
 
-/** Looked up and not imported, since Workers and Vercel's Edge runtime may have no such module. */
-const nodeHash = (): NodeHash | undefined =>
-  Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:crypto")?.createHash("sha256");
+/** Looked up and not imported, since other platforms have no such module. Their `process` may throw if it is used. */
+function nodeHash(): NodeHash | undefined {
+  if (isOnWorkers() || "EdgeRuntime" in globalThis) return undefined;
+  return Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:crypto")?.createHash("sha256");
+}
 
 export const hashOf = (bytes: Uint8Array): string | Promise<string> =>
   nodeHash()?.update(bytes).digest("hex") ?? sha256(bytes as Uint8Array<ArrayBuffer>);
