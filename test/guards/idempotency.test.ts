@@ -75,7 +75,7 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
     expect(isReplay(await send({ user: "a:b", key: "c" }))).toBe(false);
   });
 
-  test("a missing or overlong key is 400, and so is a scope that is not text", async () => {
+  test("a missing or overlong key is 400, and so is a scope that is neither text nor a number", async () => {
     const { site, send } = await endpoint();
     for (const fields of [
       { key: "" },
@@ -88,6 +88,7 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
     }
     expect(site.requests).toEqual([]);
     expect((await (await endpoint(undefined, { scope: () => ({}) })).send()).status).toBe(400);
+    expect((await (await endpoint(undefined, { scope: () => 7 })).send()).status).toBeLessThan(300);
   });
 
   test("a retry in flight is 409, and another request under the key is 422, then and afterwards", async () => {
