@@ -1,6 +1,6 @@
 /** The fields of a query or a form, as a JSON list of `[name, ...value]` in the order of their names. */
 import { stringToUint8Array } from "uint8array-extras";
-import { NEXT_TEXT, type Order, Tape } from "./tape.js";
+import { LINK_BYTES, NEXT_TEXT, type Order, Tape } from "./tape.js";
 import { chunksOf, type Spelling, spelling, stringOf } from "./tape-reader.js";
 import { ascii, hexAt, isUtf8, rankOf, SPACE } from "./utf8.js";
 
@@ -50,8 +50,10 @@ function copyText(encoded: Uint8Array, from: number, tape: Tape, stop: number): 
 
 /** Of URL-encoded UTF-8. Escapes that are not UTF-8 would all decode alike, so such a text stays as it is. */
 export function formMeaning(encoded: Uint8Array): Iterable<Uint8Array> {
-  // Nothing takes more than `a&`, repeated.
-  const tape = new Tape(byName, 3 * encoded.length + 16);
+  let fields = 1;
+  for (let at = 1; at < encoded.length; at++)
+    if (encoded[at] === AMPERSAND && encoded[at - 1] !== AMPERSAND) fields++;
+  const tape = new Tape(byName, encoded.length + LINK_BYTES * fields + 16);
   const list = tape.openList();
   for (let at = 0; at < encoded.length; at++) {
     if (encoded[at] === AMPERSAND) continue;

@@ -63,8 +63,8 @@ class JsonCopy {
   constructor(json: Uint8Array) {
     this.#json = json;
     this.#view = viewOf(json);
-    // Nothing takes more of either than `{"":` and `[{"":`, repeated and closed.
-    this.tape = new Tape(byKey, 3 * json.length + 16, Math.ceil((json.length * 2) / 7) + 2);
+    // Nothing takes more than `{"":`, repeated and closed.
+    this.tape = new Tape(byKey, 3 * json.length + 16);
   }
 
   /** Copies a value, or the start of one that has members. Says which it was. */
@@ -117,9 +117,18 @@ class JsonCopy {
   }
 
   #enter(open: number): number {
-    if (++this.#depth >= this.tape.stack.length) malformed();
+    if (++this.#depth === this.tape.stack.length) this.#deepen();
     this.tape.stack[this.#depth] = open;
     return open;
+  }
+
+  /** Makes all the room that JSON of this length can need, which is for `[{"":`, repeated and closed. */
+  #deepen(): void {
+    const mostDepth = Math.ceil((this.#json.length * 2) / 7) + 2;
+    if (this.#depth >= mostDepth) malformed();
+    const { stack } = this.tape;
+    this.tape.stack = new Int32Array(mostDepth);
+    this.tape.stack.set(stack);
   }
 }
 

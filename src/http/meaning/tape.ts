@@ -13,6 +13,7 @@ export const NEXT_TEXT = 0xf7;
 export const LINK_BYTES = 4;
 const MOST_POSITION = 2 ** 27 - 1;
 const MOST_INSERTED = 8;
+const USUAL_DEPTH = 16;
 
 /** Compares the members whose texts begin at these positions. */
 export type Order = (bytes: Uint8Array, a: number, b: number) => number;
@@ -22,15 +23,14 @@ export class Tape {
   view: DataView;
   length = 0;
   /** Room for the lists that are open at one time, first for the writer and then for the reader. */
-  readonly stack: Int32Array;
+  stack = new Int32Array(USUAL_DEPTH);
   readonly #order: Order;
   #unsorted = 0;
 
-  constructor(order: Order, capacity: number, depth = 1) {
+  constructor(order: Order, capacity: number) {
     this.#order = order;
     this.bytes = new Uint8Array(capacity);
     this.view = new DataView(this.bytes.buffer);
-    this.stack = new Int32Array(depth + 1);
   }
 
   /** For a writer that cannot know its capacity at the start. */
