@@ -4,6 +4,7 @@
  * Redis has no `require`, so includes are pasted in front of the script that needs them. That works because
  * an include defines one local named after its file, and is always required under that name.
  */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
@@ -17,6 +18,7 @@ import {
   luaPrelude,
   typescriptType,
 } from "./lua-arguments.js";
+import { assertPortable } from "./lua-shapes.js";
 
 const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
 
@@ -76,6 +78,7 @@ function build(group: string, name: string): { declared: Argument[]; parts: Part
     })),
     literal(compact(source)),
   ];
+  assertPortable(`lua/${group}/${name}.lua`, codeOf(own));
   assertAgree(`lua/${group}/${name}.lua`, declared, codeOf(own));
   return { declared, parts: [...embeddedParts(source), literal(luaPrelude(declared)), ...own] };
 }

@@ -1,6 +1,7 @@
 export type { LockOptions, WithLockOptions } from "./acquire/options.js";
 export type { TryResult } from "./acquire/take.js";
 export type { ConnectionOptions, LocksOptions } from "./client/client.js";
+export type { Codec } from "./client/codec.js";
 export type { Heartbeat, HeartbeatLease } from "./client/heartbeat.js";
 export type { LockDefaults } from "./client/settings.js";
 export {
@@ -28,7 +29,7 @@ export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";
 export type { OnceEachOptions, OnceEachResult } from "./guards/once-each.js";
 export type { GuardOptions } from "./guards/options.js";
-export type { Peeked, RecordKey, Which } from "./guards/records.js";
+export type { Peeked, PeekOptions, RecordKey, Which } from "./guards/records.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";
 export { type RemoteHeartbeatOptions, remoteHeartbeat } from "./heartbeat/remote.js";
 export { timerHeartbeat } from "./heartbeat/timer.js";

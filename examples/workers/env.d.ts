@@ -7,6 +7,8 @@ declare namespace Cloudflare {
     PRICING_URL: string;
     MODEL_URL: string;
     SHIPPING_URL: string;
+    PAYMENTS_URL: string;
+    MAIL_URL: string;
     OAUTH_TOKEN_URL: string;
     OAUTH_CLIENT_CREDENTIALS: string;
     DB: D1Database;

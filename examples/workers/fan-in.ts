@@ -30,7 +30,8 @@ export default {
 
       const { isLast } = await latch(locks, `words:${job}`, { count }).countDown(index);
       const finish = isLast ? await locks.once(["add-up", job], () => addUp(job), { remember: "14d" }) : null;
-      if (finish?.status === "running") message.retry({ delaySeconds: 30 });
+      if (finish?.status === "running")
+        message.retry({ delaySeconds: Math.ceil(finish.retryAfterMs / 1000) });
       else message.ack();
     }
   },

@@ -15,11 +15,14 @@ export default {
     const results = await locks.onceEach(keys, ([, orderId]) => ship(orderId), { remember: "14d" });
 
     for (const [index, result] of results.entries()) {
-      if (result.status === "failed") console.error(result.error);
-      // Another consumer's run may yet fail, so "running" is no reason to drop the message.
-      const isUnfinished = result.status === "failed" || result.status === "running";
-      if (isUnfinished) messages[index].retry({ delaySeconds: 30 });
-      else messages[index].ack();
+      const message = messages[index];
+      if (result.status === "failed") {
+        console.error(result.error);
+        message.retry({ delaySeconds: 30 });
+      } else if (result.status === "running") {
+        // Another consumer's run may yet fail. If it was killed, its claim is over by then.
+        message.retry({ delaySeconds: Math.ceil(result.retryAfterMs / 1000) });
+      } else message.ack();
     }
   },
 } satisfies ExportedHandler<Cloudflare.Env, { orderId: string }>;

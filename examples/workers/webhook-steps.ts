@@ -11,7 +11,6 @@ interface Order {
 }
 
 const locks = createLocks({ env });
-const { PAYMENTS_URL, MAIL_URL } = env as typeof env & Record<"PAYMENTS_URL" | "MAIL_URL", string>;
 
 async function post(url: string, order: Order): Promise<string> {
   const headers = { "idempotency-key": order.id };
@@ -30,8 +29,8 @@ export default {
       key: (order) => order.id,
     },
     async (_, { event: order }) => {
-      const { value: chargeId } = await locks.once(["charge", order.id], () => post(PAYMENTS_URL, order));
-      await locks.once(["mail", order.id], () => post(MAIL_URL, order));
+      const { value: chargeId } = await locks.once(["charge", order.id], () => post(env.PAYMENTS_URL, order));
+      await locks.once(["mail", order.id], () => post(env.MAIL_URL, order));
       await locks.once(["record", order.id], async () => {
         await env.DB.prepare("INSERT INTO payments VALUES (?, ?)").bind(chargeId, order.cents).run();
       });

@@ -13,8 +13,7 @@ while at < #ARGS.calls and bytes < FULL_BYTES do
   local key_count, arg_count = tonumber(ARGS.calls[at + 1]), tonumber(ARGS.calls[at + 2])
   local keys = { unpack(KEYS, key_at, key_at + key_count - 1) }
   local reply = EMBEDDED[ARGS.calls[at]](keys, { unpack(ARGS.calls, at + 3, at + 2 + arg_count) })
-  local _, line_breaks = reply:gsub("\n", "\n")
-  replies[#replies + 1] = text.reply({ line_breaks + 1, reply })
+  replies[#replies + 1] = text.reply({ text.count(reply, "\n") + 1, reply })
   bytes, at, key_at = bytes + #reply, at + 3 + arg_count, key_at + key_count
 end
 return text.reply(replies)

@@ -4,7 +4,7 @@
 -- ARGS     most_bytes: number  of all the values together
 --          separator: text     which no value has in it
 -- Replies  held <token> <now> <expiry> <since> <the position of a key of another type, or 0> <bytes in all>,
---               then unless that is too many, for each key: <separator><its bytes, or -1 if absent> <its value>
+--               then, unless that is too many, for each key: <separator><its bytes, or -1> <its value>
 --          stored <payload> <extra>, if the `once` key is done
 --          running <ms left of the claim on the `once` key> <its label>
 --          and the refusals of `turn`
@@ -29,4 +29,5 @@ for index = 1, #data.keys do
   values[index] = ARGS.separator .. (value and text.number(#value) .. " " .. value or "-1 ")
   bytes = bytes + (value and #value or 0)
 end
-return text.reply({ reply, data.other_type(), bytes, bytes <= ARGS.most_bytes and table.concat(values) or "" })
+local sent = bytes <= ARGS.most_bytes and table.concat(values) or ""
+return text.reply({ reply, data.other_type(), bytes, sent })

@@ -44,12 +44,16 @@ local function planned_writes()
     end
   end
   if ARGS.has_once then
-    local result = { token = ARGS.token, expiry = clock.now + ARGS.keep_ms, stale_ms = 0 }
-    result.payload, result.extra = ARGS.payload, ARGS.extra
-    local value = text.join({ "v1", result.token, result.expiry, "" }, " ") .. "\n" .. result.payload
-    value = value .. "\n" .. text.join({ result.token, result.expiry, 0, "" }, " ") .. "\n" .. result.extra
-    local life = math.max(ARGS.keep_ms, results.LEAST_LIFE_MS)
-    sets[#sets + 1] = { key = KEYS[#KEYS], value = value, life = text.number(life) }
+    local value, life = results.format({
+      token = ARGS.token,
+      expiry = clock.now + ARGS.keep_ms,
+      stale_ms = 0,
+      fingerprint = "",
+      details = "",
+      payload = ARGS.payload,
+      extra = ARGS.extra,
+    })
+    sets[#sets + 1] = { key = KEYS[#KEYS], value = value, life = life }
   end
   return sets, deletes
 end

@@ -7,6 +7,7 @@
 --          fingerprint: text
 --          details: text          a better fingerprint, which decides where both sides have one
 --          awaited_token: number  as the caller was first told, or 0
+--          least_sleep_ms: number  that the caller can afford
 --          spends_id: flag        a refusal bars the id from winning later
 --          takes_stale: flag      an expired result will do while another run is under way
 -- Replies  held <token> <now> <expiry> <since>
@@ -18,6 +19,7 @@
 local clock = require("include.clock")
 local hold = require("include.hold")
 local note = require("include.note")
+local record = require("include.record")
 local results = require("include.results")
 local text = require("include.text")
 
@@ -44,6 +46,8 @@ elseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then
 elseif running then
   if ARGS.spends_id then
     hold.finish("abandoned")
+    hold.save()
+  elseif record.expect_back(lock, ARGS.least_sleep_ms) then
     hold.save()
   end
   -- The lock's token is past that of a load that has been invalidated, so a newcomer waits for the next one.

@@ -43,7 +43,7 @@ results.save(KEYS[3], {
   details = ARGS.details,
   payload = ARGS.payload,
   extra = ARGS.extra,
-})
+}, lock)
 if ARGS.is_provisional then
   return "already-released"
 end

@@ -7,6 +7,7 @@
 --          arrival: number      as the first poll was told, or 0
 --          patience_ms: number  how much longer the caller will wait for quiet
 --          backoff_ms: number   how long it sleeps if it cannot know better
+--          least_sleep_ms: number  that it can afford
 -- Replies  held <token> <now> <expiry> <since>
 --          superseded, if a run that began after the call has finished
 --          failed, if two such runs have failed
@@ -40,7 +41,8 @@ if not arrival then
     return "full"
   end
   -- Calls and runs draw on one rising sequence, which says whether a run began after a call.
-  arrival, state.quiet_at = hold.next_token(), clock.now + ARGS.quiet_ms
+  arrival = hold.next_token()
+  state.quiet_at = clock.now + ARGS.quiet_ms
   burst.write(lock, state)
 end
 
@@ -65,6 +67,8 @@ end
 
 local sleep = is_last and until_quiet > 0 and until_quiet or math.max(until_quiet, 0) + ARGS.backoff_ms
 sleep = math.min(sleep, LONGEST_SLEEP_MS, ARGS.patience_ms > 0 and ARGS.patience_ms or math.huge)
+-- One that cannot afford to be back in time keeps no earlier caller from running in its place.
 queue.join(lock, position, { id = hold.id, arrival = arrival, mode = "w", permits = 0 }, clock.now + sleep, 0)
+record.expect_back(lock, ARGS.least_sleep_ms)
 hold.save()
 return text.reply({ "later", sleep, arrival, running and running.label or "" })

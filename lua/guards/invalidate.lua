@@ -17,7 +17,7 @@ if not hold.outcome then
   if result and result.expiry > 0 then
     result.expiry = 0
     -- A database that is full still deletes.
-    if not pcall(results.save, KEYS[3], result) then
+    if not pcall(results.save, KEYS[3], result, lock) then
       redis.call("DEL", KEYS[3])
     end
   end

@@ -82,7 +82,8 @@ function admission.ahead(lock, want, position)
     local waiter = queue.waiter_at(lock, index)
     if waiter.blocks or waiter.due + queue.LATENESS_MS > clock.now then
       if not fits(turn, waiter, limit) then
-        turn, ahead.turns = { permits = 0 }, ahead.turns + 1
+        turn = { permits = 0 }
+        ahead.turns = ahead.turns + 1
       end
       enter(turn, waiter)
       ahead.places, ahead.first_due = ahead.places + 1, math.min(ahead.first_due or waiter.due, waiter.due)

@@ -1,6 +1,6 @@
 -- The user's own keys in a transaction, and its `once` record if it has one.
 --
--- KEYS     records..., receipt, the user's key for each record, then the `once` key's record and result if any
+-- KEYS     records..., receipt, the user's key for each record, then any `once` key's record and result
 -- ARGS     has_once: flag
 local clock = require("include.clock")
 local hold = require("include.hold")
@@ -34,7 +34,7 @@ function data.once_objection()
   return running and text.reply({ "running", running.expiry - clock.now, note.label_of(claim, running) })
 end
 
--- The position of a key that holds another type than a string, or 0. It costs a command only if one has no value.
+-- The position of a key that holds another type than a string, or 0. It is free if all have values.
 function data.other_type()
   local blank = {}
   for index, key in ipairs(data.keys) do

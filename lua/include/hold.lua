@@ -65,6 +65,15 @@ function hold.own(token)
   return hold.find("#" .. hold.id, token)
 end
 
+-- On a quorum, a step can overtake the request that tells a slow node which token the others chose.
+function hold.adopt(token)
+  local own = hold.own()
+  for index, holder in ipairs(own or {}) do
+    holder.token, hold.locks[index].token = token, math.max(hold.locks[index].token, token)
+  end
+  return own
+end
+
 -- The first outcome stands, so that every repeat is told the same.
 function hold.finish(outcome)
   if not hold.outcome then
@@ -83,7 +92,9 @@ function hold.next_token(proposed)
     token = math.max(token, lock.token + 1)
     fits = fits and lock.token > 0 and proposed > lock.token
   end
-  token = fits and proposed or token
+  if fits then
+    token = proposed
+  end
   for _, lock in ipairs(hold.locks) do
     lock.token = token
   end
@@ -91,7 +102,7 @@ function hold.next_token(proposed)
 end
 
 -- A multi-lock's holder says which names it holds together, so that an operator can free them all.
-local function names_together()
+function hold.names_together()
   local names = ""
   for _, lock in ipairs(hold.locks) do
     names = names .. lock.key:match("{.*}")
@@ -100,7 +111,7 @@ local function names_together()
 end
 
 function hold.grant(want, ttl, label, proposed_token)
-  local token, names = hold.next_token(proposed_token), names_together()
+  local token, names = hold.next_token(proposed_token), hold.names_together()
   for _, lock in ipairs(hold.locks) do
     holders.add(lock, {
       names = names,

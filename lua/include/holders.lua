@@ -5,6 +5,7 @@
 -- as text in `lock.crowd`, and only its first and those that a script asks for are in `lock.holders`.
 local clock = require("include.clock")
 local receipts = require("include.receipts")
+local text = require("include.text")
 
 local holders = {}
 
@@ -34,14 +35,6 @@ local function parse(lock, entries)
   if #lapsed > 0 then
     receipts.add(lock, table.concat(lapsed), "lapsed")
   end
-end
-
-local function count_in(entries, part)
-  local count, at = 0, entries:find(part, 1, true)
-  while at do
-    count, at = count + 1, entries:find(part, at + 1, true)
-  end
-  return count
 end
 
 -- Moves the entry that has the byte `at` out of the crowd.
@@ -83,10 +76,10 @@ function holders.load(lock, entries, allows_crowd)
     local first_end = entries:find(";", 1, true)
     parse(lock, entries:sub(1, first_end))
     local first, rest = lock.holders[1], entries:sub(first_end + 1)
-    local count = count_in(rest, ";")
+    local count = text.count(rest, ";")
     lock.crowd = { entries = rest, count = count, permits = count * (first and first.permits or 0) }
     local is_alike = first
-      and (first.mode == "r" or count == count_in(rest, entries:match("%d( %a %d+ %d+ )")))
+      and (first.mode == "r" or count == text.count(rest, entries:match("%d( %a %d+ %d+ )")))
     if is_alike then
       return
     end
@@ -101,7 +94,8 @@ function holders.format(lock)
     local times = string.format("%.0f %.0f ", holder.since, holder.expiry)
     parts[index] = (holder.names or "") .. terms .. times .. holder.ids .. " " .. holder.label .. ";"
   end
-  return (parts[1] or "") .. lock.crowd.entries .. table.concat(parts, "", 2)
+  parts[1] = (parts[1] or "") .. lock.crowd.entries
+  return table.concat(parts)
 end
 
 -- Holders are in order of limit, so that the first has the one that binds, and then in order of age.

@@ -79,8 +79,11 @@ end
 
 -- For a waiter that has left this position without the lock.
 function queue.give_way(lock, position)
-  local at = position * WAITER_WIDTH
-  lock.queue = lock.queue:sub(1, at) .. lock.queue:sub(at + 1):gsub("#[^#]+", unsettled)
+  local entries = { lock.queue:sub(1, position * WAITER_WIDTH) }
+  for behind = position, queue.length(lock) - 1 do
+    entries[#entries + 1] = unsettled(waiter_field(lock, behind, 1, WAITER_WIDTH))
+  end
+  lock.queue = table.concat(entries)
 end
 
 -- Ids break ties, so that two waiters stand in the same order on every name that they share.

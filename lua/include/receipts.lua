@@ -33,8 +33,11 @@ end
 
 -- For holds that the caller could not name in advance: their own receipt keys are not in KEYS.
 function receipts.add(lock, ids, outcome)
-  local added = ids:gsub("#%x+", "%0" .. outcome:sub(1, 1) .. text.number(clock.now + receipts.LIFE_MS))
-  lock.receipts = (lock.receipts .. added):sub(-MOST_RECEIPTS * RECEIPT_WIDTH)
+  local added, ending = {}, outcome:sub(1, 1) .. text.number(clock.now + receipts.LIFE_MS)
+  for id in ids:gmatch("%x+") do
+    added[#added + 1] = "#" .. id .. ending
+  end
+  lock.receipts = (lock.receipts .. text.concat(added, "")):sub(-MOST_RECEIPTS * RECEIPT_WIDTH)
 end
 
 function receipts.remove(lock, id)

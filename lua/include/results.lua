@@ -2,7 +2,7 @@
 local clock = require("include.clock")
 local text = require("include.text")
 
--- Longer than any waiter sleeps, so that a short-lived result still reaches all who waited for it.
+-- A short-lived result must still reach all who waited for it. Those who sleep longer say so in the record.
 local results = { LEAST_LIFE_MS = 10000 }
 
 function results.parse(stored)
@@ -43,14 +43,20 @@ function results.is_fresh_or_stale(result)
   return result and result.expiry + result.stale_ms > clock.now
 end
 
-function results.save(key, result)
+-- Returns the text to store, and for how long. It lasts at least until `awaited_until`, if that is given.
+function results.format(result, awaited_until)
   local lines = { text.join({ "v1", result.token, result.expiry, result.fingerprint }, " "), result.payload }
   if result.details ~= "" or result.extra ~= "" or result.stale_ms > 0 then
     lines[3] = text.join({ result.token, result.expiry, result.stale_ms, result.details }, " ")
     lines[4] = result.extra
   end
-  local life = math.max(result.expiry + result.stale_ms - clock.now, results.LEAST_LIFE_MS)
-  redis.call("SET", key, table.concat(lines, "\n"), "PX", text.number(life))
+  local needed_until = math.max(result.expiry + result.stale_ms, awaited_until or 0)
+  return table.concat(lines, "\n"), text.number(math.max(needed_until - clock.now, results.LEAST_LIFE_MS))
+end
+
+function results.save(key, result, lock)
+  local stored, life = results.format(result, lock.awaited_until)
+  redis.call("SET", key, stored, "PX", life)
 end
 
 return results

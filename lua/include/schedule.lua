@@ -8,7 +8,7 @@ local schedule = {}
 local SECOND_IN_LINE, THIRD_IN_LINE = 2, 3 -- in turns ahead
 -- Shares of the time by which a hold has overrun, and the most that jitter takes off the result.
 local BACKOFF = { next_in_line = 0.4, further_back = 0.5, jitter = 0.1 }
--- Twenty polls a wait let a wait of a minute fit 50 subrequests.
+-- A longer wait is worth fewer polls a second.
 local BACKOFF_CAP = { least_ms = 1000, most_ms = 5000, polls_a_wait = 20 }
 -- Estimates add up their errors, so each turn past the trusted ones counts for a little less.
 local FAR_TURNS = { trusted = 6, discount = 0.1, jitter = 0.05 }
@@ -62,7 +62,8 @@ local function until_head_of_shrinking_queue(ahead, poll)
 end
 
 -- `ahead` is what `admission.ahead` gives, and `rivals` also wait. Besides the `sleep`, it gives how soon
--- after the next poll to send its `echo` (or 0), and `is_guess` if the caller's turn may come at any time.
+-- after the next poll to send its `echo` (or 0), the time `turn_in` which the caller's turn should come, and
+-- `is_guess` if that may be at any time.
 function schedule.next_poll(lock, ahead, rivals, poll)
   local beat, turns = rhythm.of(lock, rivals, poll), ahead.turns
   local began, room_at = hold_in_the_way(lock, clock.now - beat.usual - beat.leeway)
@@ -74,14 +75,17 @@ function schedule.next_poll(lock, ahead, rivals, poll)
   local all_turns = until_all_turns_end(beat, held, turns, poll)
   local sleep = math.min(longest_sleep(turns, poll, cap, room_at), math.max(this_turn, all_turns))
 
+  local plan = { sleep = sleep, echo = 0, turn_in = math.max(sleep, all_turns) }
   if not (ahead.places > 0 and (ahead.is_unsettled or (lock.left and lock.left.is_unsettled))) then
-    return { sleep = sleep, echo = turns < THIRD_IN_LINE and held < beat.first_poll and beat.echo or 0 }
+    plan.echo = turns < THIRD_IN_LINE and held < beat.first_poll and beat.echo or 0
+    return plan
   end
   local until_head = until_head_of_shrinking_queue(ahead, poll)
   if until_head < SHRINKING * all_turns then
-    sleep = math.min(sleep, math.max(beat.step, until_head / 2))
+    plan.sleep = math.min(sleep, math.max(beat.step, until_head / 2))
   end
-  return { sleep = sleep, echo = 0, is_guess = true }
+  plan.is_guess = true
+  return plan
 end
 
 return schedule

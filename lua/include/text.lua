@@ -17,6 +17,16 @@ function text.concat(parts, separator)
   return text.concat(chunks, separator)
 end
 
+-- Not by `gsub`, which on Upstash's Lua copies the whole string for each match.
+function text.count(whole, part)
+  local count, at = 0, whole:find(part, 1, true)
+  while at do
+    count = count + 1
+    at = at < #whole and whole:find(part, at + 1, true)
+  end
+  return count
+end
+
 function text.join(fields, separator)
   for index, field in ipairs(fields) do
     if type(field) == "number" then

@@ -1,4 +1,4 @@
--- One poll for a lock, after `hold.load`: takes every name, or keeps the caller's place in every name's queue.
+-- One poll for a lock, after `hold.load`: takes every name, or keeps the caller's place in every queue.
 --
 -- ARGS     mode: text              "w", "r" or "p"
 --          permits: number
@@ -19,7 +19,8 @@
 --          owns_id: flag           that refusal also bars its id from winning later
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <ms from that to a second, or 0> <arrival> <places ahead>
---                  <the label of a holder in the way>
+--                  <the label of a holder in the way> <the position of its name> <ms that it has held>
+--                  <ms after which a new call is worth making>
 --          full
 --          other-limit <the holders' limit>
 --          lost <reason>, if this id has held the lock and no longer does
@@ -95,11 +96,12 @@ function turn.give_up(reply)
   return reply
 end
 
--- What stands in the caller's way: the `locks` that do not admit it, the `label` of a holder there, and the
--- `plan` and `places` of the longest wait. Or else a `refusal` that no wait would change.
+-- What stands in the caller's way: the `locks` that do not admit it, the first `holder` there and the
+-- `position` of its name, and the `plan` and `places` of the longest wait. Or else a `refusal` that no wait
+-- would change.
 local function find_obstacles()
-  local found = { locks = {}, plan = { sleep = 0, echo = 0 }, places = 0, label = "" }
-  for _, lock in ipairs(hold.locks) do
+  local found = { locks = {}, plan = { sleep = 0, echo = 0, turn_in = 0 }, places = 0 }
+  for position, lock in ipairs(hold.locks) do
     local is_full = not holders.leave_room(lock, has_free_entry)
     local is_admitted = admission.admits(lock, waiter, lock.position)
     local other_limit = admission.other_kind(lock, waiter)
@@ -107,8 +109,8 @@ local function find_obstacles()
       return { refusal = other_limit and { "other-limit", other_limit } or { "full" } }
     elseif not is_admitted then
       found.locks[#found.locks + 1] = lock
-      if found.label == "" and lock.holders[1] then
-        found.label = lock.holders[1].label
+      if not found.holder then
+        found.holder, found.position = lock.holders[1], position
       end
       local ahead = admission.ahead(lock, waiter, lock.position)
       local plan = schedule.next_poll(lock, ahead, queue.length(lock), poll)
@@ -120,6 +122,27 @@ local function find_obstacles()
     end
   end
   return found
+end
+
+-- A parked hold lasts as long as its ticket, and a live one is likely to last about as long as it has so far.
+local function retry_after(obstacles)
+  local ms = obstacles.plan.turn_in
+  for _, lock in ipairs(obstacles.locks) do
+    local holder = lock.holders[1]
+    if holder and holder.mode ~= "p" then
+      local left = holder.expiry - clock.now
+      ms = math.max(ms, holder.ids:sub(1, 1) == "!" and left or math.min(left, clock.now - holder.since))
+    end
+  end
+  return ms
+end
+
+local function refusal_for(obstacles)
+  local plan, holder = obstacles.plan, obstacles.holder or { label = "", since = clock.now }
+  return text.reply({
+    text.reply({ "refused", plan.sleep, plan.echo, waiter.arrival, obstacles.places }),
+    text.reply({ holder.label, obstacles.position or 0, clock.now - holder.since, retry_after(obstacles) }),
+  })
 end
 
 local function due_after(sleep)
@@ -167,13 +190,11 @@ function turn.ask()
     hold.save()
     return hold.reply_held()
   end
-  local plan = obstacles.plan
-  local refusal = { "refused", plan.sleep, plan.echo, waiter.arrival, obstacles.places, obstacles.label }
   if ARGS.is_last then
-    return turn.give_up(text.reply(refusal))
+    return turn.give_up(refusal_for(obstacles))
   end
   keep_places(obstacles)
-  return text.reply(refusal)
+  return refusal_for(obstacles)
 end
 
 return turn

@@ -9,13 +9,9 @@
 local hold = require("include.hold")
 
 hold.load()
-local own = hold.own(ARGS.granted) or hold.own(ARGS.chosen)
-if not own then
+if not (hold.own(ARGS.granted) or hold.own(ARGS.chosen)) then
   return hold.reply_lost()
 end
-
-for index, lock in ipairs(hold.locks) do
-  own[index].token, lock.token = ARGS.chosen, math.max(lock.token, ARGS.chosen)
-end
+hold.adopt(ARGS.chosen)
 hold.save()
 return hold.reply_held()

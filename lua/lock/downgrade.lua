@@ -2,6 +2,7 @@
 --
 -- KEYS     records..., receipt
 -- ARGS     token: number
+--          is_in_quorum: flag
 -- Replies  held <token> <now> <expiry> <since>
 --          shared, if other holds rely on the write mode
 --          lost <reason>
@@ -9,7 +10,7 @@ local hold = require("include.hold")
 local holders = require("include.holders")
 
 hold.load()
-local own = hold.own(ARGS.token)
+local own = ARGS.is_in_quorum and hold.adopt(ARGS.token) or hold.own(ARGS.token)
 if not own then
   return hold.reply_lost(ARGS.token)
 elseif own[1].mode == "w" then

@@ -4,7 +4,7 @@
 -- ARGS     token: number
 --          ttl_ms: number
 --          max_hold_ms: number  since the grant; 0 for no bound
--- Replies  held <token> <now> <expiry> <since>
+-- Replies  held <token> <now> <expiry> <since> <label>
 --          lost <reason>
 local clock = require("include.clock")
 local hold = require("include.hold")
@@ -23,4 +23,4 @@ if expiry > own[1].expiry then
   end
   hold.save()
 end
-return hold.reply_held()
+return hold.reply_held() .. "\n" .. own[1].label

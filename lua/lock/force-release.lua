@@ -19,7 +19,7 @@ for _, lock in ipairs(hold.locks) do
     if holder.token == ARGS.token then
       freed = holder
       holders.remove(lock, holder)
-      receipts.add(lock, holder.ids:gsub("!", "#"), "forced")
+      receipts.add(lock, holder.ids, "forced")
       hold.finish("forced")
       break
     end

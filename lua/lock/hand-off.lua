@@ -3,6 +3,7 @@
 -- KEYS     records..., receipt
 -- ARGS     token: number
 --          ttl_ms: number
+--          is_in_quorum: flag
 -- Replies  handed-off
 --          shared, if the holder has other holds
 --          lost <reason>
@@ -14,7 +15,7 @@ hold.load()
 if hold.find("!" .. hold.id, ARGS.token) then
   return "handed-off"
 end
-local own = hold.own(ARGS.token)
+local own = ARGS.is_in_quorum and hold.adopt(ARGS.token) or hold.own(ARGS.token)
 if not own then
   return hold.reply_lost(ARGS.token)
 elseif holders.count_holds(own[1]) > 1 then

@@ -3,6 +3,7 @@
 -- KEYS     records..., receipt
 -- ARGS     token: number
 --          mode: text
+--          label: text
 --          since: number   on this node's clock
 --          expiry: number  on this node's clock, and no later than the majority's
 -- Replies  restored
@@ -45,7 +46,8 @@ for _, lock in ipairs(hold.locks) do
       limit = 0,
       since = ARGS.since,
       ids = "",
-      label = "",
+      label = ARGS.label,
+      names = hold.names_together(),
     }
     lock.holders[#lock.holders + 1] = holder
   end

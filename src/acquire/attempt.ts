@@ -2,12 +2,13 @@
 
 import type { Client } from "../client/client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
+import type { LockName } from "../core/events.js";
+import { type Withdrawal, withdraw } from "../lease/withdraw.js";
 import type { CallOptions } from "../redis/database.js";
-import { isUnreachable } from "../redis/failures.js";
-import { type Grant, type HoldKey, validUntil } from "../store/hold.js";
+import { type Grant, validUntil } from "../store/hold.js";
 import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
-import { describeName, type LockSpec } from "../store/spec.js";
-import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
+import { describeName, type LockSpec, namesOf } from "../store/spec.js";
+import type { Pause, Poll } from "../util/poll.js";
 import { ignore, now, within } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 import type { Line } from "./same-tick.js";
@@ -26,7 +27,7 @@ export interface Seeking<Outcome, Won extends Grant> {
   /** Whether the caller has something better to do than to ride out an outage. */
   failsFast?: boolean | undefined;
   /** Takes back an id in place of a plain `abandon`. */
-  withdraw?: ((key: HoldKey) => Promise<unknown>) | undefined;
+  withdrawal?: Withdrawal | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
   ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome, Won>>;
 }
@@ -44,9 +45,20 @@ async function withEcho<Outcome, Won extends Grant>(
   return "next" in answer ? ((await second) ?? answer) : answer;
 }
 
+function busyError(
+  lock: LockName,
+  { obstacle, delayMs }: Refusal,
+  blockedBy: string | undefined,
+): LockBusyError {
+  const part =
+    namesOf(lock).length > 1 && obstacle?.name ? `, since its name ${describeName(obstacle.name)} is` : "";
+  const retryAfterMs = Math.max(1, obstacle?.retryAfterMs ?? delayMs);
+  return new LockBusyError(`Lock ${describeName(lock)} is busy${part}.`, retryAfterMs, { lock, blockedBy });
+}
+
 export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   client: Client,
-  request: Pick<LockRequest, "spec" | "waitMs" | "signal">,
+  request: Pick<LockRequest, "spec" | "waitMs" | "signal"> & Partial<Pick<LockRequest, "waitUntil">>,
   seeking: Seeking<Outcome, NoInfer<Won>>,
 ): Promise<Won | Outcome> {
   const { spec, waitMs, signal } = request;
@@ -68,8 +80,8 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   const wasAnswered = (): boolean => attempt.polls > 0 || attempt.arrival > 0;
 
   async function abandon(): Promise<void> {
-    const { withdraw = (key) => client.store.abandon(key) } = seeking;
-    if (attempt.ownsId) await withdraw({ ...(seeking.spans ?? spec), id: attempt.id }).catch(ignore);
+    const key = { ...(seeking.spans ?? spec), id: attempt.id };
+    if (attempt.ownsId) await withdraw(client, key, request, seeking.withdrawal);
   }
 
   async function startOver(): Promise<Pause> {
@@ -91,9 +103,9 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   async function recover(error: unknown): Promise<Pause> {
     if (signal?.aborted) throw error;
     if (error instanceof LeaseLostError && canStartOver) return startOver();
-    if (!isUnreachable(error) || seeking.failsFast || !wasAnswered() || wait.waitedMs >= waitMs) throw error;
+    if (seeking.failsFast || !wasAnswered()) throw error;
     failingSinceMs ??= wait.waitedMs;
-    return { delayMs: pollDelayMs({ waitMs, waitedMs: 100 + wait.waitedMs - failingSinceMs }), from: now() };
+    return wait.pauseAfter(error, failingSinceMs);
   }
 
   async function judge(
@@ -107,11 +119,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     }
     if ("next" in answer) {
       log.blockedBy = answer.blockedBy || log.blockedBy;
-      if (isLast)
-        throw new LockBusyError(`Lock ${describeName(name)} is busy.`, Math.max(1, answer.delayMs), {
-          lock: name,
-          blockedBy: log.blockedBy,
-        });
+      if (isLast) throw busyError(name, answer, log.blockedBy);
       attempt = { ...answer.next, polls: attempt.polls + 1 };
       if (line) line.shared.arrival = attempt.arrival;
       return answer;
@@ -127,8 +135,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     const once = wasAnswered() &&
       !asked.isLast &&
       !seeking.failsFast && { tries: 1, isQuiet: failingSinceMs !== undefined };
-    const ask = (): Promise<Answer<Outcome, Won>> =>
-      seeking.ask(attempt, { ...asked, ...once, onSend: log.onSend });
+    const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, { ...asked, ...once });
     const answer =
       once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();
     return answer.then((each) => judge(each, asked), recover);

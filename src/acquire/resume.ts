@@ -17,7 +17,7 @@ export function grantForTicket(client: Client, spec: Hold, signal?: AbortSignal,
     {
       canStartOver: false,
       ask: async (attempt, poll) => client.store.try({ by: "ticket", spec, loanMs }, attempt, poll),
-      withdraw: loanMs > 0 ? (key) => client.store.giveBack(key, spec, { timeouts: 1 }) : undefined,
+      withdrawal: loanMs > 0 ? (key, options) => client.store.giveBack(key, spec, options) : undefined,
     },
   );
 }

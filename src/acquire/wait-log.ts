@@ -8,10 +8,9 @@ import { deferred } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 import type { Wait } from "./wait.js";
 
-/** What a wait has cost so far, and the one event that ends it. */
+/** The one event that ends a wait. */
 export class WaitLog {
   blockedBy: string | undefined;
-  #requests = 0;
   readonly #client: Client;
   readonly #request: Pick<LockRequest, "spec" | "signal">;
   readonly #wait: Wait;
@@ -21,8 +20,6 @@ export class WaitLog {
     this.#request = request;
     this.#wait = wait;
   }
-
-  readonly onSend = (): void => void this.#requests++;
 
   granted({ hold, reading }: Grant, { ownsId }: Attempt): Grant {
     const report = this.#report();
@@ -37,7 +34,7 @@ export class WaitLog {
     });
     // Every retry under a shared id must get the same handle, and each has waited for a different time.
     const waitedMs = ownsId ? report.waitedMs : undefined;
-    return { hold: { ...hold, waitedMs }, reading, onOutcome: outcome.resolve };
+    return { hold: { ...hold, waitedMs }, reading, requests: report.requests, onOutcome: outcome.resolve };
   }
 
   /** A guard's record made the grant needless, or ruled it out. */
@@ -59,6 +56,11 @@ export class WaitLog {
   #report(): WaitReport & Pick<LockRequest["spec"], "name"> {
     const { blockedBy } = this;
     const { name } = this.#request.spec;
-    return { name, waitedMs: this.#wait.waitedMs, requests: this.#requests, ...(blockedBy && { blockedBy }) };
+    return {
+      name,
+      waitedMs: this.#wait.waitedMs,
+      requests: this.#wait.requests,
+      ...(blockedBy && { blockedBy }),
+    };
   }
 }

@@ -1,4 +1,5 @@
 import type { Client } from "../client/client.js";
+import { affordableSleepMs } from "../client/subrequests.js";
 import { isUnreachable } from "../redis/failures.js";
 import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now, sleep, within } from "../util/time.js";
@@ -11,6 +12,8 @@ export class Wait {
   readonly #signal: AbortSignal | undefined;
   readonly #startedAt = now();
   #sleptUntilMs = 0;
+  /** How many it has sent to Redis. */
+  requests = 0;
 
   constructor(client: Client, { waitMs, signal }: Pick<LockRequest, "waitMs" | "signal">) {
     this.#client = client;
@@ -34,10 +37,20 @@ export class Wait {
   /** Polls until `ask` gives a value or throws. It must do one or the other when the poll `isLast`. */
   async until<T>(ask: (poll: Poll) => Promise<{ value: T } | Pause>): Promise<T> {
     const [waitMs, signal] = [this.#waitMs, this.#signal];
+    const onSend = (): void => void this.requests++;
+    const perPoll = this.#client.store.requestsPerStep;
     for (;;) {
-      const { waitedMs } = this;
-      const leastSleepMs = this.#client.leastSleepMs(Math.max(0, waitMs - waitedMs));
-      const answer = await ask({ waitMs, waitedMs, leastSleepMs, isLast: waitedMs >= waitMs, signal });
+      const { waitedMs, requests: spent } = this;
+      const times = { waitedMs, leftMs: Math.max(0, waitMs - waitedMs) };
+      const leastSleepMs = affordableSleepMs(this.#client.subrequests(), { spent, perPoll }, times);
+      const answer = await ask({
+        waitMs,
+        waitedMs,
+        leastSleepMs,
+        isLast: waitedMs >= waitMs,
+        signal,
+        onSend,
+      });
       if ("value" in answer) return answer.value;
 
       const sleepsFrom = this.waitedMs;

@@ -78,6 +78,24 @@ async function lock(locks: Locks): Promise<Finding> {
   return ok("A lock was taken, refused to a rival and released. Its key expires in a minute.");
 }
 
+const MOST_PAGES = 200;
+
+/** SCAN's patterns are the server's own, and one that it read otherwise would show no lock at all. */
+const listing = (locks: Locks, name = `edgelock-doctor:${newId()}`): Promise<Finding> =>
+  locks.withLock(name, async (): Promise<Finding> => {
+    let cursor: string | undefined;
+    for (let pages = 0; pages < MOST_PAGES; pages++) {
+      const page = await locks.list({ prefix: name, cursor });
+      if (page.locks.length > 0) return ok("A held lock is listed.");
+      cursor = page.cursor;
+      assume(
+        cursor !== undefined,
+        "SCAN did not find a held lock, so `list` and the console would miss locks.",
+      );
+    }
+    return { status: "unknown", detail: "The database has too many keys to search for one lock." };
+  });
+
 /** Upstash's CONFIG GET does not know the policy, and the fields of its INFO are undocumented. */
 async function eviction(locks: Locks): Promise<Finding> {
   const info = await send(locks, "INFO").catch(() => "");
@@ -95,4 +113,13 @@ async function eviction(locks: Locks): Promise<Finding> {
   return ok("Eviction is off.");
 }
 
-export const CHECKS = { credentials, "round trip": roundTrip, scripts, clock, stack, lock, eviction };
+export const CHECKS = {
+  credentials,
+  "round trip": roundTrip,
+  scripts,
+  clock,
+  stack,
+  lock,
+  listing,
+  eviction,
+};

@@ -13,6 +13,7 @@ import { type Duration, readDuration, readFunction, readOptions, readText, refus
 import { type Codec, readCodec } from "./codec.js";
 import type { Settings } from "./settings.js";
 import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } from "./settings.js";
+import { readSubrequests } from "./subrequests.js";
 
 /** What stands behind `createLocks`. It is plain data, so a layer above can make its own variant of one. */
 export interface Client extends Reporter {
@@ -26,8 +27,8 @@ export interface Client extends Reporter {
   handleKind: HandleKind;
   /** The id under which Redis is to count the next attempt or change once. */
   nextId(): Pick<Attempt, "id" | "ownsId">;
-  /** The shortest sleep that a waiter can afford, with this much of its wait left. */
-  leastSleepMs(leftMs: number): number;
+  /** How many requests one invocation may make. */
+  subrequests(): number;
 }
 
 export interface ConnectionOptions {
@@ -44,6 +45,8 @@ export interface ConnectionOptions {
 export interface LocksOptions extends ConnectionOptions, LockDefaults {
   /** Stores the values of `once`, `onceEach` and `singleFlight`, such as `superjson`. Default: the built-in rule. */
   codec?: Codec | undefined;
+  /** How many requests one invocation may make, by which each call paces itself. Default: 50 on Workers, or no limit. */
+  subrequests?: number | string | undefined;
   /** One listener or several, such as those of `edgelock/metrics` and `edgelock/otel`. */
   onEvent?: LockEventListener | readonly LockEventListener[] | undefined;
 }
@@ -62,9 +65,15 @@ function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClien
 }
 
 /** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
-export function createClient(given?: LocksOptions, requestBudget = Number.POSITIVE_INFINITY): Client {
+export function createClient(given?: LocksOptions): Client {
   if ("exec" in Object(given)) throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
-  const options = readOptions(given, [...CONNECTION_OPTIONS, "codec", "onEvent", ...DEFAULT_OPTIONS]);
+  const options = readOptions(given, [
+    ...CONNECTION_OPTIONS,
+    "codec",
+    "onEvent",
+    "subrequests",
+    ...DEFAULT_OPTIONS,
+  ]);
   const { redis, env, prefix: typedPrefix = "edgelock", timeout = 2000, onEvent } = options;
   const clients = redis === undefined ? [] : readClients(redis);
   const timeoutMs = readDuration("timeout", timeout, ["50ms", "1min"]);
@@ -76,9 +85,7 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
   const keys = new Keys(prefix);
 
   const storeOn = (client?: RedisClient): SingleStore =>
-    new SingleStore(
-      () => new Database(client ?? clientFromEnv(env, timeoutMs), { keys, timeoutMs, emit, requestBudget }),
-    );
+    new SingleStore(() => new Database(client ?? clientFromEnv(env), { keys, timeoutMs, emit }));
   const store = clients.length > 1 ? new QuorumStore(clients.map(storeOn)) : storeOn(clients[0]);
   const defaults = readSettings(options, BUILT_IN_SETTINGS);
   if (defaults.fair) store.assertSingle("fair");
@@ -93,6 +100,6 @@ export function createClient(given?: LocksOptions, requestBudget = Number.POSITI
     space: "lock",
     handleKind: LEASE,
     nextId: () => ({ id: newId(), ownsId: true }),
-    leastSleepMs: () => 0,
+    subrequests: readSubrequests(options.subrequests),
   };
 }

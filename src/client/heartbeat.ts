@@ -13,6 +13,8 @@ export interface HeartbeatLease {
   readonly ttlMs: number;
   readonly maxHoldMs: number;
   readonly timeoutMs: number;
+  /** Whether the invocation has too few subrequests to renew every third of `ttl` until `maxHold`. */
+  readonly isFrugal: boolean;
   readonly stopped: AbortSignal;
   remainingMs(): number;
   /** Extends the lease from this process. Resolves to `false` once no renewal can add more time. */

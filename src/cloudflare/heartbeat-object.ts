@@ -21,7 +21,7 @@ export class HeartbeatObject {
   async fetch(request: Request): Promise<Response> {
     try {
       const { lease, maxHold }: StreamRequest = await request.json();
-      const client = serverClient(this.#env, { requestBudget: STREAM_REQUESTS });
+      const client = serverClient(this.#env, { subrequests: STREAM_REQUESTS });
       const maxHoldMs = readMaxHold(maxHold ?? client.defaults.maxHoldMs);
       return await new RenewalStream(carriedEither(client, lease), maxHoldMs).open();
     } catch (error) {

@@ -60,8 +60,8 @@ export class LeaseLostError extends LockError {
   /** The callback's value, if it had finished. Not enumerable, so that it stays out of logs. */
   declare readonly result?: unknown;
 
-  constructor(reason: LossReason, finished?: { result: unknown }) {
-    super(`The lease is over: ${LOSS_REASONS[reason]}.`);
+  constructor(reason: LossReason, finished?: { result: unknown }, advice?: string) {
+    super(`The lease is over: ${LOSS_REASONS[reason]}.${advice ? ` ${advice}` : ""}`);
     this.reason = reason;
     if (finished) Object.defineProperty(this, "result", { value: finished.result });
   }

@@ -3,7 +3,7 @@ import type { Client } from "../client/client.js";
 import { InvalidArgumentError } from "../core/errors.js";
 import { readKey } from "../guards/keys.js";
 import { isEnclosingOnce, rememberMsFor } from "../guards/steps.js";
-import { keptIn, NOTHING, type Stored, storedValue } from "../guards/stored-values.js";
+import { keptIn, type Stored, toStored } from "../guards/stored-values.js";
 
 export interface Once {
   name: string;
@@ -21,15 +21,18 @@ export function readOnce(client: Client, options: { once?: unknown; remember?: u
   throw new InvalidArgumentError("once", "is the enclosing run's own key. Give this step a key of its own.");
 }
 
-export function recordOf(_client: Client, once: Once, value: unknown): Once & Stored {
-  const stored = storedValue(value);
-  if (stored === NOTHING) throw new InvalidArgumentError("value", "cannot be stored.");
+export function recordOf(client: Client, once: Once, value: unknown): Once & Stored {
+  const { refusal, ...stored } = toStored(value, client.codec);
+  if (refusal) throw refusal;
+  if (!stored.payload && !stored.extra)
+    throw new InvalidArgumentError("value", "is a response or a stream, which cannot be stored.");
   return { ...once, ...stored };
 }
 
-export function valueIn<T>(_client: Client, stored: Stored): T {
-  const kept = keptIn<T>(stored);
+export function valueIn<T>(client: Client, stored: Stored): T {
+  const kept = keptIn<T>(stored, client.codec);
   if (kept && "value" in kept) return kept.value;
+  if (kept && "refusal" in kept) throw kept.refusal;
   throw new InvalidArgumentError(
     "once",
     "is the key of other work, which is done and left no value to give.",

@@ -1,4 +1,5 @@
-import type { Call, Database } from "../redis/database.js";
+import { hasFewConnections, itemsPerRecord } from "../client/subrequests.js";
+import type { Call, CallOptions, Database } from "../redis/database.js";
 import { type Readers, Reply } from "../redis/reply.js";
 import { encodeArgs, type Script, type ScriptArgs } from "../redis/script.js";
 import { batch } from "../redis/scripts/batch.generated.js";
@@ -20,25 +21,32 @@ const UNHURRIED_MS = 1000;
 /** A character takes at most 6 bytes in a request, of which Upstash takes 10 MB. One value fits by itself. */
 const MOST_CHARACTERS = 1_000_000;
 
-const DELAYS = new Map<unknown, number>([
-  [claim, PROMPT_MS],
-  [abandon, PROMPT_MS],
-  [extend, PROMPT_MS],
-  [complete, UNHURRIED_MS],
-  [release, UNHURRIED_MS],
-]);
+/** Keys that wait for another run each poll at a random time. This is longer than their jitter. */
+const FRUGAL_POLL_MS = 2500;
+/** Its own items' fetches may be ahead of it in a Worker's queue. */
+const QUEUED_TIMEOUT_MS = 15_000;
+
+const PROMPT: unknown[] = [claim, abandon, extend];
+const ENDINGS: unknown[] = [complete, release];
 
 /** Gathers the scripts that many runs of a guard send into few requests. */
 export class Batch {
   /** A database whose claims, renewals and endings go through this batch. */
   readonly database: Database;
+  requests = 0;
   readonly #db: Database;
+  readonly #isLimited: boolean;
+  readonly #endingsPerRequest: number;
+  /** How many endings are pending, and since when. */
+  #endings = { count: 0, since: 0 };
   #pending: Pending[] = [];
   #isHurried = false;
   #dueAt = Infinity;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(db: Database) {
+  constructor(db: Database, subrequests: number, items: number) {
+    this.#isLimited = hasFewConnections(subrequests);
+    this.#endingsPerRequest = itemsPerRecord(subrequests, items);
     this.#db = db;
     this.database = db.withRun((script, call, readers) => this.#add(script, call, readers));
   }
@@ -58,6 +66,7 @@ export class Batch {
   async #send(): Promise<void> {
     clearTimeout(this.#timer);
     this.#dueAt = Infinity;
+    this.#endings.count = 0;
     const left = this.#pending.splice(0);
     while (left.length > 0) {
       let characters = 0;
@@ -77,6 +86,8 @@ export class Batch {
   /** Resolves to how many of the calls were run. */
   async #request(calls: Pending[]): Promise<number> {
     const [{ call: first }] = calls as [Pending];
+    const mayQueue = this.#isLimited && this.requests > 0 && !this.#isHurried;
+    const usualTimeoutMs = Math.max(this.#db.timeoutMs, mayQueue ? QUEUED_TIMEOUT_MS : 0);
     const { replies, sentAt } = await this.#db.run(
       batch,
       {
@@ -84,7 +95,11 @@ export class Batch {
         signal: undefined,
         keys: calls.flatMap(({ call }) => call.keys),
         args: { calls: calls.flatMap(({ fields }) => fields) },
-        onSend: () => calls.map(({ call }) => call.onSend?.()),
+        timeoutMs: Math.max(...calls.map(({ call }) => call.timeoutMs ?? usualTimeoutMs)),
+        onSend: () => {
+          this.requests++;
+          for (const { call } of calls) call.onSend?.();
+        },
         onFailure: () => calls.map(({ call }) => call.onFailure?.()),
       },
       {
@@ -99,17 +114,24 @@ export class Batch {
   }
 
   #add<T, Args extends ScriptArgs>(script: Script<Args>, call: Call<Args>, readers: Readers<T>): Promise<T> {
-    // Keys that wait for another run each poll at a random time, and would each take a request.
-    const isWaiting = Object(call.args).awaitedToken > 0 && !Object(call.args).spendsId;
-    const delayMs = isWaiting ? UNHURRIED_MS : DELAYS.get(script);
-    if (delayMs === undefined) return this.#db.run(script, call, readers);
+    if (!PROMPT.includes(script) && !ENDINGS.includes(script)) return this.#db.run(script, call, readers);
     const args = encodeArgs(script, call.args);
     const fields = [script.sha, call.keys.length, args.length, ...args].map(String);
     const answered = new Promise<[string, number]>((resolve, fail) => {
       this.#pending.push({ call, fields, answer: (...reply) => resolve(reply), fail });
     });
-    this.#sendWithin(this.#isHurried ? PROMPT_MS : delayMs);
+    this.#sendWithin(this.#isHurried ? PROMPT_MS : this.#delayMsFor(script, call));
     return unlessAborted(answered, call.signal).then(([raw, sentAt]) => Reply.read(raw, sentAt, readers));
+  }
+
+  #delayMsFor(script: unknown, { isPoll, neededBy = 0 }: CallOptions): number {
+    if (isPoll) return this.#isLimited ? FRUGAL_POLL_MS : UNHURRIED_MS;
+    if (PROMPT.includes(script)) return PROMPT_MS;
+    const endings = this.#endings;
+    if (endings.count++ === 0) endings.since = now();
+    // Too few to be worth a request, they go with a later one, or at the latest before their claims run out.
+    const dueAt = endings.count < this.#endingsPerRequest ? neededBy : 0;
+    return Math.max(PROMPT_MS, Math.max(dueAt, endings.since + UNHURRIED_MS) - now());
   }
 
   #sendWithin(ms: number): void {

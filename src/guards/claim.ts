@@ -9,6 +9,7 @@ import type { Completion } from "../lease/last-step.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import { keep } from "../lease/run.js";
 import type { Lease } from "../lease/types.js";
+import { withdraw } from "../lease/withdraw.js";
 import type { CallOptions } from "../redis/database.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
@@ -17,7 +18,6 @@ import type { Attempt } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
 import { callFor, grantReaders } from "../store/wire.js";
 import { type Poll, pollDelayMs } from "../util/poll.js";
-import { ignore } from "../util/time.js";
 import type { ClaimRequest } from "./options.js";
 import { completionOf, type Result } from "./record.js";
 import { noteGuard } from "./steps.js";
@@ -59,6 +59,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       fingerprint,
       details,
       awaitedToken,
+      leastSleepMs: poll.leastSleepMs,
       spendsId,
       takesStale,
     };
@@ -67,7 +68,12 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     };
     const answer = await db.run(
       scripts.claim,
-      callFor(db, { ...hold, ...args }, { ...poll, onFailure }, "result"),
+      callFor(
+        db,
+        { ...hold, ...args },
+        { ...poll, onFailure, isPoll: awaitedToken > 0 && !poll.isLast },
+        "result",
+      ),
       {
         ...grantReaders(hold),
         stored: (reply): Answer => ({
@@ -87,7 +93,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       },
     );
     // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
-    if (mayLandLate && "outcome" in answer) await client.store.abandon(hold).catch(ignore);
+    if (mayLandLate && "outcome" in answer) await withdraw(client, hold, request);
     return answer;
   }
 

@@ -45,6 +45,7 @@ function waitForQuiet(client: Client, request: ClaimRequest, quietMs: number): P
         const args = {
           ...hold,
           label: escapeText(label),
+          leastSleepMs: poll.leastSleepMs,
           quietMs,
           patienceMs,
           backoffMs: Math.ceil(pollDelayMs(poll)),

@@ -1,6 +1,8 @@
 /** `once` for each key of a batch, with the requests of all of them gathered into few. */
+
 import type { Client } from "../client/client.js";
 import type { Codec } from "../client/codec.js";
+import { spareRequests } from "../client/subrequests.js";
 import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
@@ -43,6 +45,12 @@ function nameOrFailure(key: unknown): string | OnceEachResult<never> {
   }
 }
 
+const outOfSubrequests = (): RedisUnavailableError =>
+  new RedisUnavailableError(
+    "This invocation has too few subrequests left to record the work.",
+    "subrequests",
+  );
+
 export async function onceEach<K extends GuardKey, T>(
   client: Client,
   keys: readonly (K | null | undefined)[],
@@ -56,43 +64,45 @@ export async function onceEach<K extends GuardKey, T>(
   if (options.heartbeat) refuse("heartbeat", "false or left out", options.heartbeat);
   readFunction("fn", fn);
   const names = Array.from(keys, nameOrFailure);
-  const batch = new Batch(client.store.database("onceEach"));
+  const batch = new Batch(client.store.database("onceEach"), client.subrequests(), keys.length);
+  let spent = 0;
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
   const { runOnce, request, codec } = prepareOnce(
-    { ...client, defaults: { ...client.defaults, heartbeat }, store: new SingleStore(() => batch.database) },
+    {
+      ...client,
+      defaults: { ...client.defaults, heartbeat },
+      store: new SingleStore(() => batch.database),
+      subrequests: () => client.subrequests() - spent,
+    },
     options,
   );
   const results = new Map<string, OnceEachResult<T>>();
-  let hasStarted = false;
-  // `maxHold` counts from the claim, so a key that has spent half of it in line is freed and claimed afresh.
-  const longestInLineMs = Math.max(request.maxHoldMs, request.spec.ttlMs) / 2;
-  const putOff: [string, K][] = [];
+  let lastStartAt: number | undefined;
 
   /** Claims the key now. `turn` is called when it may run, and settles when its work has ended or proved needless. */
-  function claimed(
-    [name, key]: [string, K],
-    place: number,
-  ): { settled: Promise<unknown>; turn(): Promise<unknown>; ready: Promise<unknown> } {
+  function claimed([name, key]: [string, K]): {
+    settled: Promise<unknown>;
+    turn(): Promise<unknown>;
+    ready: Promise<unknown>;
+  } {
     const [ready, start, worked] = [deferred<void>(), deferred<void>(), deferred<void>()];
+    let startedAt: number | undefined;
+    // A key in line is kept for as long as the line moves, and has all of its `maxHold` once it starts.
+    const holdsFrom = (): number => startedAt ?? lastStartAt ?? -Infinity;
     async function work(lease: Lease): Promise<T> {
-      const staleAt = now() + longestInLineMs;
       ready.resolve();
       await start.promise;
       try {
         const lapse = lease.remainingMs() === 0 && (lease.signal.reason ?? new LeaseLostError("lapsed"));
         if (lapse || options.signal?.aborted)
           throw new NotStarted("", { cause: lapse || options.signal?.reason });
-        if (place > 0 && now() > staleAt) {
-          putOff.push([name, key]);
-          throw new NotStarted();
-        }
-        hasStarted = true;
+        startedAt = lastStartAt = now();
         return await fn(key, lease);
       } finally {
         worked.resolve();
       }
     }
-    const settled = runOnce(name, work)
+    const settled = runOnce(name, work, holdsFrom)
       .catch(
         (error): OnceEachResult<T> => ({
           status: "failed",
@@ -126,18 +136,18 @@ export async function onceEach<K extends GuardKey, T>(
         names.flatMap((name, index) => (typeof name === "string" ? [[name, keys[index] as K]] : [])),
       ),
     ];
-    while (entries.length > 0) {
+    while (entries.length > 0 && spareRequests(client.subrequests(), spent) > 0) {
       await runTogether(entries.splice(0, CLAIMED_AT_ONCE));
-      entries.unshift(...putOff.splice(0));
+      spent = batch.requests;
       // As `once` would, and with no result to lose by it.
-      for (const result of hasStarted ? [] : results.values()) {
+      for (const result of lastStartAt === undefined ? results.values() : []) {
         if (result.status === "failed" && result.error instanceof RedisUnavailableError) throw result.error;
       }
     }
     const seen = new Set<string>();
     return names.map((name) => {
       if (typeof name !== "string") return name;
-      const result = results.get(name) as OnceEachResult<T>;
+      const result = results.get(name) ?? { status: "failed", error: outOfSubrequests() };
       return seen.has(name) ? repeated(result, codec) : seen.add(name) && result;
     });
   }

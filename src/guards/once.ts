@@ -37,9 +37,7 @@ export type OnceResult<T> =
   | { status: "ran"; value: T }
   | Remembered<T>
   /** Another call is running the work, and may yet fail. A step gets this only if it chose a `wait`. */
-  | { status: "running"; value?: undefined };
-
-export { readRemember } from "./options.js";
+  | { status: "running"; value?: undefined /** The time left of its claim. */; retryAfterMs: number };
 
 function storedOf(result: PromiseSettledResult<Stored>): Stored {
   if (result.status === "fulfilled") return result.value;
@@ -55,7 +53,7 @@ export const ONCE_OPTIONS = ["remember", "isDone", "codec", "signal", ...GUARD_O
 interface PreparedOnce {
   request: ClaimRequest;
   codec: Codec | undefined;
-  runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>>;
+  runOnce<T>(name: string, fn: Work<T>, holdsFrom?: () => number): Promise<OnceResult<T>>;
 }
 
 /** Checks the options, for any number of keys. */
@@ -90,24 +88,29 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
     return stored;
   }
 
-  async function claimKey(name: string): Promise<Claimed | Unclaimed> {
+  async function claimKey(name: string, holdsFrom?: () => number): Promise<Claimed | Unclaimed> {
     const spec = { ...request.spec, name };
-    if (!isEnclosingOnce(client, name)) return claim(client, { ...request, spec });
+    if (!isEnclosingOnce(client, name)) return claim(client, { ...request, spec, holdsFrom });
     // An enclosing guard's key may be on another database, which one try shows. A transaction has no claim to find.
     const answer =
       isHeldByEnclosingCall(client, spec) && (await claim(client, { ...request, spec, waitMs: 0 }));
     if (answer && answer.status !== "running") return answer;
-    const busy = ownRunError(spec);
+    const busy = answer ? answer.busy : ownRunError(spec);
     if (!hasChosenWait) throw busy;
     if (request.waitMs > 0) client.emit({ type: "error", name, error: busy });
     return { status: "running", busy };
   }
 
-  async function runOnce<T>(name: string, fn: Work<T>): Promise<OnceResult<T>> {
-    const claimed = await claimKey(name);
+  async function runOnce<T>(name: string, fn: Work<T>, holdsFrom?: () => number): Promise<OnceResult<T>> {
+    const claimed = await claimKey(name, holdsFrom);
     if (claimed.status === "stored") return replay(name, claimed);
     if (claimed.status === "running" && mustFinish) throw claimed.busy;
-    if (claimed.status !== "claimed") return { status: "running" };
+    if (claimed.status !== "claimed") {
+      return {
+        status: "running",
+        retryAfterMs: claimed.status === "running" ? claimed.busy.retryAfterMs : 1,
+      };
+    }
     const value = await run(claimed.covered, {
       work: () => fn(claimed.lease),
       isDone: (thrown) => !(thrown instanceof NotStarted) && isDone(thrown),

@@ -1,6 +1,7 @@
 import { type LockOptions, type LockRequest, readRequest } from "../acquire/options.js";
 import type { Client } from "../client/client.js";
 import { timerHeartbeat } from "../heartbeat/timer.js";
+import type { RenewalSettings } from "../lease/renewal.js";
 import { type Duration, readPeriod } from "../util/input.js";
 
 export interface GuardOptions extends Pick<LockOptions, "label" | "maxHold" | "waitUntil"> {
@@ -24,6 +25,7 @@ export interface ClaimRequest extends LockRequest {
   /** Whether an expired result will do while another run is under way. */
   takesStale?: boolean;
   failsFast?: boolean;
+  holdsFrom?: RenewalSettings["holdsFrom"];
   /** The wait goes on for as long as a run is alive, and `waitMs` bounds only an outage. */
   outlastsRun?: boolean;
   /** How long the run will be remembered. A guard that gives this has steps. */

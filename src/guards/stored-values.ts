@@ -70,11 +70,6 @@ export function toStored(value: unknown, codec?: Codec): Stored & { refusal?: In
   }
 }
 
-export function storedValue(value: unknown): Stored {
-  const stored = toStored(value);
-  return stored.refusal ? NOTHING : stored;
-}
-
 /** For callers that wait for a value, and must learn why there is none. */
 export const storedRefusal = ({ message }: InvalidArgumentError): Stored =>
   wrap({ problem: message.replace("`value` ", "") });

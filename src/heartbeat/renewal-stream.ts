@@ -19,6 +19,7 @@ export class RenewalStream {
   readonly #stop = new AbortController();
   readonly #openedAt = now();
   #hasAskedToRotate = false;
+  #requests = 0;
 
   constructor(lease: ActiveLease, maxHoldMs: number) {
     this.#lease = lease;
@@ -39,7 +40,10 @@ export class RenewalStream {
 
   async #extend(): Promise<void> {
     const by = { ttlMs: this.#lease.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
-    const { reading } = await this.#lease.extend(by, { signal: this.#stop.signal });
+    const { reading } = await this.#lease.extend(by, {
+      signal: this.#stop.signal,
+      onSend: () => void this.#requests++,
+    });
     this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
     if (hasReachedMaxHold(reading, this.#maxHoldMs)) this.#end({ type: "done" });
   }
@@ -57,7 +61,7 @@ export class RenewalStream {
   }
 
   #mindBudget(): void {
-    const { requestsLeft } = this.#lease.client.store.database("heartbeat");
+    const requestsLeft = this.#lease.client.subrequests() - this.#requests;
     if (requestsLeft <= 0) this.#end({ type: "rotate" });
     else if (requestsLeft <= STREAM_REQUESTS / 2 || now() - this.#openedAt > ROTATE_AFTER_MS) {
       if (!this.#hasAskedToRotate) this.#send({ type: "rotate" });

@@ -1,11 +1,11 @@
 import type { Heartbeat } from "../client/heartbeat.js";
-import { keepRenewing, STEADILY } from "../lease/renewal-loop.js";
+import { renewByTimer } from "../lease/renewal-loop.js";
 
 /**
- * Renews from the holder's own process, at one request every third of `ttl`. It stops when that process is
+ * Renews from the holder's own process, at one request every third of `ttl`, or fewer if subrequests are short. It stops when that process is
  * killed, frozen or blocked.
  *
  * @example
  * await locks.withLock("report", build, { heartbeat: timerHeartbeat() });
  */
-export const timerHeartbeat = (): Heartbeat => ({ start: (lease) => keepRenewing(lease, STEADILY) });
+export const timerHeartbeat = (): Heartbeat => ({ start: renewByTimer });

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { problem, problemFor } from "../core/problem.js";
 import { type GuardKey, readGuardName, readKey, readScope, requestName } from "../guards/keys.js";
-import { readRemember } from "../guards/once.js";
+import { readRemember } from "../guards/options.js";
 import type { Locks } from "../locks/create-locks.js";
 import { readFunction, readOptions, refuse } from "../util/input.js";
 import { fingerprintsOf } from "./fingerprint.js";

@@ -11,6 +11,7 @@ import { Deadline } from "./deadline.js";
 import { assertReleased, type Ending, lossIn } from "./ending.js";
 import { HoldLog } from "./hold-log.js";
 import { type Completion, LastStep } from "./last-step.js";
+import { withdraw } from "./withdraw.js";
 
 /** docs/architecture.md has the diagram. */
 type State =
@@ -36,6 +37,8 @@ export class ActiveLease {
   hold: Hold;
   /** Set if the lease ended against its holder's will. */
   loss: LossReason | undefined;
+  /** Why it is about to run out, if its renewals know. */
+  advice: string | undefined;
   isDowngraded = false;
   readonly #over = new AbortController();
   readonly #grantedAt: number | undefined;
@@ -134,13 +137,13 @@ export class ActiveLease {
     if (state.is === "handed-off") return { answer: { is: "ended" } };
     if (state.is === "ending") return state.step.take();
     // Nobody received the ticket of a hand-off that failed, so nobody could resume what may have been parked.
-    const withdraw = state.is === "handing-off" ? () => this.#withdraw() : undefined;
-    const { client, hold, loss, waitUntil } = this;
+    const undo = state.is === "handing-off" ? () => this.#withdraw() : undefined;
+    const { client, hold, loss, advice, waitUntil } = this;
     const [heldMs, goodUntil] =
       this.#grantedAt === undefined ? [undefined, Infinity] : [now() - this.#grantedAt, this.deadline.at];
     const step = new LastStep(
-      { client, hold, loss, goodUntil, waitUntil },
-      withdraw ?? completion,
+      { client, hold, loss, advice: loss && advice, goodUntil, waitUntil },
+      undo ?? completion,
       (ending, heldByRedis) => this.#onEnding(ending, heldMs ?? heldByRedis),
     );
     this.#state = { is: "ending", step };
@@ -177,12 +180,12 @@ export class ActiveLease {
   }
 
   #stop(reason: LossReason): void {
-    this.#over.abort(new LeaseLostError(reason));
+    this.#over.abort(new LeaseLostError(reason, undefined, reason === "lapsed" ? this.advice : undefined));
     if ([...this.peers].every(({ isOver }) => isOver)) this.deadline.silence();
   }
 
   async #withdraw(): Promise<undefined> {
-    await this.client.store.abandon(this.hold).catch(ignore);
+    await withdraw(this.client, this.hold, this);
     if (this.loss) throw new LeaseLostError(this.loss);
   }
 

@@ -91,7 +91,7 @@ export class CoveredWork {
 
   /** What is known of the lease before it has ended. */
   get standing(): Ending {
-    return { lostBefore: this.active.loss, answer: { is: "ended" } };
+    return { lostBefore: this.active.loss, advice: this.active.advice, answer: { is: "ended" } };
   }
 
   has(...kinds: PartKind[]): boolean {

@@ -4,6 +4,8 @@ import { LeaseLostError, type LossReason } from "../core/errors.js";
 export interface Ending {
   /** Why the lease was over before its holder had finished, if the holder knew. */
   lostBefore?: LossReason | undefined;
+  /** What its holder might do about that. */
+  advice?: string | undefined;
   /** Whether the step also stores the work's result. Redis then judges the work, and the local clock does not. */
   isCompletion?: boolean;
   /** Whether the lease was good when the work ended, if the local clock can vouch for that. */
@@ -26,7 +28,7 @@ export function lossIn({ lostBefore, isCompletion, wasGood, answer }: Ending): L
 /** What `release()` does: it also throws if Redis did not answer, so that its caller can try again. */
 export function assertReleased(ending: Ending): void {
   const reason = lossIn(ending);
-  if (reason) throw new LeaseLostError(reason);
+  if (reason) throw new LeaseLostError(reason, undefined, ending.advice);
   if (ending.answer.is === "missing") throw ending.answer.error;
 }
 
@@ -35,6 +37,6 @@ export function outcomeOf<T>(work: PromiseSettledResult<T>, ending: Ending): T {
   if (work.status === "rejected") throw work.reason;
   const isUnconfirmed = ending.answer.is === "missing" && ending.wasGood === false;
   const reason = lossIn(ending) ?? (isUnconfirmed ? "lapsed" : undefined);
-  if (reason) throw new LeaseLostError(reason, { result: work.value });
+  if (reason) throw new LeaseLostError(reason, { result: work.value }, ending.advice);
   return work.value;
 }

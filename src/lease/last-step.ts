@@ -1,10 +1,11 @@
 import type { Client } from "../client/client.js";
+import { hasFewConnections } from "../client/subrequests.js";
 import { LeaseLostError, type LossReason } from "../core/errors.js";
 import { canClockStandStill, keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
 import type { Hold } from "../store/hold.js";
-import { retryInBackground } from "../util/backoff.js";
+import { BACKGROUND_MS, retryInBackground } from "../util/backoff.js";
 import { now } from "../util/time.js";
 import type { Ending } from "./ending.js";
 
@@ -16,12 +17,20 @@ interface Stopped {
   client: Client;
   hold: Hold;
   loss: LossReason | undefined;
+  advice: string | undefined;
   /** A local time. Infinite for a lease that another process keeps. */
   goodUntil: number;
   waitUntil: WaitUntilFunction | undefined;
 }
 
 type Listener = (ending: Ending, heldByRedisMs: number | undefined) => void;
+
+/** In the first half minute, for which the platform is asked to wait. */
+const [MOST_REQUESTS, LEAST_RETRIES] = [15, 4];
+/** After that, in a process that lives on. */
+const [LATER_RETRIES, LAST_RETRY_MS] = [30, 900_000];
+/** Of its `ttl`. A little less than is left when a renewal is sent, so that the two can share a request. */
+const SAFE_SHARE_LEFT = 0.3;
 
 const isWorthRetrying = ({ answer }: Ending): boolean => answer.is === "missing" && mayPass(answer.error);
 
@@ -41,7 +50,7 @@ export class LastStep {
     this.#lease = lease;
     this.#send = completion ?? ((options) => lease.client.store.release(lease.hold, options));
     this.#onEnding = onEnding;
-    this.#facts = { lostBefore: lease.loss, isCompletion: Boolean(completion) };
+    this.#facts = { lostBefore: lease.loss, advice: lease.advice, isCompletion: Boolean(completion) };
     if (!canClockStandStill()) this.#judgeByClock();
   }
 
@@ -59,25 +68,40 @@ export class LastStep {
   }
 
   async #tryThenRetry(): Promise<Ending> {
-    const { client, goodUntil, waitUntil } = this.#lease;
+    const { goodUntil, hold } = this.#lease;
     const { lostBefore, isCompletion } = this.#facts;
-    const requests = { spent: 0, perTry: client.store.requestsPerStep };
+    let failures = 0;
     const onFailure = (): void => {
-      requests.spent++;
+      failures++;
       // A clock that can stand still is right again only after some I/O, such as this failed try.
       this.#judgeByClock();
     };
     // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
     const isCourtesy = lostBefore && !isCompletion;
-    const ending = await this.#try({ onFailure, ...(isCourtesy && { timeouts: 1 }) });
+    const ending = await this.#try({
+      onFailure,
+      neededBy: goodUntil - hold.ttlMs * SAFE_SHARE_LEFT,
+      ...(isCourtesy && { timeouts: 1 }),
+    });
     if (isCourtesy || this.#isRetrying || !isWorthRetrying(ending)) return ending;
 
     this.#isRetrying = true;
-    const retry = async (): Promise<boolean> =>
-      !this.#answered && isWorthRetrying(await this.#try({ tries: 1, isQuiet: true }));
-    // A result is worth storing even after its claim has run out.
-    keepAlive(retryInBackground(retry, requests, isCompletion ? Infinity : goodUntil - now()), waitUntil);
+    this.#retryInBackground(failures);
     return ending;
+  }
+
+  async #retryInBackground(spent: number): Promise<void> {
+    const { client, goodUntil, waitUntil } = this.#lease;
+    const isLimited = hasFewConnections(client.subrequests());
+    const options = { tries: 1, isQuiet: true, timeoutMs: isLimited ? 3 * client.timeoutMs : undefined };
+    const retry = async (): Promise<boolean> => !this.#answered && isWorthRetrying(await this.#try(options));
+    const tries = Math.max(LEAST_RETRIES, Math.floor((MOST_REQUESTS - spent) / client.store.requestsPerStep));
+    const { isCompletion } = this.#facts;
+    // A result is worth storing long after its claim has run out.
+    const withinMs = isCompletion ? Infinity : goodUntil - now();
+    if (!(await keepAlive(retryInBackground(retry, { tries, withinMs }), waitUntil)) || !isCompletion) return;
+    const later = { fromMs: BACKGROUND_MS, untilMs: LAST_RETRY_MS, isDispensable: true };
+    await retryInBackground(retry, { tries: isLimited ? LEAST_RETRIES : LATER_RETRIES, ...later });
   }
 
   async #try(options: CallOptions): Promise<Ending> {

@@ -1,4 +1,5 @@
 /** The `Lease` that users see. */
+import { hasFewConnections } from "../client/subrequests.js";
 import { InvalidArgumentError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
@@ -28,7 +29,9 @@ function publish(
     async checkpoint(ttl = ttlMs) {
       const by = { ttlMs: readTtl(ttl) };
       covered.assertHeld();
-      await active.extend(by);
+      const { subrequests, timeoutMs } = active.client;
+      const keepsPlace = hasFewConnections(subrequests());
+      await active.extend(by, keepsPlace ? { timeoutMs: Math.max(timeoutMs, active.remainingMs / 2) } : {});
     },
     holdUntil: (work) => covered.holdUntil(work),
     ...own,

@@ -1,29 +1,33 @@
 import type { HeartbeatLease } from "../client/heartbeat.js";
-import { backoffMs } from "../util/backoff.js";
 import { backgroundTimer, ignore, now } from "../util/time.js";
 
 type Renewable = Pick<HeartbeatLease, "ttlMs" | "stopped" | "remainingMs" | "renew">;
 
-/** A renewal is due when so much of a `ttl` is left, or so much has passed since the last one. */
-interface Rhythm {
-  left: number;
-  passed: number;
-}
+/** A renewal is due when so much of the lease is left, or so much time has passed since the last one. */
+type Rhythm = (ttlMs: number) => { leftMs: number; passedMs: number };
 
-/** For a lease whose length nobody chose. Work that is short, or that has checkpoints, never gets that far. */
-export const WHEN_NEEDED: Rhythm = { left: 1 / 4, passed: Infinity };
-export const STEADILY: Rhythm = { left: 1 / 2, passed: 1 / 3 };
+/**
+ * Short work, and work with checkpoints, never gets that far. A default lease has 12 s left then, which outlasts an
+ * outage of 10 s. A very short one needs a larger share of itself for a slow request.
+ */
+export const WHEN_NEEDED: Rhythm = (ttlMs) => ({
+  leftMs: Math.max(0.4 * ttlMs, Math.min(0.66 * ttlMs, 2000)),
+  passedMs: Infinity,
+});
+export const STEADILY: Rhythm = (ttlMs) => ({ leftMs: ttlMs / 2, passedMs: ttlMs / 3 });
 
-/** The one renewal loop. A try does not wait for the one before it, so one hung request cannot cost the lease. */
+/**
+ * The one renewal loop. Until a try is answered, another is sent whenever half of the time left has passed. So few
+ * tries span an outage, and one that hangs cannot cost the lease.
+ */
 export function keepRenewing(lease: Renewable, rhythm: Rhythm): void {
   const { ttlMs, stopped } = lease;
+  const { leftMs, passedMs } = rhythm(ttlMs);
   let cancel: () => void = ignore;
   let isDone = stopped.aborted;
   let renewedAt = now();
-  let failingSince: number | undefined;
 
-  const dueInMs = (): number =>
-    Math.min(lease.remainingMs() - rhythm.left * ttlMs, renewedAt + rhythm.passed * ttlMs - now());
+  const dueInMs = (): number => Math.min(lease.remainingMs() - leftMs, renewedAt + passedMs - now());
 
   function stop(): void {
     isDone = true;
@@ -39,20 +43,18 @@ export function keepRenewing(lease: Renewable, rhythm: Rhythm): void {
     // A checkpoint has made it needless.
     if (dueInMs() > ttlMs / 100) return void lookIn(dueInMs());
     const sentAt = now();
-    lookIn((rhythm.left * ttlMs) / 2);
-    lease.renew().then(
-      (canAddMore) => {
-        [renewedAt, failingSince] = [sentAt, undefined];
-        if (canAddMore) lookIn(Math.max(dueInMs(), ttlMs / 12));
-        else stop();
-      },
-      () => {
-        failingSince ??= sentAt;
-        lookIn(backoffMs(ttlMs / 20 + now() - failingSince, (rhythm.left * ttlMs) / 6));
-      },
-    );
+    lookIn(Math.max(Math.min(lease.remainingMs(), ttlMs) / 2, ttlMs / 60));
+    lease.renew().then((canAddMore) => {
+      renewedAt = sentAt;
+      if (canAddMore) lookIn(Math.max(dueInMs(), ttlMs / 12));
+      else stop();
+    }, ignore);
   }
 
   stopped.addEventListener("abort", stop);
   lookIn(dueInMs());
 }
+
+/** A timer in the holder's own process. It beats steadily only if it can afford to. */
+export const renewByTimer = (lease: HeartbeatLease): void =>
+  keepRenewing(lease, lease.isFrugal ? WHEN_NEEDED : STEADILY);

@@ -1,38 +1,32 @@
 /** Keeps a lease in the background: by the heartbeat that was chosen, or when needed if its length was not. */
+
 import type { HeartbeatLease } from "../client/heartbeat.js";
 import type { Settings } from "../client/settings.js";
 import { HeartbeatError } from "../core/errors.js";
-import { invocationLeftMs, isOnWorkers } from "../core/platform.js";
 import { toHandle } from "../store/handle.js";
-import { hasReachedMaxHold, type Reading } from "../store/hold.js";
+import type { Grant } from "../store/hold.js";
 import { abortedWith, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
 import { keepRenewing, WHEN_NEEDED } from "./renewal-loop.js";
+import { type Bounds, Renewer } from "./renewer.js";
 
-export type RenewalSettings = Pick<Settings, "heartbeat" | "maxHoldMs">;
-
-/** Of a free plan's 50 subrequests, this leaves some for taking the lock and releasing it. */
-const MOST_RENEWALS_ON_WORKERS = 40;
+export type RenewalSettings = Pick<Settings, "heartbeat"> & Bounds;
 
 function report({ client, hold }: ActiveLease, problem: string): void {
   client.emit({ type: "error", name: hold.name, error: new HeartbeatError(problem) });
 }
 
-function heartbeatLeaseOf(active: ActiveLease, maxHoldMs: number, stopped: AbortSignal): HeartbeatLease {
+function heartbeatLeaseOf(active: ActiveLease, renewer: Renewer, stopped: AbortSignal): HeartbeatLease {
   const { client, hold, deadline } = active;
   const { ttlMs } = hold;
-  let renewalsLeft = isOnWorkers() && hold.hasDefaultTtl ? MOST_RENEWALS_ON_WORKERS : Infinity;
   return {
     ttlMs,
-    maxHoldMs,
+    maxHoldMs: renewer.maxHoldMs,
+    isFrugal: renewer.isFrugal,
     timeoutMs: client.timeoutMs,
     stopped,
     remainingMs: () => active.remainingMs,
-    async renew() {
-      if (renewalsLeft-- <= 0) return false;
-      const { reading } = await active.extend({ ttlMs, maxHoldMs }, { tries: 1 });
-      return !hasReachedMaxHold(reading, maxHoldMs);
-    },
+    renew: () => renewer.renew(),
     delegate() {
       client.store.assertSingle("heartbeat");
       const leadMs = Math.min(ttlMs / 5, client.timeoutMs);
@@ -52,21 +46,19 @@ function heartbeatLeaseOf(active: ActiveLease, maxHoldMs: number, stopped: Abort
 /** Resolves, once renewals are under way, to the function that pauses and resumes them. */
 export async function startRenewal(
   active: ActiveLease,
-  granted: Reading,
-  { heartbeat, maxHoldMs }: RenewalSettings,
+  grant: Grant,
+  { heartbeat, ...bounds }: RenewalSettings,
 ): Promise<(isPaused: boolean) => void> {
   const { ttlMs, hasDefaultTtl } = active.hold;
-  // Redis counts the bound from the first grant, which for a re-entry lies in the past.
-  const invocationEndsMs = granted.now - granted.since + invocationLeftMs();
-  const boundMs = Math.round(Math.max(ttlMs, Math.min(maxHoldMs, invocationEndsMs)));
-  const needsDefault = hasDefaultTtl && boundMs > ttlMs;
+  const needsDefault = hasDefaultTtl && (bounds.maxHoldMs > ttlMs || bounds.holdsFrom !== undefined);
   const chosen = heartbeat ?? (needsDefault && { start: (lease) => keepRenewing(lease, WHEN_NEEDED) });
   if (!chosen) return ignore;
+  const renewer = new Renewer(active, grant, bounds);
   let running: AbortController;
 
   const start = async (): Promise<void> => {
     running = abortedWith(active.signal);
-    await chosen.start(heartbeatLeaseOf(active, boundMs, running.signal));
+    await chosen.start(heartbeatLeaseOf(active, renewer, running.signal));
     active.signal.throwIfAborted();
   };
 

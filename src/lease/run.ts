@@ -53,7 +53,7 @@ export async function keep(
 ): Promise<CoveredWork> {
   const active = new ActiveLease(client, grant, { outer, waitUntil: request.waitUntil });
   // Work must not begin on the promise of renewals that will not come.
-  const setStalled = await startRenewal(active, grant.reading, request).catch(async (cause) => {
+  const setStalled = await startRenewal(active, grant, request).catch(async (cause) => {
     await active.end(giveBack);
     throw new HeartbeatError(`The heartbeat could not start: ${cause?.message}`, { cause });
   });

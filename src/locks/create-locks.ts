@@ -1,4 +1,4 @@
-import { type LockOptions, readRequest } from "../acquire/options.js";
+import { type LockOptions, readRequest, readWorkRequest, type WithLockOptions } from "../acquire/options.js";
 import { resume, resumeWith } from "../acquire/resume.js";
 import { acquire, type TryResult, tryWithLock, withLock } from "../acquire/take.js";
 import type { Client } from "../client/client.js";
@@ -47,9 +47,9 @@ export interface Locks {
    *   await save(order, { signal: lease.signal });
    * }, { wait: "10s" });
    */
-  withLock<T>(name: LockName, fn: Work<T>, options?: LockOptions): Promise<T>;
+  withLock<T>(name: LockName, fn: Work<T>, options?: WithLockOptions): Promise<T>;
   /** Like `withLock`, but says so if the lock is busy, and does not wait unless told to. */
-  tryWithLock<T>(name: LockName, fn: Work<T>, options?: LockOptions): Promise<TryResult<T>>;
+  tryWithLock<T>(name: LockName, fn: Work<T>, options?: WithLockOptions): Promise<TryResult<T>>;
   /** Waits for the lock, or throws `LockBusyError`. Release the lease, or declare it with `await using`. */
   acquire(name: LockName, options?: LockOptions): Promise<Lease>;
   /** Like `acquire`, but gives `null` for a busy lock, and does not wait unless told to. */
@@ -133,12 +133,12 @@ export function locksOn(client: Client): Locks {
   const locks: Locks = {
     async withLock(name, fn, options) {
       readFunction("fn", fn);
-      const request = readRequest(client, name, options);
+      const request = readWorkRequest(client, name, options);
       return keepAlive(withLock(client, request, fn), request.waitUntil);
     },
     async tryWithLock(name, fn, options) {
       readFunction("fn", fn);
-      const request = readRequest(client, name, options, { waitMs: 0 });
+      const request = readWorkRequest(client, name, options, { waitMs: 0 });
       return keepAlive(tryWithLock(client, request, fn), request.waitUntil);
     },
     acquire: async (name, options) => acquire(client, readRequest(client, name, options)),

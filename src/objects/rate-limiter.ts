@@ -51,14 +51,14 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   }
 
   /** Gives a function that asks for the permits. Called again after a failure, it still takes them only once. */
-  function beginTake(permits: unknown, signal?: AbortSignal): () => Promise<RateDecision> {
+  function beginTake(permits: unknown, signal?: AbortSignal): (onSend?: () => void) => Promise<RateDecision> {
     const run = log.beginChange();
     const args = { limit, perMs, permits: readInteger("permits", permits, 1, limit), keepsRefusal: false };
     // The next try has Redis remember a refusal, so that the failed one takes nothing if it lands after all.
     const onDoubt = (): void => {
       args.keepsRefusal = true;
     };
-    return () =>
+    return (onSend) =>
       run(
         scripts.rateAcquire,
         args,
@@ -66,7 +66,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
           allowed: (reply): RateDecision => ({ allowed: true, remaining: reply.integer(), retryAfterMs: 0 }),
           refused: (reply) => ({ allowed: false, remaining: reply.integer(), retryAfterMs: reply.integer() }),
         },
-        { signal, onDoubt, ...(failsOpen && { timeouts: 1 }) },
+        { signal, onSend, onDoubt, ...(failsOpen && { timeouts: 1 }) },
       ).catch(allowIfAway);
   }
 
@@ -109,7 +109,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
       const wait = new Wait(client, { waitMs: readWait(given), signal: readSignal(signal) });
       let take = beginTake(permits, signal);
       return wait.throughOutages<RateDecision>(async (poll) => {
-        const decision = await take();
+        const decision = await take(poll.onSend);
         const { allowed, retryAfterMs } = decision;
         if (allowed) return { value: decision };
         if (wait.waitedMs + retryAfterMs > poll.waitMs) {

@@ -11,6 +11,7 @@ import { decodeValue } from "../util/values.js";
 
 interface RunOptions {
   signal?: AbortSignal | undefined;
+  onSend?: (() => void) | undefined;
   /** Called as a try of a change fails, and so may yet land. Not if calls elsewhere share its id. */
   onDoubt?: () => void;
   /** How many request timeouts it may take in all. */

@@ -3,7 +3,7 @@ import { LockError } from "../core/errors.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
-import { pollDelayMs } from "../util/poll.js";
+import { type Poll, pollDelayMs } from "../util/poll.js";
 import { sleep } from "../util/time.js";
 import { encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
@@ -67,13 +67,13 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
   async function page(
     after: string,
     limit: number,
-    signal?: AbortSignal,
+    options?: Pick<Poll, "signal" | "onSend">,
   ): Promise<{ next: string; messages: Message<T>[] }> {
     const { mark, items } = await stream.read(
       scripts.topicRead,
       { after, most: limit },
       { page: readPage<T>, missed },
-      { signal },
+      options,
     );
     return { next: mark, messages: items.map(([id, value]) => ({ id, value })) };
   }
@@ -84,8 +84,8 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
       for (let after = start, idleMs = 0; ; ) {
         // Each poll has a wait of its own, since a subscription has no end.
         const wait = new Wait(client, { waitMs: client.defaults.waitMs, signal });
-        const { next, messages } = await wait.throughOutages(async () => ({
-          value: await page(after, MOST_READ, signal),
+        const { next, messages } = await wait.throughOutages(async (poll) => ({
+          value: await page(after, MOST_READ, poll),
         }));
         after = next;
         for (const message of messages) {

@@ -2,9 +2,11 @@ import { Redis } from "@upstash/redis";
 import { InvalidArgumentError } from "../core/errors.js";
 import { variable } from "../util/variables.js";
 
+export type Command = [command: string, ...args: string[]];
+
 /** The part of an `@upstash/redis` client that edgelock uses. `exec` is never batched with other calls. */
 export interface RedisClient {
-  exec(command: [command: string, ...args: string[]]): Promise<unknown>;
+  exec(command: Command): Promise<unknown>;
 }
 
 export const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
@@ -12,18 +14,15 @@ export const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
 // Clients are often made once a request. Sharing them keeps what has been learnt about their database.
 const clients = new Map<string, RedisClient>();
 
-function connect(prefix: string, url: string, token: string, timeoutMs: number): RedisClient {
+function connect(prefix: string, url: string, token: string): RedisClient {
   if (!/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url)) {
     throw new InvalidArgumentError(
       `${prefix}_URL`,
       "must be the database's REST URL, which starts with https://.",
     );
   }
-  const identity = `${url} ${token} ${timeoutMs}`;
-  // `Database` does the retrying; the signal frees the connection of a request that it has given up on.
-  const client =
-    clients.get(identity) ??
-    new Redis({ url, token, retry: { retries: 0 }, signal: () => AbortSignal.timeout(timeoutMs) });
+  const identity = `${url} ${token}`;
+  const client = clients.get(identity) ?? new Redis({ url, token });
   clients.set(identity, client);
   return client;
 }
@@ -39,36 +38,12 @@ export function findCredentials(env?: object): { prefix: string; url: string; to
   }
 }
 
-export function clientFromEnv(env: object | undefined, timeoutMs: number): RedisClient {
+export function clientFromEnv(env: object | undefined): RedisClient {
   const found = findCredentials(env);
-  if (found) return connect(found.prefix, found.url, found.token, timeoutMs);
+  if (found) return connect(found.prefix, found.url, found.token);
   throw new InvalidArgumentError(
     "redis",
     "is missing. Pass a client, or set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN " +
       "(or KV_REST_API_URL and KV_REST_API_TOKEN). On Workers, pass `env`.",
   );
-}
-
-interface Requester {
-  retry?: { attempts: number };
-  request(request: { body: string[]; path: string[] }): Promise<{ result?: unknown; error?: string }>;
-}
-
-/**
- * An `@upstash/redis` client sends a request six times by default, and has no way to say otherwise for one call.
- * With our own retries on top, one outage would spend all of a free Worker's subrequests.
- */
-export function withoutRetries(client: RedisClient): RedisClient {
-  const requester: Requester | undefined = Reflect.get(client, "client");
-  if (!requester?.retry?.attempts) return client;
-  const once = new Proxy(requester, {
-    get: (target, key) => (key === "retry" ? { attempts: 0 } : Reflect.get(target, key)),
-  });
-  return {
-    async exec(command) {
-      const { result, error } = await once.request({ body: command, path: [] });
-      if (error) throw new Error(error);
-      return result;
-    },
-  };
 }

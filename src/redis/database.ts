@@ -4,8 +4,10 @@ import { isControlFlow } from "../core/platform.js";
 import { backoffMs } from "../util/backoff.js";
 import { newId } from "../util/ids.js";
 import { now, sleep, within } from "../util/time.js";
-import { type RedisClient, withoutRetries } from "./connection.js";
+import type { Command, RedisClient } from "./connection.js";
+import { type Exec, execOf } from "./exec.js";
 import { isFlagRefused, isScriptMissing, toUnavailable } from "./failures.js";
+import { type Health, healthOf } from "./health.js";
 import type { Keys } from "./keys.js";
 import { type Readers, Reply } from "./reply.js";
 import { encodeArgs, KEY_LOCKING_FLAG, type Script, type ScriptArgs } from "./script.js";
@@ -14,7 +16,14 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
   /** How many request timeouts the call may take in all. */
   timeouts?: number;
+  /** In place of the client's timeout, for a request that is to keep its place behind a Worker's other fetches. */
+  timeoutMs?: number | undefined;
   tries?: number | undefined;
+  /** Whether it is not worth sending to a quorum's database that is down. */
+  isOptional?: boolean;
+  /** For a batch: whether it is a waiter's poll, and the local time until which it may wait to share a request. */
+  isPoll?: boolean;
+  neededBy?: number;
   /** Whether to send no `error` event, for a failure that has been reported before. */
   isQuiet?: boolean;
   onSend?: (() => void) | undefined;
@@ -34,49 +43,32 @@ export interface DatabaseSettings {
   keys: Keys;
   timeoutMs: number;
   emit: Emit;
-  /** Past this many requests, calls fail as they would on a Worker that is out of subrequests. */
-  requestBudget: number;
-}
-
-interface Learnt {
-  refusesFlag?: boolean;
-  roundTripMs?: number;
-  answeredAt?: number;
 }
 
 interface Tries {
-  deadline: number;
+  /** Of the next one. */
+  timeoutMs(): number;
   pauseOrGiveUp(cause: unknown): Promise<void>;
 }
 
 const TRIES = 3;
-const learntByClient = new WeakMap<RedisClient, Learnt>();
 
 /** Runs scripts on one database. Any request may run twice or late, so every script is safe to repeat. */
 export class Database {
   readonly keys: Keys;
-  requestsLeft: number;
+  readonly timeoutMs: number;
+  readonly health: Health;
   readonly #client: RedisClient;
+  readonly #exec: Exec;
   readonly #settings: DatabaseSettings;
-  readonly #learnt: Learnt;
 
   constructor(client: RedisClient, settings: DatabaseSettings) {
     this.keys = settings.keys;
-    this.requestsLeft = settings.requestBudget;
-    this.#client = withoutRetries(client);
+    this.timeoutMs = settings.timeoutMs;
+    this.health = healthOf(client);
+    this.#client = client;
+    this.#exec = execOf(client);
     this.#settings = settings;
-    this.#learnt = learntByClient.get(client) ?? {};
-    learntByClient.set(client, this.#learnt);
-  }
-
-  /** How long the last answered request took, or 0 before there is one. */
-  get roundTripMs(): number {
-    return this.#learnt.roundTripMs ?? 0;
-  }
-
-  /** How long ago a request was last answered. */
-  get silentMs(): number {
-    return now() - (this.#learnt.answeredAt ?? -Infinity);
   }
 
   /** The same database, for a caller that sends the scripts in its own way. */
@@ -93,7 +85,7 @@ export class Database {
     let withSource = false;
     for (;;) {
       call.signal?.throwIfAborted();
-      const flaggedSha = this.#learnt.refusesFlag ? undefined : script.keyLockingSha;
+      const flaggedSha = this.health.refusesFlag ? undefined : script.keyLockingSha;
       const head: [string, string] = withSource
         ? ["EVAL", (flaggedSha ? KEY_LOCKING_FLAG : "") + script.parts.join("")]
         : ["EVALSHA", flaggedSha ?? script.sha];
@@ -102,27 +94,27 @@ export class Database {
       const sentAt = now();
       call.onSend?.();
       try {
-        return Reply.read(await this.send([...head, ...tail], tries.deadline, call.signal), sentAt, readers);
+        return Reply.read(
+          await this.send([...head, ...tail], tries.timeoutMs(), call.signal),
+          sentAt,
+          readers,
+        );
       } catch (error) {
         call.signal?.throwIfAborted();
         if (error instanceof LockError || isControlFlow(error)) throw error;
         if (!withSource && isScriptMissing(error)) withSource = true;
-        else if (flaggedSha && isFlagRefused(error)) this.#learnt.refusesFlag = true;
+        else if (flaggedSha && isFlagRefused(error)) this.health.refusesFlag = true;
         else await tries.pauseOrGiveUp(error);
       }
     }
   }
 
   /** Runs a plain command that changes nothing, with a script's retries. `read` throws on a wrong reply. */
-  async query<T>(
-    command: () => [string, ...string[]],
-    space: string,
-    read: (reply: unknown) => T,
-  ): Promise<T> {
+  async query<T>(command: () => Command, space: string, read: (reply: unknown) => T): Promise<T> {
     const tries = this.#triesFor({ name: [], space });
     for (;;) {
       try {
-        return read(await this.send(command(), tries.deadline));
+        return read(await this.send(command(), tries.timeoutMs()));
       } catch (error) {
         if (isControlFlow(error)) throw error;
         await tries.pauseOrGiveUp(error);
@@ -130,22 +122,30 @@ export class Database {
     }
   }
 
-  /** Sends one command once. Its errors are the client's own, and not fit to show. */
-  async send(command: [string, ...string[]], deadline = Infinity, signal?: AbortSignal): Promise<unknown> {
-    if (this.requestsLeft-- <= 0) throw new Error("Too many subrequests");
+  /** Sends one command once, and aborts it on giving up. Its errors are the client's own, and not fit to show. */
+  async send(command: Command, timeoutMs = this.timeoutMs, signal?: AbortSignal): Promise<unknown> {
     const sentAt = now();
-    const timeoutMs = Math.min(this.#settings.timeoutMs, deadline - sentAt);
+    const request = new AbortController();
     const timedOut = (): never => {
       throw new Error(`No reply within ${Math.round(timeoutMs)} ms`);
     };
-    const answer = await within(this.#client.exec(command), timeoutMs, timedOut, signal);
-    this.#learnt.roundTripMs = Math.max(1, Math.round(now() - sentAt));
-    this.#learnt.answeredAt = now();
-    return answer;
+    try {
+      const answer = await within(this.#exec(command, request), timeoutMs, timedOut, signal);
+      this.health.answered(sentAt);
+      return answer;
+    } catch (error) {
+      request.abort();
+      throw error;
+    }
+  }
+
+  report({ name, space }: Pick<Call<unknown>, "name" | "space">, error: LockError): void {
+    this.#settings.emit({ type: "error", name, error }, space);
   }
 
   #triesFor(call: Omit<Call<unknown>, "keys" | "args">): Tries {
-    const deadline = now() + (call.timeouts ?? TRIES) * this.#settings.timeoutMs;
+    const { timeoutMs = this.timeoutMs } = call;
+    const deadline = now() + (call.timeouts ?? TRIES) * timeoutMs;
     let [failures, pausedMs] = [0, 0];
     const pauseOrGiveUp = async (cause: unknown): Promise<void> => {
       const error = toUnavailable(cause);
@@ -159,9 +159,9 @@ export class Database {
       ) {
         return sleep(pauseMs, call.signal);
       }
-      if (!call.isQuiet) this.#settings.emit({ type: "error", name: call.name, error }, call.space);
+      if (!call.isQuiet) this.report(call, error);
       throw error;
     };
-    return { deadline, pauseOrGiveUp };
+    return { timeoutMs: () => Math.min(timeoutMs, deadline - now()), pauseOrGiveUp };
   }
 }

@@ -16,7 +16,7 @@ const adoptToken = (node: SingleStore, hold: Hold, chosen: number, { onSend }: C
   });
 
 /** How long to wait for a node before going on without it. */
-export const patienceFor = (node: SingleStore): number => 100 + 2 * node.database().roundTripMs;
+export const patienceFor = (node: SingleStore): number => 100 + 2 * node.database().health.roundTripMs;
 
 /** One request for a hold, sent to every node of a quorum at once. */
 export class Ballot {

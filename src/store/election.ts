@@ -17,6 +17,9 @@ import type { SingleStore } from "./single-store.js";
 /** Callers that disagree on the gate could each hold one for ever. */
 const MOST_POLLS_PAST_THE_GATE = 3;
 const HEAD_OF_THE_QUEUE = 1;
+/** The gate may have missed the end of a hold. So the first waiters behind an old one ask the other nodes too. */
+const [DOUBTED_AFTER_MS, DOUBTING_PLACES] = [500, 2];
+const LONGEST_SLEEP_MS = 1200;
 
 interface Election {
   nodes: SingleStore[];
@@ -27,11 +30,13 @@ interface Election {
 const isRefusal = (answer: Grant | Refusal | undefined): answer is Refusal =>
   answer !== undefined && "next" in answer;
 
-/** A second poll beside the first could give up the id with which the first has just won. */
-const refusalAs = (refusal: Refusal, next: Attempt): Refusal => ({
-  ...refusal,
-  next: { ...next, echoMs: 0 },
-});
+function refusalAs(refusal: Refusal, next: Attempt): Refusal {
+  const { heldMs = 0, places = 0 } = refusal.obstacle ?? {};
+  const delayMs = Math.min(refusal.delayMs, LONGEST_SLEEP_MS);
+  const doubtsGate = heldMs + delayMs > DOUBTED_AFTER_MS && places < DOUBTING_PLACES;
+  // A second poll beside the first could give up the id with which the first has just won.
+  return { ...refusal, delayMs, next: { ...next, echoMs: 0, doubtsGate } };
+}
 
 function withdraw({ way, poll }: Election, ballot: Ballot, { id }: Attempt): Promise<void> {
   return ballot.withdraw({ ...(way.by === "reentry" ? way.outer : way.spec), id }, poll.isLast);
@@ -127,7 +132,7 @@ export async function elect(
   // One timeout is kept for the token.
   const election = { nodes, way, poll: { ...asked, timeouts: 2 } };
   if (way.by === "ticket") return resumeThroughGate(election, attempt);
-  const gate = nodes[attempt.gate ?? -1];
+  const gate = attempt.doubtsGate ? undefined : nodes[attempt.gate ?? -1];
   const answer = gate && (await askGate(election, gate, attempt));
   if (!answer) return askAll(election, attempt);
   return isRefusal(answer) ? refusalAs(answer, answer.next) : passGate(election, attempt, answer);

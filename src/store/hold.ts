@@ -27,6 +27,8 @@ export interface Reading {
 export interface Grant {
   hold: Hold;
   reading: Reading;
+  /** How many requests it took to get. */
+  requests?: number;
   /** Tells those who heard of the grant how its holder's part ended. Only the first call counts. */
   onOutcome?: (outcome: HoldOutcome) => void;
 }
@@ -44,5 +46,5 @@ export const hasReachedMaxHold = ({ expiry, since }: Reading, maxHoldMs: number)
   expiry >= since + maxHoldMs;
 
 /** A quorum's lease is good only for as long as it is good on the whole majority. */
-export const shortest = (grants: Grant[]): Grant =>
+export const shortest = <G extends Grant>(grants: G[]): G =>
   grants.reduce((a, b) => (validUntil(a.reading) <= validUntil(b.reading) ? a : b));

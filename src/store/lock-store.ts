@@ -20,6 +20,8 @@ export interface Attempt {
   /** On a quorum: the node that it queues on, and how often it has since been admitted there and refused elsewhere. */
   gate?: number;
   pollsPastGate?: number;
+  /** On a quorum: what is in the way at the gate may be a leftover, so the next poll goes to every node. */
+  doubtsGate?: boolean;
 }
 
 /** The ways to come by a hold. */
@@ -29,8 +31,14 @@ export type Way =
   /** For `loanMs`, the taker may give the ticket back. */
   | { by: "ticket"; spec: Hold; loanMs: number };
 
-/** Not yet: when to poll again, as which attempt, and the label of the holder in the way. */
-export type Refusal = Pause & { next: Attempt; blockedBy: string };
+/** Not yet: when to poll again, and as which attempt. */
+export interface Refusal extends Pause {
+  next: Attempt;
+  /** The label of the holder in the way. */
+  blockedBy: string;
+  /** A lock's refusal says more: which name is busy, for how long that holder has had it, and how many wait ahead. */
+  obstacle?: { name: string; heldMs: number; places: number; retryAfterMs: number };
+}
 
 export const newAttempt = (identity: Pick<Attempt, "id" | "ownsId">, arrival = 0): Attempt => ({
   ...identity,
@@ -89,7 +97,7 @@ export interface LockStore {
   /** Parks a taker's hold under the ticket that it came from. It resolves as `release` does. */
   giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined>;
   /** Withdraws an id, whatever became of its requests. */
-  abandon(hold: HoldKey): Promise<void>;
+  abandon(hold: HoldKey, options?: CallOptions): Promise<void>;
   inspect(space: string, names: string[]): Promise<LockInfo[]>;
   scan(space: string, prefix: string, cursor?: string): Promise<NamePage>;
   forceRelease(request: HoldKey, token: number): Promise<Freed | undefined>;

@@ -5,7 +5,7 @@ import { escapeText, unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Poll } from "../util/poll.js";
 import type { Attempt, Refusal, Way } from "./lock-store.js";
-import { describeName, type LockSpec } from "./spec.js";
+import { describeName, type LockSpec, namesOf } from "./spec.js";
 import { modeLetter } from "./wire.js";
 
 export function pollArgs(
@@ -26,7 +26,7 @@ export function pollArgs(
     waitedMs,
     leastSleepMs,
     isLast,
-    roundTripMs: db.roundTripMs,
+    roundTripMs: db.health.roundTripMs,
     jitter: Math.random(),
   };
   return { ...spec, ...attempt, ...asked, ...timing, polls: attempt.polls + 1 };
@@ -45,7 +45,7 @@ function refuseOtherLimit(reply: Reply): never {
   );
 }
 
-function readRefusal(reply: Reply, attempt: Attempt): Refusal {
+function readRefusal(reply: Reply, spec: LockSpec, attempt: Attempt): Refusal {
   const [delayMs, echoMs] = [reply.integer(), reply.integer()];
   const [arrival, places] = [reply.integer(), reply.integer()];
   const firstPlaces = attempt.polls === 0 ? places : attempt.firstPlaces;
@@ -54,11 +54,17 @@ function readRefusal(reply: Reply, attempt: Attempt): Refusal {
     from: reply.sentAt,
     next: { ...attempt, arrival, firstPlaces, echoMs },
     blockedBy: unescapeText(reply.text()),
+    obstacle: {
+      name: namesOf(spec.name)[reply.integer() - 1] ?? "",
+      heldMs: reply.integer(),
+      retryAfterMs: reply.integer(),
+      places,
+    },
   };
 }
 
 export const refusalReaders = (spec: LockSpec, attempt: Attempt): Readers<Refusal> => ({
-  refused: (reply) => readRefusal(reply, attempt),
+  refused: (reply) => readRefusal(reply, spec, attempt),
   full: () => refuseFull(spec),
   "other-limit": refuseOtherLimit,
 });

@@ -9,6 +9,7 @@ import { elect } from "./election.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
 import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { majority } from "./majority.js";
+import { memberOf } from "./member.js";
 import { extendAndRestore } from "./restore.js";
 import type { SingleStore } from "./single-store.js";
 
@@ -16,20 +17,18 @@ const SCAN_DONE = "x";
 
 /** Any live holder is known to some node of any majority, so this shows every holder that any of them knows. */
 function merged(views: LockInfo[]): LockInfo {
-  // A slow node may have missed a re-entry, and a restored one has no label. The fullest view comes last and wins.
-  const seen = views
-    .flatMap(({ holders }) => holders)
-    .sort((a, b) => a.token - b.token || a.holds - b.holds || a.label.length - b.label.length);
+  // A slow node may have missed a re-entry. The fullest view comes last and wins.
+  const seen = views.flatMap(({ holders }) => holders).sort((a, b) => a.token - b.token || a.holds - b.holds);
   const byToken = new Map(seen.map((holder) => [holder.token, holder]));
   return { holders: [...byToken.values()], waiters: Math.max(...views.map(({ waiters }) => waiters)) };
 }
 
-/** A hold that is left on one node excludes nobody, but it stops all who queue there. */
+/** A hold that is left on one node excludes nobody, but it slows those who queue there, and costs them a vote. */
 async function releaseLater(node: SingleStore, hold: Hold): Promise<void> {
   const retry = (): Promise<boolean> =>
-    node.release(hold, { tries: 1, isQuiet: true }, true).then(() => false, mayPass);
+    node.release(hold, { tries: 1, isQuiet: true, isOptional: true }, true).then(() => false, mayPass);
   // A node that has been silent for a whole lease has nothing to free, so a lasting outage costs no more.
-  await retryInBackground(retry, { spent: 3, perTry: 2 }, hold.ttlMs - node.database().silentMs);
+  await retryInBackground(retry, { tries: 4, withinMs: hold.ttlMs - node.database().health.silentMs });
 }
 
 /** Redlock: the same steps on independent databases, with a majority deciding. */
@@ -38,7 +37,7 @@ export class QuorumStore implements LockStore {
   readonly #nodes: SingleStore[];
 
   constructor(nodes: SingleStore[]) {
-    this.#nodes = nodes;
+    this.#nodes = nodes.map((node) => memberOf(nodes, node));
     this.requestsPerStep = nodes.length;
   }
 
@@ -68,24 +67,23 @@ export class QuorumStore implements LockStore {
         throw error;
       }),
     );
-    const [heldMs] = await released;
-    return heldMs;
+    return (await released)[0];
   }
 
   async downgrade(hold: Hold): Promise<Grant> {
-    return shortest(await this.#ask((node) => node.downgrade(hold)));
+    return shortest(await this.#ask((node) => node.downgrade(hold, true)));
   }
 
   async handOff(hold: Hold, ttlMs: number): Promise<void> {
-    await this.#ask((node) => node.handOff(hold, ttlMs));
+    await this.#ask((node) => node.handOff(hold, ttlMs, true));
   }
 
   async giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined> {
     return (await this.#ask((node) => node.giveBack(hold, ticket, options)))[0];
   }
 
-  async abandon(hold: HoldKey): Promise<void> {
-    await this.#ask((node) => node.abandon(hold));
+  async abandon(hold: HoldKey, options?: CallOptions): Promise<void> {
+    await this.#ask((node) => node.abandon(hold, options));
   }
 
   async inspect(space: string, names: string[]): Promise<LockInfo[]> {

@@ -8,13 +8,16 @@ import { type Grant, type Hold, shortest, validUntil } from "./hold.js";
 import type { Extension } from "./lock-store.js";
 import { majority } from "./majority.js";
 import type { SingleStore } from "./single-store.js";
-import { grantReaders, lossFrom, modeLetter } from "./wire.js";
+import { lossFrom, modeLetter, readGrant } from "./wire.js";
+
+/** The label is as Redis stores it. */
+type Renewed = Grant & { label: string };
 
 /** `clockLead` turns a local time into one that is no later on that node's clock. */
-function restore(node: SingleStore, { hold, reading }: Grant, clockLead: number): Promise<void> {
+function restore(node: SingleStore, { hold, reading, label }: Renewed, clockLead: number): Promise<void> {
   const expiry = Math.floor(validUntil(reading) + clockLead);
   const since = Math.floor(reading.sentAt + clockLead) - (reading.now - reading.since);
-  const args = { ...hold, mode: modeLetter(hold), since, expiry };
+  const args = { ...hold, mode: modeLetter(hold), label, since, expiry };
   return node.run(scripts.restore, args, { restored: ignore, refused: ignore }, { tries: 1 });
 }
 
@@ -34,9 +37,10 @@ export function extendAndRestore(
       }
       throw error;
     }
-    return node.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, { ...grantReaders(hold), lost }, options);
+    const held = (reply: Reply): Renewed => ({ ...readGrant(reply, hold), label: reply.text() });
+    return node.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, { held, lost }, options);
   });
   keepAlive(Promise.allSettled(votes));
-  const renewed: Promise<Grant> = majority(votes).then(shortest);
+  const renewed: Promise<Renewed> = majority(votes).then(shortest);
   return renewed;
 }

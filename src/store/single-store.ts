@@ -82,17 +82,21 @@ export class SingleStore implements LockStore {
     return this.run(scripts.release, { ...hold, isInQuorum }, releaseReaders, options);
   }
 
-  downgrade(hold: Hold): Promise<Grant> {
-    return this.run(scripts.downgrade, hold, {
-      ...grantReaders({ ...hold, mode: "read" }),
-      shared: refuseShared,
-    });
+  downgrade(hold: Hold, isInQuorum = false): Promise<Grant> {
+    return this.run(
+      scripts.downgrade,
+      { ...hold, isInQuorum },
+      {
+        ...grantReaders({ ...hold, mode: "read" }),
+        shared: refuseShared,
+      },
+    );
   }
 
-  handOff(hold: Hold, ttlMs: number): Promise<void> {
+  handOff(hold: Hold, ttlMs: number, isInQuorum = false): Promise<void> {
     return this.run(
       scripts.handOff,
-      { ...hold, ttlMs },
+      { ...hold, ttlMs, isInQuorum },
       { "handed-off": ignore, shared: refuseShared, lost },
     );
   }
@@ -107,8 +111,8 @@ export class SingleStore implements LockStore {
     );
   }
 
-  abandon(hold: HoldKey): Promise<void> {
-    return this.run(scripts.abandon, hold, { abandoned: ignore }, { timeouts: 1 });
+  abandon(hold: HoldKey, options?: CallOptions): Promise<void> {
+    return this.run(scripts.abandon, hold, { abandoned: ignore }, { timeouts: 1, ...options });
   }
 
   inspect(space: string, names: string[]): Promise<LockInfo[]> {

@@ -1,5 +1,5 @@
 /** How long to pause before trying again. */
-import { now, sleep } from "./time.js";
+import { backgroundTimer, now, sleep } from "./time.js";
 
 /** The longer the trying has gone on, the longer the pause. Jitter keeps rivals from trying in step. */
 export const backoffMs = (triedForMs: number, mostMs = Infinity): number =>
@@ -11,23 +11,31 @@ export function spacingMs(triedForMs: number, leftMs: number, tries: number): nu
   return fromMs * ((1 + leftMs / fromMs) ** (1 / Math.max(1, tries)) - 1);
 }
 
-const MOST_REQUESTS = 15;
-const LEAST_TRIES = 4;
 /** Workers end background work after 30 s. */
-const LONGEST_MS = 27_000;
+export const BACKGROUND_MS = 27_000;
 
-/** Calls `retry` after ever longer pauses, for as long as it resolves to `true`. `spent` and `perTry` count requests. */
+interface Retrying {
+  tries: number;
+  /** The tries are spread from `fromMs` after the failure to `untilMs`, and none comes later than `withinMs`. */
+  fromMs?: number;
+  untilMs?: number;
+  withinMs?: number;
+  /** Whether a process with nothing else to do may exit without them. */
+  isDispensable?: boolean;
+}
+
+/** Calls `retry` after ever longer pauses, for as long as it resolves to `true`. Resolves to whether it still did. */
 export async function retryInBackground(
   retry: () => Promise<boolean>,
-  { spent, perTry }: { spent: number; perTry: number },
-  withinMs: number,
-): Promise<void> {
-  const startedAt = now();
-  for (let tries = Math.max(LEAST_TRIES, Math.floor((MOST_REQUESTS - spent) / perTry)); tries > 0; tries--) {
-    const triedForMs = now() - startedAt;
-    const pauseMs = spacingMs(triedForMs, LONGEST_MS - triedForMs, tries);
-    if (triedForMs > LONGEST_MS || triedForMs + pauseMs > withinMs) return;
-    await sleep(pauseMs);
-    if (!(await retry())) return;
+  { tries, fromMs = 0, untilMs = BACKGROUND_MS, withinMs = Infinity, isDispensable }: Retrying,
+): Promise<boolean> {
+  const failedAt = now() - fromMs;
+  for (let left = tries; left > 0; left--) {
+    const triedForMs = now() - failedAt;
+    const pauseMs = spacingMs(triedForMs, untilMs - triedForMs, left);
+    if (triedForMs > untilMs || triedForMs + pauseMs > withinMs) break;
+    await (isDispensable ? new Promise<void>((wake) => backgroundTimer(pauseMs, wake)) : sleep(pauseMs));
+    if (!(await retry())) return false;
   }
+  return true;
 }

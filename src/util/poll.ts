@@ -8,6 +8,8 @@ export interface Poll {
   isLast: boolean;
   /** The shortest sleep that the waiter can afford after it. */
   leastSleepMs: number;
+  /** To be called for each request, so that the wait can pace itself. */
+  onSend(): void;
   signal?: AbortSignal | undefined;
 }
 

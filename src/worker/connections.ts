@@ -1,12 +1,12 @@
 import type { Client } from "../client/client.js";
 import { connectionIn, serverClient } from "../client/from-bindings.js";
+import { FREE_PLAN_SUBREQUESTS } from "../client/subrequests.js";
 import type { LockEvent } from "../core/events.js";
 import { type RedisMetrics, redisMetrics } from "../metrics/index.js";
 import { CREDENTIAL_PREFIXES } from "../redis/connection.js";
 import { variable } from "../util/variables.js";
 import type { Env } from "./env.js";
 
-const FREE_PLAN_SUBREQUESTS = 50;
 const KEPT_FOR_METRICS = 4;
 
 const CREDENTIALS = CREDENTIAL_PREFIXES.flatMap((prefix) => [`${prefix}_URL`, `${prefix}_TOKEN`]);
@@ -30,6 +30,6 @@ export class Clients {
   clientFor(env: Env, sharedId?: string): Client {
     const isCounting = /^\s*(true|1|on|yes)\s*$/i.test(String(env.METRICS));
     const onEvent = isCounting ? (event: LockEvent) => this.metricsFor(env).onEvent(event) : undefined;
-    return serverClient(env, { requestBudget: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });
+    return serverClient(env, { subrequests: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });
   }
 }

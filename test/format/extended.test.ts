@@ -4,7 +4,7 @@ import { redisMetrics } from "edgelock/metrics";
 import { latch, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { clientOf } from "../../src/locks/create-locks.js";
-import { fencedWrite } from "../../src/redis/scripts/fenced.generated.js";
+import { fencedWrite } from "../../src/redis/scripts/data.generated.js";
 import { checkpoint, release } from "../../src/worker/calls/locks.js";
 import { scriptFor } from "../../tooling/scripts.js";
 import { failure, holdersOf } from "../support/helpers.js";

@@ -1,11 +1,12 @@
 /** Records as format 1 first had them. A database may still hold such records, so never edit the fixture. */
+
 import { idempotencyGuard, webhookGuard } from "edgelock/http";
 import { redisMetrics } from "edgelock/metrics";
 import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { expect, test } from "vitest";
 import { clientOf } from "../../src/locks/create-locks.js";
 import { checkpoint, release } from "../../src/worker/calls/locks.js";
-import { failure, holdersOf } from "../support/helpers.js";
+import { failure, holdersOf, RUNNING } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 import { hasDefaultTtl, restore } from "./restore.js";
 import fixture from "./v1.json";
@@ -52,7 +53,7 @@ test("the guards' results", async () => {
     { status: "replayed", value: { id: "123", total: 5 } },
     { status: "replayed", value: undefined },
     { status: "done" },
-    { status: "running" },
+    RUNNING,
   ]);
   expect(await locks.singleFlight("product", never, { cacheFor: "1h" })).toEqual([1, null]);
 

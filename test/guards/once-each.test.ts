@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { deliverTwice, hang, loseReply, loseRequest, unavailable } from "../support/faults.js";
-import { failure, invalid, range, sleep, UNAVAILABLE } from "../support/helpers.js";
+import { failure, invalid, RUNNING, range, sleep, UNAVAILABLE } from "../support/helpers.js";
 
 const keysOf = (count) => range(count).map((index) => `message:${index}`);
 const statusesOf = (results) => results.map(({ status }) => status);
@@ -28,7 +28,7 @@ test("each key gets its own result, a throw frees only its key, and a repeated k
     { status: "ran", value: "sent" },
     { status: "replayed", value: new Date(5) },
     { status: "failed", error },
-    { status: "running" },
+    RUNNING,
     { status: "replayed", value: "sent" },
     { status: "failed", error },
     { status: "ran", value: "sent" },

@@ -16,6 +16,7 @@ import {
   gate,
   invalid,
   lostBecause,
+  RUNNING,
   range,
   sleep,
   UNAVAILABLE,
@@ -94,8 +95,8 @@ test("duplicates see `running`, or wait for the result together", async () => {
   const work = gate();
   const first = locks.once("k", () => work.opened, { remember: "1ms" });
   await until(() => expect(site.events).toHaveLength(1));
-  expect(await locks.once("k", never)).toStrictEqual({ status: "running" });
-  expect(await locks.once("k", never, { wait: 100 })).toStrictEqual({ status: "running" });
+  expect(await locks.once("k", never)).toStrictEqual(RUNNING);
+  expect(await locks.once("k", never, { wait: 100 })).toStrictEqual(RUNNING);
 
   const polls = site.count("claim");
   const waiters = Promise.all(range(20).map(() => locks.once("k", never, { wait: "30s" })));
@@ -118,7 +119,7 @@ test("a killed run is in flight until its ttl, and then exactly one duplicate ru
   site.harm("extend", hang, Infinity);
   locks.once("k", hang, { ttl: "1500ms" });
   await until(() => expect(site.events).toHaveLength(1));
-  expect(await locks.once("k", never)).toEqual({ status: "running" });
+  expect(await locks.once("k", never)).toEqual(RUNNING);
   const retries = await Promise.all(range(10).map(() => locks.once("k", () => 1, { wait: "30s" })));
   expect(retries.map(({ status }) => status).sort()).toEqual(["ran", ...Array(9).fill("replayed")]);
 });
@@ -128,7 +129,7 @@ test("a long run keeps its claim, under the client's heartbeat if it has one", a
   const { site } = await setUpSimulated();
   for (const locks of [site.locks(), site.locks({ prefix: "own", heartbeat: { start } })]) {
     const outer = await locks.once("k", () => locks.once("k", never, { wait: "2s" }), { ttl: "900ms" });
-    expect(outer).toEqual({ status: "ran", value: { status: "running" } });
+    expect(outer).toEqual({ status: "ran", value: RUNNING });
   }
   expect(start).toHaveBeenCalledOnce();
 });
@@ -166,7 +167,7 @@ test.each(["succeeds", "throws"])(
     expect(await displaced).toMatchObject(
       ending === "succeeds" ? { ...lostBecause("taken"), result: "stale" } : { name: "SyntaxError" },
     );
-    expect(await locks.once("k", never)).toEqual({ status: "running" });
+    expect(await locks.once("k", never)).toEqual(RUNNING);
     next.open("fresh");
     await successor;
     expect(await locks.once("k", never)).toEqual({ status: "replayed", value: "fresh" });
@@ -198,7 +199,7 @@ test("with Redis down the work does not start, but finished work still returns i
   const { site, locks } = await setUpSimulated();
   site.harm("complete", unavailable, Infinity);
   expect(await locks.once("a", () => 1)).toEqual({ status: "ran", value: 1 });
-  expect(await locks.once("a", never)).toEqual({ status: "running" });
+  expect(await locks.once("a", never)).toEqual(RUNNING);
   site.harm("*", unavailable, Infinity);
   expect(await failure(locks.once("b", never))).toMatchObject(UNAVAILABLE);
 });
@@ -217,7 +218,7 @@ test("its lease can be extended but not given away, and its keys are not a lock'
     await lease.checkpoint();
     await lease.release();
     expect(await failure(lease.handOff())).toMatchObject(invalid("lease"));
-    expect(await locks.once("k", never, { wait: 0 })).toEqual({ status: "running" });
+    expect(await locks.once("k", never, { wait: 0 })).toEqual(RUNNING);
   });
   expect(await locks.singleFlight("k", () => 2, { cacheFor: "1s" })).toBe(2);
   for (const key of await site.command("KEYS", "*"))

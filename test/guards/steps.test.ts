@@ -2,7 +2,7 @@ import { transaction } from "edgelock";
 import { webhookGuard } from "edgelock/http";
 import { expect, test, vi } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
-import { BUSY, failure, gate, sleep } from "../support/helpers.js";
+import { BUSY, failure, gate, RUNNING, sleep } from "../support/helpers.js";
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -50,9 +50,9 @@ test("a call that chose its wait, or that no guard encloses, answers `running`",
   const { locks } = await setUpSimulated();
   await killedIn(locks, "mail", "1min");
   const mail = (options) => locks.once("mail", expect.unreachable, options);
-  expect((await locks.once("order", () => mail({ wait: 0 }))).value).toEqual({ status: "running" });
-  expect(await locks.withLock("a", () => mail())).toEqual({ status: "running" });
-  expect(await locks.singleFlight("a", () => mail(), { cacheFor: "1s" })).toEqual({ status: "running" });
+  expect((await locks.once("order", () => mail({ wait: 0 }))).value).toEqual(RUNNING);
+  expect(await locks.withLock("a", () => mail())).toEqual(RUNNING);
+  expect(await locks.singleFlight("a", () => mail(), { cacheFor: "1s" })).toEqual(RUNNING);
 });
 
 test("a call never waits for its own enclosing run", async () => {
@@ -63,7 +63,7 @@ test("a call never waits for its own enclosing run", async () => {
     ...BUSY,
     message: expect.stringContaining("enclosing run"),
   });
-  expect((await inItself({ wait: "1min" })).value).toEqual({ status: "running" });
+  expect((await inItself({ wait: "1min" })).value).toEqual(RUNNING);
   expect(clock.now() - startedAt).toBeLessThan(100);
 });
 

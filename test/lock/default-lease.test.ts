@@ -88,18 +88,6 @@ test.each([
   expect(await locks.withLock("a", () => sleep(60_000, "done"))).toBe("done");
 });
 
-test("on Workers it stops after 40 renewals, and elsewhere it goes on", async () => {
-  const { site, locks } = await setUpSimulated({ maxHold: "20min" });
-  await aborted((await locks.acquire("a")).signal);
-  expect(site.count("extend")).toBeGreaterThan(50);
-
-  await site.reset();
-  onTestFinished(() => vi.unstubAllGlobals());
-  vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" });
-  await aborted((await locks.acquire("a")).signal);
-  expect(site.count("extend")).toBe(40);
-});
-
 test("on Vercel, a heartbeat on a re-entered hold counts the invocation's deadline from now", async () => {
   const { locks, clock } = await setUpSimulated();
   const deadline = new Date(Date.now() + 100_000).toISOString();

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { streamText } from "hono/streaming";
 import { expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
-import { failure, holdersOf, invalid, lostBecause, range, sleep } from "../support/helpers.js";
+import { failure, holdersOf, invalid, lostBecause, RUNNING, range, sleep } from "../support/helpers.js";
 import { KINDS, setUpKind } from "../support/kinds.js";
 
 test.each(KINDS)(
@@ -76,7 +76,7 @@ test("a guard's claim is renewed for that work, and the callback's value is then
   const run = () => locks.once("k", (lease) => lease.holdUntil(sleep(60_000)) ?? "sent");
   expect([await run(), await sleep(50_000).then(run), await sleep(11_000).then(run)]).toEqual([
     { status: "ran", value: "sent" },
-    { status: "running" },
+    RUNNING,
     { status: "replayed", value: "sent" },
   ]);
 });

@@ -38,7 +38,8 @@ test.each([
   await sleep(30_000);
   expect(site.count(script)).toBe(15);
   await sleep(60_000);
-  expect([site.count(script), site.events.filter(({ type }) => type === "error").length]).toEqual([15, 1]);
+  expect(site.count(script) > 15, "only a record is tried for longer").toBe(script === "complete");
+  expect(site.events.filter(({ type }) => type === "error")).toHaveLength(1);
 });
 
 test("retries end once the holder's own second release has got through", async () => {
@@ -105,9 +106,9 @@ test("a quorum's gate that missed a release does not keep its waiters out", asyn
 
   sites[0].harm("*", unavailable, Infinity);
   await sleep(30_000);
-  const before = sites[0].count("release");
+  const before = sites[0].requests.length;
   await within(() => sleep(1)).then(() => sleep(30_000));
-  expect(sites[0].count("release") - before).toBe(3);
+  expect(sites[0].requests.length - before, "requests to a database that stays down").toBeLessThanOrEqual(3);
 });
 
 test("a first try against a dead Redis fails fast, in 6 subrequests even with a client that retries", async () => {
@@ -118,8 +119,9 @@ test("a first try against a dead Redis fails fast, in 6 subrequests even with a 
   const locks = createLocks({ redis: new Redis({ url: "http://127.0.0.1:1", token: "token" }) });
   expect(await failure(locks.acquire("a"))).toMatchObject(UNAVAILABLE);
   expect(clock.now()).toBeLessThan(500);
-  await sleep(10_000);
   expect(fetch).toHaveBeenCalledTimes(6);
+  await sleep(60_000);
+  expect(fetch, "with the withdrawal's retries").toHaveBeenCalledTimes(10);
 });
 
 test("a release that a full database refuses is tried again", async () => {

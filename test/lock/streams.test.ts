@@ -3,7 +3,16 @@ import { createServer } from "node:http";
 import { timerHeartbeat } from "edgelock";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
-import { aborted, gate, holdersOf, lostBecause, range, sleep, untilFree } from "../support/helpers.js";
+import {
+  aborted,
+  gate,
+  holdersOf,
+  lostBecause,
+  RUNNING,
+  range,
+  sleep,
+  untilFree,
+} from "../support/helpers.js";
 import { KINDS, setUpKind } from "../support/kinds.js";
 import { setUp } from "../support/site.js";
 import { bytes, counting, OUTPUTS, readAll, streamOf } from "../support/sources.js";
@@ -185,7 +194,7 @@ test.each([25_000, 29_000])("a generator's consumer may take %i ms over each ite
 test("under once, a stream that is ignored past its read-ahead ends as done", async () => {
   const { locks } = await setUpSimulated();
   await locks.once("k", () => streamOf(endless()));
-  expect(await locks.once("k", () => "again")).toEqual({ status: "running" });
+  expect(await locks.once("k", () => "again")).toEqual(RUNNING);
   await sleep(120_000);
   expect(await locks.once("k", () => "again")).toEqual({ status: "done" });
 });
@@ -226,7 +235,7 @@ test("under once, a response fetched with the lease's signal arrives whole, and 
   });
   const ask = () => locks.once("k", ({ signal }) => fetch(url, { signal }));
   const { value: response } = await ask();
-  expect(await ask(), "a duplicate meanwhile").toEqual({ status: "running" });
+  expect(await ask(), "a duplicate meanwhile").toEqual(RUNNING);
   mayEnd.open();
   expect(await response.text()).toBe("ab");
   expect(await ask(), "a duplicate afterwards").toEqual({ status: "done" });

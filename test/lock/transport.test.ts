@@ -61,6 +61,8 @@ test("a call to a hung Redis ends within its wait and four timeouts", async () =
     });
   await vi.advanceTimersByTimeAsync(4 * 2000);
   expect(error).toMatchObject(UNAVAILABLE);
+  // The withdrawal is tried again in the background, for half a minute.
+  await vi.advanceTimersByTimeAsync(31_000);
   expect(vi.getTimerCount()).toBe(0);
 });
 

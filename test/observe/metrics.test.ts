@@ -34,7 +34,7 @@ test("a lock is one write, and a wait that ran out is timed", async () => {
 
 test("only singleFlight's waiters count as turned away by a guard", async () => {
   const { locks, totals } = await counted();
-  await locks.once("job:1", () => locks.once("job:1", () => {}));
+  await locks.once("job:1", () => locks.once("job:1", () => {}, { wait: 0 }));
   await locks.once("job:1", () => {});
   const options = { cacheFor: "1min", wait: 0 };
   await locks.singleFlight(

@@ -60,3 +60,5 @@ export async function addOtherKeys(site, thousands) {
     await site.command("MSET", ...range(1000).flatMap((index) => [`other:${batch}:${index}`, "x"]));
   }
 }
+
+export const RUNNING = { status: "running", retryAfterMs: expect.any(Number) };

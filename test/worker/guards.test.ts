@@ -9,7 +9,7 @@ const CACHED = { kind: "singleFlight" };
 
 test("claim and complete are `once`, shared with SDK callers", async () => {
   const first = await claim();
-  expect(await site.locks().once("k", expect.unreachable)).toEqual({ status: "running" });
+  expect(await site.locks().once("k", expect.unreachable)).toMatchObject({ status: "running" });
   const duplicate = await api.call("guards/claim", { key: "k" });
   expect([duplicate.status, duplicate.headers.has("retry-after")]).toEqual([409, true]);
 

@@ -1,0 +1,84 @@
+import { hasFewConnections, spareRequests } from "../client/subrequests.js";
+import { invocationLeftMs } from "../core/platform.js";
+import { type Grant, hasReachedMaxHold } from "../store/hold.js";
+import { now } from "../util/time.js";
+import type { ActiveLease } from "./active-lease.js";
+
+export interface Bounds {
+  maxHoldMs: number;
+  /** For work that waits in line under its lease: the local time from which `maxHold` counts for now. */
+  holdsFrom?: (() => number) | undefined;
+}
+
+/** A grown lease frees a killed holder's lock within two `ttl`s, or half the time that it had held. */
+const GROWN = { ttls: 1.9, shareOfAge: 0.475 };
+
+const NO_ANSWER =
+  "Its renewal got no answer in time. On Workers a request waits while six others are open: keep fewer open, " +
+  "or have a Durable Object renew the lease (`durableHeartbeat`).";
+const OUT_OF_SUBREQUESTS =
+  "Its renewals stopped, to keep a subrequest for the release. Use a longer `ttl`, raise `subrequests`, or have a " +
+  "Durable Object renew the lease (`durableHeartbeat`).";
+
+/** The renewals that a holder sends itself, within its invocation's subrequests. */
+export class Renewer {
+  readonly isFrugal: boolean;
+  readonly #active: ActiveLease;
+  readonly #bounds: Bounds;
+  readonly #grantedAt = now();
+  /** Redis counts a bound from the first grant, which for a re-entry lies in the past. */
+  readonly #invocationEndsMs: number;
+  readonly #unanswered = new Set<AbortController>();
+  #spare: number;
+
+  constructor(active: ActiveLease, { reading, requests = 0 }: Grant, bounds: Bounds) {
+    const { client, hold } = active;
+    this.#active = active;
+    this.#bounds = bounds;
+    this.#invocationEndsMs = reading.now - reading.since + invocationLeftMs();
+    active.signal.addEventListener("abort", () => this.#abortUnanswered(active.signal.reason));
+    this.#spare = spareRequests(client.subrequests(), requests);
+    this.isFrugal = this.#spare < (client.store.requestsPerStep * this.maxHoldMs) / (hold.ttlMs / 3);
+  }
+
+  get maxHoldMs(): number {
+    const { maxHoldMs, holdsFrom } = this.#bounds;
+    const inLineMs = holdsFrom ? Math.max(0, holdsFrom() - this.#grantedAt) : 0;
+    return Math.round(
+      Math.max(this.#active.hold.ttlMs, Math.min(inLineMs + maxHoldMs, this.#invocationEndsMs)),
+    );
+  }
+
+  /** Resolves to `false` once no renewal can add more time. */
+  async renew(): Promise<boolean> {
+    const active = this.#active;
+    if (this.#spare < active.client.store.requestsPerStep) {
+      active.advice = OUT_OF_SUBREQUESTS;
+      return false;
+    }
+    if (hasFewConnections(active.client.subrequests())) active.advice = NO_ANSWER;
+    const by = { ttlMs: this.#lengthMs(), maxHoldMs: this.maxHoldMs };
+    const own = new AbortController();
+    this.#unanswered.add(own);
+    // It keeps its place behind a Worker's other fetches for as long as the lease lasts.
+    const timeoutMs = Math.max(active.client.timeoutMs, active.remainingMs);
+    const onSend = (): void => void this.#spare--;
+    const { reading } = await active
+      .extend(by, { tries: 1, timeoutMs, signal: own.signal, onSend })
+      .finally(() => this.#unanswered.delete(own));
+    active.advice = undefined;
+    this.#abortUnanswered();
+    return this.#bounds.holdsFrom !== undefined || !hasReachedMaxHold(reading, by.maxHoldMs);
+  }
+
+  #abortUnanswered(reason?: unknown): void {
+    for (const request of this.#unanswered) request.abort(reason);
+  }
+
+  /** A `ttl` that was chosen is never lengthened. */
+  #lengthMs(): number {
+    const { ttlMs, hasDefaultTtl } = this.#active.hold;
+    if (!this.isFrugal || !hasDefaultTtl) return ttlMs;
+    return Math.round(Math.max(GROWN.ttls * ttlMs, GROWN.shareOfAge * (now() - this.#grantedAt)));
+  }
+}

@@ -1,0 +1,40 @@
+/**
+ * An `@upstash/redis` client sends a request six times by default and never aborts it, and `exec` has no way to say
+ * otherwise. One outage would spend all of a Worker's subrequests and connections. So this goes to its requester.
+ */
+import type { Command, RedisClient } from "./connection.js";
+
+/** Sends a command once. Aborting `request` frees its connection. */
+export type Exec = (command: Command, request: AbortController) => Promise<unknown>;
+
+interface Requester {
+  retry?: { attempts: number };
+  options?: { signal?: AbortSignal | (() => AbortSignal) };
+  request(request: {
+    body: string[];
+    path: string[];
+    signal: () => AbortSignal;
+  }): Promise<{ result?: unknown; error?: string }>;
+}
+
+export function execOf(client: RedisClient): Exec {
+  const requester: Requester | undefined = Reflect.get(client, "client");
+  if (!requester?.retry) return (command) => client.exec(command);
+  const once = new Proxy(requester, {
+    get: (target, key) => (key === "retry" ? { attempts: 0 } : Reflect.get(target, key)),
+  });
+  return async (command, request) => {
+    const { signal } = requester.options ?? {};
+    const own = typeof signal === "function" ? signal() : signal;
+    own?.throwIfAborted();
+    const follow = (): void => request.abort(own?.reason);
+    own?.addEventListener("abort", follow);
+    try {
+      const { result, error } = await once.request({ body: command, path: [], signal: () => request.signal });
+      if (error) throw new Error(error);
+      return result;
+    } finally {
+      own?.removeEventListener("abort", follow);
+    }
+  };
+}

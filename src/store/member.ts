@@ -1,0 +1,75 @@
+/**
+ * One database as a member of a quorum. A Worker has six connections and few subrequests, so a member that is down
+ * must not use them up. To the protocol, a request that is spared here is only one that was lost.
+ */
+import { RedisUnavailableError } from "../core/errors.js";
+import type { Call, Database } from "../redis/database.js";
+import { isUnreachable } from "../redis/failures.js";
+import type { Health } from "../redis/health.js";
+import { abortedWith, backgroundTimer, sleep } from "../util/time.js";
+import { SingleStore } from "./single-store.js";
+
+const spared = (): RedisUnavailableError => new RedisUnavailableError("One database of the quorum is down.");
+
+/** Gives the test for whether a majority has answered without this member, from now on. */
+function watchOthers(others: Health[]): () => boolean {
+  const before = others.map(({ answers }) => answers);
+  const needed = Math.floor((others.length + 1) / 2) + 1;
+  return () => others.filter(({ answers }, index) => answers !== before[index]).length >= needed;
+}
+
+/** Aborts a request that is overdue once it is no longer needed. Returns the function that stops watching. */
+function dropWhenNeedless(
+  { health, timeoutMs }: Database,
+  isNeedless: () => boolean,
+  drop: () => void,
+): () => void {
+  // A first request may have to open a connection to another continent.
+  const graceMs = health.roundTripMs ? 200 + 4 * health.roundTripMs : timeoutMs / 2;
+  const look = (): void => {
+    if (isNeedless()) drop();
+    else cancel = backgroundTimer(graceMs, look);
+  };
+  let cancel = backgroundTimer(graceMs, look);
+  return () => cancel();
+}
+
+function sparing(db: Database, others: Health[]): Database {
+  const { health } = db;
+
+  return db.withRun(async (script, call, readers) => {
+    const isNeedless = watchOthers(others);
+    const send = (changes: Partial<Omit<Call<never>, "args">>) =>
+      db.run(script, { ...call, ...changes }, readers).catch((error) => {
+        if (isUnreachable(error)) health.failed();
+        throw error;
+      });
+
+    const isAloneDown = health.isDown && !others.some(({ isDown }) => isDown);
+    if (health.takeProbe(db.timeoutMs)) return send(isAloneDown ? { tries: 1, timeoutMs: db.timeoutMs } : {});
+    if (health.isDown && call.isOptional) throw spared();
+    if (isAloneDown) {
+      await sleep(20 + 2 * Math.max(...others.map(({ roundTripMs }) => roundTripMs)), call.signal);
+      if (health.isDown && isNeedless()) throw spared();
+    }
+    const dropped = call.signal ? abortedWith(call.signal) : new AbortController();
+    const stopWatching = dropWhenNeedless(db, isNeedless, () => {
+      const error = spared();
+      if (!call.isQuiet) db.report(call, error);
+      dropped.abort(error);
+    });
+    return send({ signal: dropped.signal }).finally(() => {
+      stopWatching();
+      // This also takes its listener off the caller's signal.
+      dropped.abort();
+    });
+  });
+}
+
+export const memberOf = (all: SingleStore[], node: SingleStore): SingleStore =>
+  new SingleStore(() =>
+    sparing(
+      node.database(),
+      all.filter((each) => each !== node).map((each) => each.database().health),
+    ),
+  );
