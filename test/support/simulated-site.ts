@@ -17,6 +17,7 @@ function resultOf({ status, body }) {
  * A site on the simulated clock. It has no URL: its clients go straight to the engine, past the same log and
  * faults. `roundTripMs` is a number, or a function of the script's name; half is spent each way. It is at
  * least 1, or a caller that polls without a pause would hold time still for ever.
+ * `answer` gives the status and body for the body of a REST request.
  */
 export async function startSimulatedSite({ roundTripMs = 2 } = {}) {
   const clock = useClock();
@@ -29,16 +30,20 @@ export async function startSimulatedSite({ roundTripMs = 2 } = {}) {
   const { site, intercept } = siteOn(engine, () => ({ exec }));
   const travel = (ms) => ms > 0 && sleep(ms);
 
-  async function exec(command) {
-    const request = { path: "/", authorization: "Bearer token", body: JSON.stringify(command) };
-    const askedMs = typeof roundTripMs === "function" ? roundTripMs(scriptNameOf(command)) : roundTripMs;
+  async function answer(body) {
+    const request = { path: "/", authorization: "Bearer token", body };
+    const askedMs =
+      typeof roundTripMs === "function" ? roundTripMs(scriptNameOf(JSON.parse(body))) : roundTripMs;
     const ms = Math.max(1, Math.round(askedMs));
     await travel(Math.floor(ms / 2));
-    const response = await intercept(request, () => answerRest(engine, "token", request)).finally(() =>
+    return intercept(request, () => answerRest(engine, "token", request)).finally(() =>
       travel(Math.ceil(ms / 2)),
     );
-    return resultOf(response);
   }
 
-  return site;
+  async function exec(command) {
+    return resultOf(await answer(JSON.stringify(command)));
+  }
+
+  return { ...site, answer };
 }
