@@ -19,7 +19,9 @@ describe("work that keeps six fetches busy", () => {
   test.each([5, 9, 14, 25])("keeps its lease when each takes %i s", async (seconds) => {
     const { invoke, outsider } = await setUpWorker({ limits: { subrequests: 200 } });
     const rounds = Math.ceil(70 / seconds);
-    const call = invoke(({ locks, fetchFor }) => locks.withLock("a", busy(fetchFor, seconds * SECOND, rounds)));
+    const call = invoke(({ locks, fetchFor }) =>
+      locks.withLock("a", busy(fetchFor, seconds * SECOND, rounds)),
+    );
     expect.soft(await outcomeOf(call)).toBe("done");
     expect(call.requests - 6 * rounds, "requests").toBeLessThanOrEqual(16);
     expect(await holdersOf(outsider, "a")).toEqual([]);
@@ -49,10 +51,12 @@ describe("work that keeps six fetches busy", () => {
 });
 
 describe.each([0, 1, 2])("when database %i of a quorum hangs", (index) => {
-  const takeLocks = (count) => async ({ locks }) => {
-    for (const each of range(count)) await locks.withLock(`lock-${each}`, () => {});
-    return "done";
-  };
+  const takeLocks =
+    (count) =>
+    async ({ locks }) => {
+      for (const each of range(count)) await locks.withLock(`lock-${each}`, () => {});
+      return "done";
+    };
 
   test("six locks in a row fit in a Worker's invocation, and every request is ended", async () => {
     const { invoke, sites, clock } = await setUpWorker(QUORUM);

@@ -6,7 +6,10 @@ import { holdersOf, range, sleep } from "../support/helpers.js";
 import { setUpProcess, setUpWorker } from "../support/simulated-platform.js";
 import { MINUTE, outcomeOf, QUORUM, SECOND } from "./scenes.js";
 
-const holdFor = (ms, options, name = "a") => ({ locks }) => locks.withLock(name, () => sleep(ms, "done"), options);
+const holdFor =
+  (ms, options, name = "a") =>
+  ({ locks }) =>
+    locks.withLock(name, () => sleep(ms, "done"), options);
 
 /** The most time that Redis gave the lock's holder, over a look every `stepMs`. */
 async function longestLeaseMs(outsider, forMs, stepMs) {
@@ -111,19 +114,25 @@ describe("a chosen ttl", () => {
   test.each([
     ["one database", {}],
     ["a quorum", QUORUM],
-  ])("is never lengthened by a heartbeat on %s, which leaves a request for the release", async (_, options) => {
-    const { invoke, outsider, sites, clock } = await setUpWorker(options);
-    const call = invoke(holdFor(5 * MINUTE, { ttl: "6s", heartbeat: timerHeartbeat() }));
-    expect(await longestLeaseMs(outsider, 2 * MINUTE, 5 * SECOND), "lease").toBeLessThanOrEqual(6 * SECOND);
-    expect(await outcomeOf(call)).toMatch(/^LeaseLostError/);
-    await clock.pass(SECOND);
-    expect(call.requests, "requests").toBeLessThanOrEqual(50);
-    for (const site of sites) expect(site.count("release"), "releases").toBe(1);
-  });
+  ])(
+    "is never lengthened by a heartbeat on %s, which leaves a request for the release",
+    async (_, options) => {
+      const { invoke, outsider, sites, clock } = await setUpWorker(options);
+      const call = invoke(holdFor(5 * MINUTE, { ttl: "6s", heartbeat: timerHeartbeat() }));
+      expect(await longestLeaseMs(outsider, 2 * MINUTE, 5 * SECOND), "lease").toBeLessThanOrEqual(6 * SECOND);
+      expect(await outcomeOf(call)).toMatch(/^LeaseLostError/);
+      await clock.pass(SECOND);
+      expect(call.requests, "requests").toBeLessThanOrEqual(50);
+      for (const site of sites) expect(site.count("release"), "releases").toBe(1);
+    },
+  );
 });
 
 test.each([
-  ["a Worker with raised subrequests", () => setUpWorker({ subrequests: 10_000, limits: { subrequests: 10_000 } })],
+  [
+    "a Worker with raised subrequests",
+    () => setUpWorker({ subrequests: 10_000, limits: { subrequests: 10_000 } }),
+  ],
   ["Node.js", setUpProcess],
 ])("on %s a default lease stays at 30 s", async (_, setUp) => {
   const { invoke, outsider } = await setUp();

@@ -30,7 +30,10 @@ describe.each(PLATFORMS)("on %s", (_, setUp) => {
         await clock.pass(beginsInMs - ageS * SECOND);
         const work = ({ signal }) => sleep(ageS * SECOND + 45 * SECOND).then(() => signal.throwIfAborted());
         const { result } = invoke(({ locks }) => hold(locks, `age ${ageS}`, work));
-        return result.then(() => [], () => [ageS]);
+        return result.then(
+          () => [],
+          () => [ageS],
+        );
       });
       await clock.pass(beginsInMs);
       await outage(site, 10 * SECOND, fault);
@@ -70,12 +73,15 @@ describe("an outage that begins as a guard's work ends", () => {
   describe.each(OUTAGES)("and is %s", (_, fault) => {
     test("has the record written after 22 s, before the claim runs out", async () => {
       const { outsider, clock } = await finishInto(setUpProcess, (site) => outage(site, 22 * SECOND, fault));
-      const duplicate = await clock.pass(18 * SECOND).then(() => outsider.once("k", () => "again", { wait: "1min" }));
+      await clock.pass(22 * SECOND);
+      const duplicate = await outsider.once("k", () => "again", { wait: "1min" });
       expect(duplicate).toEqual({ status: "replayed", value: "first" });
     });
 
     test.each([2, 13])("has the record written after %i minutes", async (minutes) => {
-      const { outsider, clock } = await finishInto(setUpProcess, (site) => outage(site, minutes * MINUTE, fault));
+      const { outsider, clock } = await finishInto(setUpProcess, (site) =>
+        outage(site, minutes * MINUTE, fault),
+      );
       await clock.pass((minutes + 2) * MINUTE);
       expect(await outsider.once("k", () => "again")).toEqual({ status: "replayed", value: "first" });
     });

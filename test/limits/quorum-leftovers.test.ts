@@ -6,113 +6,106 @@ import { setUpProcess, setUpWorker } from "../support/simulated-platform.js";
 import { outcomeOf, QUORUM, SECOND, takeDown } from "./scenes.js";
 
 const LONG = { ttl: "10min" };
+const ENDINGS = ["release", "handOff", "resume", "forceRelease", "abandon"];
 
-/** Each leaves something on a database that is down from `miss()` on, and ends with the lock free elsewhere. */
+/** Each takes a lock, and gives the function that frees it. A database that misses that keeps a leftover. */
 const LEFTOVERS = {
-  async "a hold whose release it missed"(locks, miss) {
-    const lease = await locks.acquire("a", LONG);
-    await miss();
-    await lease.release();
+  "a release": async (locks, name) => (await locks.acquire(name, LONG)).release,
+  "a reader's release": async (locks, name) => (await locks.acquire(name, { ...LONG, mode: "read" })).release,
+  async "a hand-off"(locks, name) {
+    const lease = await locks.acquire(name, LONG);
+    return async () => locks.resume(await lease.handOff(LONG), () => {});
   },
-  async "a read hold whose release it missed"(locks, miss) {
-    const lease = await locks.acquire("a", { ...LONG, mode: "read" });
-    await miss();
-    await lease.release();
+  async "a resume"(locks, name) {
+    const lease = await locks.acquire(name, LONG);
+    const ticket = await sleep(200).then(() => lease.handOff(LONG));
+    return () => locks.resume(ticket, () => {});
   },
-  async "a hold whose hand-off it missed"(locks, miss) {
-    const lease = await locks.acquire("a", LONG);
-    await miss();
-    await locks.resume(await lease.handOff(LONG), () => {});
-  },
-  async "a ticket whose resume it missed"(locks, miss) {
-    const ticket = await (await locks.acquire("a", LONG)).handOff(LONG);
-    await miss();
-    await locks.resume(ticket, () => {});
-  },
-  async "a hold that was forced from the others"(locks, miss) {
-    const { token } = await locks.acquire("a", LONG);
-    await miss();
-    await locks.forceRelease("a", { token });
+  async "a forced release"(locks, name) {
+    const { token } = await locks.acquire(name, LONG);
+    return () => locks.forceRelease(name, { token });
   },
 };
 
-async function setUpLeftover(setUp, leave, index) {
-  const scene = await setUp(QUORUM);
-  const site = scene.sites[index];
-  const call = scene.invoke(({ locks }) => leave(locks, () => sleep(200).then(() => takeDown(site))));
-  await call.result;
-  await scene.clock.pass(200);
-  call.kill();
-  await scene.clock.pass(SECOND);
-  site.heal();
-  expect(await holdersOf(site.locks(), "a"), "the leftover").toHaveLength(1);
-  return scene;
-}
+/** Each has a lock of its own. Those that come early queue behind the real holder, and the others after it. */
+const CROWDS = [
+  { name: "one early waiter", count: 1, isEarly: true, wait: "15s" },
+  { name: "three early waiters", count: 3, isEarly: true, wait: "15s" },
+  { name: "one late waiter", count: 1, wait: "10s" },
+  { name: "three late waiters", count: 3, wait: "10s" },
+  { name: "three late waiters with a long wait", count: 3, wait: "5min" },
+  { name: "a caller that does not wait", count: 1, wait: 0 },
+];
 
-/** Gives, for each waiter in the order of entry, how long the lock had stood free before it. */
-async function idleMsBefore({ invoke, clock }, waiters, wait) {
-  const idleMs = [];
-  let freeSince = clock.now();
-  async function work() {
-    expect(freeSince, "nobody else is inside").toBeDefined();
-    idleMs.push(clock.now() - freeSince);
-    freeSince = undefined;
-    await sleep(100);
-    freeSince = clock.now();
-  }
-  const calls = range(waiters).map(() => invoke(({ locks }) => locks.withLock("a", work, { wait })));
-  expect(await Promise.all(calls.map(outcomeOf)), "errors").toEqual(calls.map(() => undefined));
-  return idleMs;
-}
+/** Gives the longest time for which each crowd's lock stood free on a majority while one of them waited. */
+async function longestIdleMs(setUp, take, index, crowds) {
+  const { invoke, sites, clock } = await setUp(QUORUM);
 
-describe.each([0, 1, 2])("when database %i has", (index) => {
-  test.each(Object.entries(LEFTOVERS))("%s, a waiter enters within 2 s, and so does each of several", async (_, leave) => {
-    const scene = await setUpLeftover(setUpWorker, leave, index);
-    for (const waiters of [1, 4]) {
-      const idleMs = await idleMsBefore(scene, waiters, "10s");
-      expect.soft(Math.max(...idleMs), `idle ms with ${waiters}`).toBeLessThanOrEqual(2 * SECOND);
+  async function letIn({ name, count, wait }, freedAt) {
+    const stays = [];
+    async function work() {
+      const from = clock.now();
+      stays.push({ from, to: await sleep(100).then(clock.now) });
     }
-  });
+    const calls = range(count).map(() => invoke(({ locks }) => locks.withLock(name, work, { wait })));
+    expect(await Promise.all(calls.map(outcomeOf)), `${name}: errors`).toEqual(calls.map(() => undefined));
+    const starts = [await freedAt, ...stays.map(({ to }) => to)];
+    const gaps = stays.map(({ from }, place) => from - starts[place]);
+    expect(Math.min(...gaps.slice(1)), `${name}: ms between holders`).toBeGreaterThan(0);
+    return Math.max(...gaps);
+  }
 
-  test.each([
-    ["a Worker", setUpWorker, 1],
-    ["Node.js", setUpProcess, 4],
-  ])("a leftover, a wait of 5 minutes on %s is as short", async (_, setUp, waiters) => {
-    const scene = await setUpLeftover(setUp, LEFTOVERS["a ticket whose resume it missed"], index);
-    expect(Math.max(...(await idleMsBefore(scene, waiters, "5min"))), "idle ms").toBeLessThanOrEqual(2 * SECOND);
-  });
-
-  test("a leftover, a caller that does not wait gets the lock", async () => {
-    const { invoke } = await setUpLeftover(setUpWorker, LEFTOVERS["a ticket whose resume it missed"], index);
-    const call = invoke(({ locks }) => locks.tryWithLock("a", () => "entered"));
-    expect(await call.result).toMatchObject({ value: "entered" });
-  });
-
-  test("a leftover, one that was waiting for the real holder enters within 2 s of its release", async () => {
-    const { invoke, sites, clock } = await setUpProcess(QUORUM);
+  async function play(crowd) {
     const holder = invoke(async ({ locks }) => {
-      const lease = await locks.acquire("a", LONG);
-      await sleep(3 * SECOND);
-      sites[index].harm("release", unavailable, Infinity);
-      await lease.release();
+      const free = await take(locks, crowd.name);
+      await sleep(2 * SECOND).then(free);
+      // It dies before it can try the database again.
+      holder.kill();
       return clock.now();
     });
-    await clock.pass(SECOND);
-    const waiter = invoke(({ locks }) => locks.withLock("a", clock.now, { wait: "30s" }));
-    const freedAt = await holder.result;
-    holder.kill();
-    sites[index].heal();
-    expect((await waiter.result) - freedAt, "idle ms").toBeLessThanOrEqual(2 * SECOND);
-  });
-});
+    if (crowd.isEarly) return clock.pass(SECOND).then(() => letIn(crowd, holder.result));
+    await clock.pass(5 * SECOND);
+    expect(await holdersOf(sites[index].locks(), crowd.name), "the leftover").toHaveLength(1);
+    return letIn(crowd, clock.now());
+  }
 
-test.each([0, 1, 2])("a ticket made straight after the acquire resumes without database %i", async (index) => {
-  const { invoke, sites, clock } = await setUpWorker(QUORUM);
-  const ticket = await invoke(async ({ locks }) => (await locks.acquire("a")).handOff()).result;
-  await clock.pass(SECOND);
-  takeDown(sites[index]);
-  expect(await outcomeOf(invoke(({ locks }) => locks.resume(ticket, () => "resumed")))).toBe("resumed");
-});
+  const played = Promise.all(crowds.map(async (crowd) => [crowd.name, await play(crowd)]));
+  played.catch(() => {});
+  await clock.pass(1.5 * SECOND);
+  for (const script of ENDINGS) sites[index].harm(script, unavailable, Infinity);
+  await clock.pass(2 * SECOND);
+  sites[index].heal();
+  return played;
+}
+
+describe.each([0, 1, 2])(
+  "a lock that is free on a majority is granted within 2 s, when database %i",
+  (index) => {
+    test.each(Object.entries(LEFTOVERS))("misses %s", async (_, take) => {
+      for (const [name, idleMs] of await longestIdleMs(setUpProcess, take, index, CROWDS)) {
+        expect.soft(idleMs, name).toBeLessThanOrEqual(2 * SECOND);
+      }
+    });
+
+    test("misses a resume, and the callers are Workers that come afterwards", async () => {
+      const late = CROWDS.filter(({ isEarly }) => !isEarly);
+      for (const [name, idleMs] of await longestIdleMs(setUpWorker, LEFTOVERS["a resume"], index, late)) {
+        expect.soft(idleMs, name).toBeLessThanOrEqual(2 * SECOND);
+      }
+    });
+  },
+);
+
+test.each([0, 1, 2])(
+  "a ticket made straight after the acquire resumes without database %i",
+  async (index) => {
+    const { invoke, sites, clock } = await setUpWorker(QUORUM);
+    const ticket = await invoke(async ({ locks }) => (await locks.acquire("a")).handOff()).result;
+    await clock.pass(SECOND);
+    takeDown(sites[index]);
+    expect(await outcomeOf(invoke(({ locks }) => locks.resume(ticket, () => "resumed")))).toBe("resumed");
+  },
+);
 
 test.each([0, 1, 2])("a hold that is restored on database %i keeps its label", async (index) => {
   const { invoke, sites } = await setUpWorker(QUORUM);

@@ -8,8 +8,14 @@ import { outcomeOf, tally } from "./scenes.js";
 test("each invocation gets 50 subrequests, also from its timers", async () => {
   const { invoke } = await setUpWorker();
   const fetchFromTimers = ({ fetchFor }) => {
-    const send = () => fetchFor(1).then(({ status }) => status, ({ message }) => message);
-    return Promise.all(range(52).map((ms) => new Promise((resolve) => setTimeout(() => resolve(send()), ms))));
+    const send = () =>
+      fetchFor(1).then(
+        ({ status }) => status,
+        ({ message }) => message,
+      );
+    return Promise.all(
+      range(52).map((ms) => new Promise((resolve) => setTimeout(() => resolve(send()), ms))),
+    );
   };
   for (const { result } of [invoke(fetchFromTimers), invoke(fetchFromTimers)]) {
     expect(tally(await result)).toEqual({ 200: 50, [TOO_MANY_SUBREQUESTS]: 2 });
@@ -29,7 +35,9 @@ test("fetches past the sixth wait for a connection, first come first served", as
   const { invoke, clock } = await setUpWorker();
   const began = clock.now();
   const { result } = invoke(({ fetchFor }) =>
-    Promise.all([100, ...Array(5).fill(900), 30, 10].map((ms) => fetchFor(ms).then(() => clock.now() - began))),
+    Promise.all(
+      [100, ...Array(5).fill(900), 30, 10].map((ms) => fetchFor(ms).then(() => clock.now() - began)),
+    ),
   );
   expect(await result).toEqual([100, 900, 900, 900, 900, 900, 130, 140]);
 });

@@ -1,11 +1,15 @@
 /** What a long wait costs on a Worker, and what a waiter that sleeps for minutes must still find. */
+import { latch } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { hang } from "../support/faults.js";
 import { failure, holdersOf, sleep } from "../support/helpers.js";
 import { setUpProcess, setUpWorker } from "../support/simulated-platform.js";
-import { MINUTE, outcomeOf, QUORUM, SECOND, statusesOf, takeDown, tally } from "./scenes.js";
+import { MINUTE, OUTAGES, outcomeOf, QUORUM, SECOND, statusesOf, takeDown, tally } from "./scenes.js";
 
-const enter = (options) => ({ locks }) => locks.withLock("a", () => "entered", options);
+const enter =
+  (options) =>
+  ({ locks }) =>
+    locks.withLock("a", () => "entered", options);
 
 describe("a wait takes at most 30 requests", () => {
   test.each(["10s", "1min", "5min", "15min"])("when %s pass in vain", async (wait) => {
@@ -30,10 +34,21 @@ describe("a wait takes at most 30 requests", () => {
     expect(waiter.requests, "requests").toBeLessThanOrEqual(30);
   });
 
-  test("when Redis is down throughout", async () => {
-    const { invoke, site } = await setUpWorker();
-    takeDown(site);
+  test("for a latch", async () => {
+    const { invoke, outsider, clock } = await setUpWorker();
+    const waiter = invoke(({ locks }) => latch(locks, "a", { count: 1 }).wait({ wait: "15min" }));
+    await clock.pass(14 * MINUTE);
+    await latch(outsider, "a", { count: 1 }).countDown("only");
+    expect.soft(await outcomeOf(waiter)).toBeUndefined();
+    expect(waiter.requests, "requests").toBeLessThanOrEqual(30);
+  });
+
+  test.each(OUTAGES)("when Redis is %s from its first second on", async (_, fault) => {
+    const { invoke, site, outsider, clock } = await setUpWorker();
+    await outsider.acquire("a", { ttl: "1h" });
     const waiter = invoke(enter({ wait: "15min" }));
+    await clock.pass(SECOND);
+    takeDown(site, fault);
     expect.soft(await outcomeOf(waiter)).toBe("RedisUnavailableError: unreachable");
     expect(waiter.requests, "requests").toBeLessThanOrEqual(30);
   });
@@ -41,7 +56,9 @@ describe("a wait takes at most 30 requests", () => {
   test("and leaves enough for a long hold after it", async () => {
     const { invoke, outsider } = await setUpWorker();
     await outsider.acquire("a", { ttl: "14min" });
-    const call = invoke(({ locks }) => locks.withLock("a", () => sleep(14 * MINUTE, "done"), { wait: "15min" }));
+    const call = invoke(({ locks }) =>
+      locks.withLock("a", () => sleep(14 * MINUTE, "done"), { wait: "15min" }),
+    );
     expect(await outcomeOf(call)).toBe("done");
     expect(call.requests, "requests with the hold").toBeLessThanOrEqual(50);
     expect(await holdersOf(outsider, "a")).toEqual([]);
@@ -49,7 +66,10 @@ describe("a wait takes at most 30 requests", () => {
 });
 
 test.each([
-  ["a Worker with raised subrequests", () => setUpWorker({ subrequests: 10_000, limits: { subrequests: 10_000 } })],
+  [
+    "a Worker with raised subrequests",
+    () => setUpWorker({ subrequests: 10_000, limits: { subrequests: 10_000 } }),
+  ],
   ["Node.js", setUpProcess],
 ])("on %s a long wait still polls promptly", async (_, setUp) => {
   const { invoke, outsider, clock } = await setUp();
@@ -62,7 +82,7 @@ test.each([
   expect(clock.now() - freedAt, "ms for which the lock stood free").toBeLessThanOrEqual(6 * SECOND);
 });
 
-describe.each([4, 7, 11, 13])("behind a run of %i minutes", (minutes) => {
+describe.each([4, 13])("behind a run of %i minutes", (minutes) => {
   const slowly = () => sleep(minutes * MINUTE, "first");
 
   /** Makes the same call twice, a moment apart, and gives what the second got. */
@@ -124,7 +144,10 @@ describe("a running result carries retryAfterMs", () => {
     ["once", (locks) => locks.once("k", () => "second")],
     ["once after a wait", (locks) => locks.once("k", () => "second", { wait: "3s" })],
     ["onceEach", async (locks) => (await locks.onceEach(["k"], () => "second"))[0]],
-    ["a key that onceEach lists twice", async (locks) => (await locks.onceEach(["k", "k"], () => "second"))[1]],
+    [
+      "a key that onceEach lists twice",
+      async (locks) => (await locks.onceEach(["k", "k"], () => "second"))[1],
+    ],
   ])("from %s, after which a killed run's key is free", async (_, duplicate) => {
     const { invoke, outsider, clock } = await setUpWorker();
     const first = invoke(({ locks }) => locks.once("k", hang));

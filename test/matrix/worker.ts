@@ -11,9 +11,11 @@ export default {
     const wanted = new URL(request.url).searchParams.get("cell");
     const cell = ALL_CELLS.find(({ name }) => name === wanted);
     const redis = Redis.fromEnv(env, { enableAutoPipelining: false, automaticDeserialization: false });
-    return new Invocation().run(() => runCell(cell, redis)).then(
-      (seen) => Response.json(seen),
-      (error) => new Response(error.stack, { status: 500 }),
-    );
+    return new Invocation()
+      .run(() => runCell(cell, redis))
+      .then(
+        (seen) => Response.json(seen),
+        (error) => new Response(error.stack, { status: 500 }),
+      );
   },
 };

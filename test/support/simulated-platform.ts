@@ -54,13 +54,15 @@ function keepTimersInInvocations() {
 }
 
 /** The network. A request that has been sent still arrives, though its sender aborts. */
-const fetchFrom = (sites) => async (url, { body, signal } = {}) => {
-  const { hostname, searchParams } = new URL(url);
-  const site = sites[/^db(\d)\.test$/.exec(hostname)?.[1]];
-  const answer = site?.answer(body) ?? sleep(Number(searchParams.get("ms")), { status: 200, body: "" });
-  const { status, body: text } = await unlessAborted(answer, signal);
-  return new Response(text, { status });
-};
+const fetchFrom =
+  (sites) =>
+  async (url, { body, signal } = {}) => {
+    const { hostname, searchParams } = new URL(url);
+    const site = sites[/^db(\d)\.test$/.exec(hostname)?.[1]];
+    const answer = site?.answer(body) ?? sleep(Number(searchParams.get("ms")), { status: 200, body: "" });
+    const { status, body: text } = await unlessAborted(answer, signal);
+    return new Response(text, { status });
+  };
 
 /** A fetch of the user's own, whose headers take `ms` to come. */
 const fetchFor = (ms, init) => fetch(`https://origin.test/?ms=${ms}`, init);
