@@ -2,15 +2,14 @@
 import { expect, test } from "vitest";
 import { range, sleep } from "../support/helpers.js";
 import { setUpWorker } from "../support/simulated-platform.js";
-import { SECOND, statusesOf } from "./scenes.js";
+import { MINUTE, SECOND, statusesOf } from "./scenes.js";
 
 const keysOf = (count) => range(count).map((index) => `item-${index}`);
 
 test.each([
   { count: 100, itemMs: SECOND },
-  { count: 100, itemMs: 8 * SECOND },
   { count: 100, itemMs: 30 * SECOND },
-  { count: 14, itemMs: 60 * SECOND },
+  { count: 12, itemMs: 10 * MINUTE },
 ])("$count items of $itemMs ms are all recorded, in 30 requests", async ({ count, itemMs }) => {
   const { invoke, outsider } = await setUpWorker();
   const call = invoke(({ locks }) => locks.onceEach(keysOf(count), (key) => sleep(itemMs, key)));

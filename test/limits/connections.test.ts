@@ -45,7 +45,7 @@ describe("work that keeps six fetches busy", () => {
     const call = invoke(({ locks, fetchFor }) => locks.withLock("a", busy(fetchFor, 45 * SECOND, 1)));
     const { name, message } = await failure(call.result);
     expect(name).toBe("LeaseLostError");
-    expect(message).toMatch(/connections/);
+    expect(message).toMatch(/waits while six others are open/);
     expect(message).toMatch(/Durable Object/);
   });
 });

@@ -2,7 +2,7 @@
 import { latch } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { hang } from "../support/faults.js";
-import { failure, holdersOf, sleep } from "../support/helpers.js";
+import { failure, holdersOf, range, sleep } from "../support/helpers.js";
 import { setUpProcess, setUpWorker } from "../support/simulated-platform.js";
 import { MINUTE, OUTAGES, outcomeOf, QUORUM, SECOND, statusesOf, takeDown, tally } from "./scenes.js";
 
@@ -29,9 +29,9 @@ describe("a wait takes at most 30 requests", () => {
     const { invoke, clock } = await setUpWorker(databases);
     invoke(({ locks }) => locks.withLock("a", () => sleep(9 * MINUTE), options));
     await clock.pass(SECOND);
-    const waiter = invoke(enter({ wait: "15min", ...options }));
-    expect.soft(await outcomeOf(waiter)).toBe("entered");
-    expect(waiter.requests, "requests").toBeLessThanOrEqual(30);
+    const requestsSoFar = () => waiter.requests;
+    const waiter = invoke(({ locks }) => locks.withLock("a", requestsSoFar, { wait: "15min", ...options }));
+    expect(await waiter.result, "requests").toBeLessThanOrEqual(30);
   });
 
   test("for a latch", async () => {
@@ -50,6 +50,16 @@ describe("a wait takes at most 30 requests", () => {
     await clock.pass(SECOND);
     takeDown(site, fault);
     expect.soft(await outcomeOf(waiter)).toBe("RedisUnavailableError: unreachable");
+    expect(waiter.requests, "requests").toBeLessThanOrEqual(30);
+  });
+
+  test("for the keys of a batch that another is running", async () => {
+    const { invoke, clock } = await setUpWorker();
+    const keys = range(10).map(String);
+    invoke(({ locks }) => locks.onceEach(keys, (key) => sleep(MINUTE, key)));
+    await clock.pass(SECOND);
+    const waiter = invoke(({ locks }) => locks.onceEach(keys, () => "again", { wait: "15min" }));
+    expect.soft(statusesOf(await waiter.result)).toEqual({ replayed: 10 });
     expect(waiter.requests, "requests").toBeLessThanOrEqual(30);
   });
 
@@ -121,22 +131,30 @@ describe.each([4, 13])("behind a run of %i minutes", (minutes) => {
     }
     expect(statusesOf(await Promise.all(waiters.map(outcomeOf)))).toEqual({ ran: 1, superseded: 2 });
   });
+});
 
-  test("a load that fails twice is not tried by every waiter", async () => {
-    const { invoke, clock } = await setUpWorker();
-    let loads = 0;
-    async function load() {
-      if (loads++ === 0) await slowly();
+test.each([
+  ["a load", (locks, key, work) => locks.singleFlight(key, work, { cacheFor: "1min" }), 2],
+  // The first run began before the others called, so it is not a try of theirs.
+  ["a debounced run", (locks, key, work) => locks.debounce(key, work, { quietFor: "1s" }), 3],
+])("%s that fails twice is not tried by every waiter, however long they sleep", async (_, call, tries) => {
+  const { invoke, clock } = await setUpWorker();
+  async function failAfter(minutes) {
+    let runs = 0;
+    async function work() {
+      if (runs++ === 0) await sleep(minutes * MINUTE);
       throw new Error("The origin is down.");
     }
     const calls = [];
-    for (const gapS of [5, 17, 41, 0]) {
-      calls.push(invoke(({ locks }) => locks.singleFlight("k", load, { cacheFor: "1min" })));
+    for (const gapS of [5, 7, 11, 31, 0]) {
+      calls.push(invoke(({ locks }) => call(locks, `${minutes} minutes`, work)));
       await clock.pass(gapS * SECOND);
     }
     const errors = await Promise.all(calls.map(({ result }) => failure(result)));
-    expect(tally(errors.map(({ name }) => name))).toEqual({ Error: 2, LoadFailedError: 2 });
-  });
+    const names = tally(errors.map(({ name }) => name));
+    expect.soft(names, `after ${minutes} minutes`).toEqual({ Error: tries, LoadFailedError: 5 - tries });
+  }
+  await Promise.all([1, 4, 10].map(failAfter));
 });
 
 describe("a running result carries retryAfterMs", () => {
