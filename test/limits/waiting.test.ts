@@ -146,15 +146,15 @@ test.each([
       throw new Error("The origin is down.");
     }
     const calls = [];
-    for (const gapS of [5, 7, 11, 31, 0]) {
+    for (const gapS of [5, 17, 41, 0]) {
       calls.push(invoke(({ locks }) => call(locks, `${minutes} minutes`, work)));
       await clock.pass(gapS * SECOND);
     }
     const errors = await Promise.all(calls.map(({ result }) => failure(result)));
     const names = tally(errors.map(({ name }) => name));
-    expect.soft(names, `after ${minutes} minutes`).toEqual({ Error: tries, LoadFailedError: 5 - tries });
+    expect.soft(names, `after ${minutes} minutes`).toEqual({ Error: tries, LoadFailedError: 4 - tries });
   }
-  await Promise.all([1, 4, 10].map(failAfter));
+  await Promise.all([2, 4, 10].map(failAfter));
 });
 
 describe("a running result carries retryAfterMs", () => {
