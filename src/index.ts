@@ -1,3 +1,5 @@
+import { type AnyLockError, LockError as BaseError } from "./core/errors.js";
+
 export type { LockOptions, WithLockOptions } from "./acquire/options.js";
 export type { TryResult } from "./acquire/take.js";
 export type { ConnectionOptions, LocksOptions } from "./client/client.js";
@@ -13,7 +15,6 @@ export {
   LeaseLostError,
   LoadFailedError,
   LockBusyError,
-  LockError,
   type LossReason,
   RedisUnavailableError,
   RequestRefusedError,
@@ -40,3 +41,7 @@ export type { RedisClient } from "./redis/connection.js";
 export type { HolderInfo, LockInfo } from "./store/lock-store.js";
 export type { LockMode } from "./store/spec.js";
 export type { Duration } from "./util/input.js";
+
+/** The base of every error that edgelock throws. As a type it is their union, which a check of `name` narrows. */
+export const LockError = BaseError;
+export type LockError = AnyLockError;

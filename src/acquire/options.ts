@@ -11,20 +11,20 @@ import { readFlag, readOptions, readSignal } from "../util/input.js";
 
 export interface LockOptions extends Omit<LockDefaults, "reenter"> {
   /** Aborts the wait, which then rejects with the signal's reason. It does not end a lease. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** `"read"` shares the lock with other readers. Default `"write"`. */
-  mode?: LockMode;
+  mode?: LockMode | undefined;
   /** Makes the lock a semaphore with this many permits in all. */
-  limit?: number | string;
+  limit?: number | string | undefined;
   /** How many of the semaphore's permits to take. Default 1. */
-  permits?: number | string;
+  permits?: number | string | undefined;
   /**
    * `true` shares the hold of an enclosing `withLock` on the same name, if there is one. A held lease gets a
    * further hold, and the lock is free once every hold is released. Default `false`.
    */
-  reenter?: boolean | Lease;
+  reenter?: boolean | Lease | undefined;
   /** Keeps the work and its release alive past a client disconnect. Found by itself on Workers and Vercel. */
-  waitUntil?: WaitUntil;
+  waitUntil?: WaitUntil | undefined;
 }
 
 export interface WithLockOptions extends LockOptions {

@@ -33,13 +33,13 @@ export interface Client extends Reporter {
 
 export interface ConnectionOptions {
   /** An `@upstash/redis` client, or several on independent databases for a quorum. */
-  redis?: RedisClient | readonly RedisClient[];
+  redis?: RedisClient | readonly RedisClient[] | undefined;
   /** Where to find credentials when there is no `redis`, before `process.env`. On Workers, pass `env`. */
-  env?: object;
+  env?: object | undefined;
   /** The start of every key. Clients exclude each other only under the same prefix. Default `"edgelock"`. */
   prefix?: string | undefined;
   /** How long one request to Redis may take. Default 2 s. */
-  timeout?: Duration;
+  timeout?: Duration | undefined;
 }
 
 export interface LocksOptions extends ConnectionOptions, LockDefaults {
@@ -55,7 +55,8 @@ export const CONNECTION_OPTIONS = ["redis", "env", "prefix", "timeout"] as const
 
 function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClient[] {
   const clients = [redis].flat();
-  if (clients.length === 0 || clients.some((client) => typeof client?.exec !== "function")) {
+  // No member is read yet: `@vercel/kv`'s client throws at that while its variables are absent, as in a build.
+  if (clients.length === 0 || clients.some((client) => Object(client) !== client)) {
     refuse("redis", "an @upstash/redis client, or a list of them", typeof redis === "string" ? "…" : redis);
   }
   if (new Set(clients).size < clients.length) {

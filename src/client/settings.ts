@@ -6,19 +6,19 @@ import type { Heartbeat } from "./heartbeat.js";
 /** The options that `createLocks` can set for every call. */
 export interface LockDefaults {
   /** Renews the lease in the background. `false` also turns off the renewal of a default `ttl`. */
-  heartbeat?: Heartbeat | false;
+  heartbeat?: Heartbeat | false | undefined;
   /** Renewals stop this long after the grant, so that a hung holder lets go. Default 15 min. */
-  maxHold?: Duration;
+  maxHold?: Duration | undefined;
   /** Exactly how long the lease lasts unless it is extended: 100 ms to 24 h. Default: 30 s, renewed as needed. */
-  ttl?: Duration;
+  ttl?: Duration | undefined;
   /** How long to queue for the lock: 0 to 1 h. Default 10 s. */
-  wait?: Duration;
+  wait?: Duration | undefined;
   /** Nobody passes this caller in the queue, even when its poll is late. Default `false`. */
-  fair?: boolean;
+  fair?: boolean | undefined;
   /** Free text that `inspect` shows, up to 256 bytes. */
-  label?: string;
+  label?: string | undefined;
   /** A call inside a `withLock` on the same name shares its hold, and does not queue. Default `false`. */
-  reenter?: boolean;
+  reenter?: boolean | undefined;
 }
 
 /** The settings that a client can give defaults for, checked. */

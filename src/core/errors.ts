@@ -1,3 +1,5 @@
+import { problem, unavailable } from "./http-problem.js";
+
 /** The base of every error that edgelock throws. Tell them apart with `instanceof` or by `name`. */
 export abstract class LockError extends Error {
   /** What each of our classes is known by in every copy of the package. A minifier leaves it alone. */
@@ -5,20 +7,40 @@ export abstract class LockError extends Error {
 
   // biome-ignore-start lint/complexity/noThisInStatic: `this` is the class to the right of `instanceof`.
   /** Also true of an error from another copy of the package. A user's own subclass is matched as usual. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
+  static override [Symbol.hasInstance]<T>(
+    this: { prototype: T },
+    value: unknown,
+  ): value is LockError extends T ? AnyLockError : T {
     if (!Object.hasOwn(this, "edgelockClass")) return super[Symbol.hasInstance](value);
+    const edgelockClass = Reflect.get(this, "edgelockClass");
     for (let link = Object.getPrototypeOf(Object(value)); link; link = Object.getPrototypeOf(link)) {
-      if (link.constructor?.edgelockClass === this.edgelockClass) return true;
+      if (link.constructor?.edgelockClass === edgelockClass) return true;
     }
     return false;
   }
   // biome-ignore-end lint/complexity/noThisInStatic: see above.
 }
 
+/** Each of the errors, so that a check of `name` narrows the type. */
+export type AnyLockError =
+  | BackgroundWorkError
+  | CommitUnknownError
+  | ConflictError
+  | HeartbeatError
+  | InvalidArgumentError
+  | LeaseLostError
+  | LoadFailedError
+  | LockBusyError
+  | MessagesMissedError
+  | RedisUnavailableError
+  | RequestRefusedError;
+
 /** Others held the lock for the whole wait, or its queue is full. Nothing was taken. */
 export class LockBusyError extends LockError {
   protected static override readonly edgelockClass: string = "LockBusyError";
   override readonly name = "LockBusyError";
+  /** `"rate-limited"` is a rate limiter's refusal. */
+  readonly reason: "busy" | "rate-limited";
   /** An estimate of when another try is worth making. */
   readonly retryAfterMs: number;
   /** The name or names that were asked for. */
@@ -29,12 +51,19 @@ export class LockBusyError extends LockError {
   constructor(
     message: string,
     retryAfterMs: number,
-    about?: { lock: LockBusyError["lock"]; blockedBy?: string | undefined },
+    about?: { lock: LockBusyError["lock"]; blockedBy?: string | undefined; reason?: LockBusyError["reason"] },
   ) {
     super(about?.blockedBy ? `${message} It is held by ${JSON.stringify(about.blockedBy)}.` : message);
     this.lock = about?.lock ?? [];
     this.blockedBy = about?.blockedBy;
     this.retryAfterMs = retryAfterMs;
+    this.reason = about?.reason ?? "busy";
+  }
+
+  /** 409, or 429 for a rate limiter, with `Retry-After` and no name or label. Hono answers with it by itself. */
+  getResponse(): Response {
+    const detail = this.reason === "busy" ? "It is busy. Try again later." : "There were too many requests.";
+    return problem(this.reason, detail, { retryAfterMs: Math.max(1, this.retryAfterMs) });
   }
 }
 
@@ -75,10 +104,15 @@ export class RedisUnavailableError extends LockError {
   override readonly name = "RedisUnavailableError";
   /** Only `"unreachable"` and `"slow"` are likely to pass by themselves. */
   readonly reason: UnavailableReason;
+  /** 503, with `Retry-After` and no cause. Only an outage has it, since Hono logs no error that does. */
+  declare readonly getResponse?: () => Response;
 
   constructor(message: string, reason: UnavailableReason = "unreachable", options?: ErrorOptions) {
     super(message, options);
     this.reason = reason;
+    // A host that does not exist is a wrong URL.
+    const isOutage = (reason === "unreachable" || reason === "slow") && !message.includes("ENOTFOUND");
+    if (isOutage) Object.defineProperty(this, "getResponse", { value: unavailable });
   }
 }
 
@@ -145,4 +179,10 @@ export class CommitUnknownError extends LockError {
   constructor(cause: unknown) {
     super("Redis did not answer the commit, so all of its writes have landed or none.", { cause });
   }
+}
+
+/** The message after the reader's last one is no longer kept. Read without `after` to go on from the oldest. */
+export class MessagesMissedError extends LockError {
+  protected static override readonly edgelockClass: string = "MessagesMissedError";
+  override readonly name = "MessagesMissedError";
 }

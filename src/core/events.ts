@@ -1,4 +1,4 @@
-import type { LockError, LossReason } from "./errors.js";
+import type { AnyLockError, LockError, LossReason } from "./errors.js";
 import { keepAlive } from "./platform.js";
 import { kindOf, type LockKind } from "./spaces.js";
 
@@ -53,7 +53,7 @@ type Happening = { name: LockName } & (
   /** This client's `forceRelease` freed a holder. One that was waiting for `resume` has no `heldMs`. */
   | { type: "forced"; token: number; heldMs?: number | undefined }
   /** Something failed that no caller may hear of, such as Redis or a heartbeat. `name` is empty for a look-up. */
-  | { type: "error"; error: LockError }
+  | { type: "error"; error: AnyLockError }
 );
 
 /** Only an `error` is ever of the kind `"object"`. */
@@ -82,6 +82,6 @@ export const reporterFor = (listeners: LockEventListener[]): Reporter => ({
 
 /** For a failure that has no caller to be thrown to, and of which no event has told yet. */
 export function reportUncaught({ emit, logUnheard }: Reporter, name: LockName, error: LockError): void {
-  emit({ type: "error", name, error });
+  emit({ type: "error", name, error: error as AnyLockError });
   logUnheard(error);
 }

@@ -16,9 +16,9 @@ import { keptIn, toStored } from "./stored-values.js";
 
 export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
   /** How many keys may run at a time. Default 1. No more than 100 ever do. */
-  concurrency?: number | string;
+  concurrency?: number | string | undefined;
   /** Claims are renewed by a timer, all in one request. `false` turns that off. */
-  heartbeat?: false;
+  heartbeat?: false | undefined;
 }
 
 export type OnceEachResult<T> =

@@ -16,15 +16,15 @@ import { keptIn, NOTHING, type Stored, storedRedirect, toStored } from "./stored
 
 export interface OnceOptions extends GuardOptions {
   /** How long duplicates are answered from the record, with a unit. Default `"1d"`, or for a step longer than its guard. */
-  remember?: string;
+  remember?: string | undefined;
   /** How long a duplicate waits for the run that is under way. Default 0, or for a step the client's `wait`. */
-  wait?: Duration;
+  wait?: Duration | undefined;
   /** Stores the value, such as `superjson`. Default: the client's. */
   codec?: Codec | undefined;
   /** Whether a throw means that the work was done. Default: it does if it is a framework's redirect. */
   isDone?(error: unknown): boolean | PromiseLike<boolean>;
   /** Aborts the wait. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 export type Remembered<T> =

@@ -6,11 +6,11 @@ import { type Duration, readPeriod } from "../util/input.js";
 
 export interface GuardOptions extends Pick<LockOptions, "label" | "maxHold" | "waitUntil"> {
   /** How soon a killed run frees its key. Default 30 s. */
-  ttl?: Duration;
+  ttl?: Duration | undefined;
   /** How long a duplicate waits for the run that is under way. */
-  wait?: Duration;
+  wait?: Duration | undefined;
   /** Keeps a long run's claim. Default: the client's heartbeat, or else a timer. */
-  heartbeat?: LockOptions["heartbeat"];
+  heartbeat?: LockOptions["heartbeat"] | undefined;
 }
 
 export const GUARD_OPTIONS = ["ttl", "wait", "label", "heartbeat", "maxHold", "waitUntil"] as const;

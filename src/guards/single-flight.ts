@@ -1,11 +1,6 @@
 import type { Client } from "../client/client.js";
 import { type Codec, readCodec } from "../client/codec.js";
-import {
-  InvalidArgumentError,
-  LoadFailedError,
-  type LockError,
-  RedisUnavailableError,
-} from "../core/errors.js";
+import { InvalidArgumentError, LoadFailedError, type LockError } from "../core/errors.js";
 import { reportUncaught } from "../core/events.js";
 import { isControlFlow, keepAlive } from "../core/platform.js";
 import { redirectIn } from "../core/redirects.js";
@@ -13,6 +8,7 @@ import { unprotectedLease } from "../lease/lease.js";
 import { run } from "../lease/run.js";
 import { discardOutput } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
+import { mayGoWithout } from "../redis/failures.js";
 import { describeName } from "../store/spec.js";
 import { type Duration, readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
 import { ignore } from "../util/time.js";
@@ -27,15 +23,15 @@ export interface SingleFlightOptions<T = unknown> extends GuardOptions {
   /** How long the value is served, with a unit, such as `"60s"`. It may be a function of the value. */
   cacheFor: string | ((value: T) => string);
   /** For how much longer an expired value is served while it is reloaded or its load fails, with a unit. */
-  staleFor?: string;
+  staleFor?: string | undefined;
   /** How long to wait for another caller's load. Default: as long as that load is alive. */
-  wait?: Duration;
+  wait?: Duration | undefined;
   /** Stores the value, such as `superjson`. Default: the client's. */
   codec?: Codec | undefined;
   /** `"load"` calls `load` without Redis in an outage, and caches nothing. Default `"throw"`. */
-  onUnavailable?: "throw" | "load";
+  onUnavailable?: "throw" | "load" | undefined;
   /** Aborts the wait. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 interface Loaded<T> {
@@ -73,10 +69,6 @@ function valueIn<T>(stored: Stored, codec: Codec | undefined): T {
 
 /** A framework's `notFound()` or `redirect()` is an answer, which each waiter must throw for itself. */
 const isAnswer = (thrown: unknown): boolean => Boolean(isControlFlow(thrown) || redirectIn(thrown));
-
-/** A wrong token or a foreign record does not pass by itself, and must not be hidden. */
-const isOutage = (error: unknown): boolean =>
-  error instanceof RedisUnavailableError && error.reason !== "auth" && error.reason !== "refused";
 
 /** For a caller that was given neither the claim nor a result. */
 export function errorFor(key: string, answer: Exclude<Unclaimed, { status: "stored" }>): LockError {
@@ -163,7 +155,7 @@ export async function singleFlight<T>(
 
   async function loadUnlessCached(): Promise<T> {
     const answer = await claim(client, request).catch((error) => {
-      if (onUnavailable === "throw" || !isOutage(error)) throw error;
+      if (onUnavailable === "throw" || !mayGoWithout(error)) throw error;
     });
     if (!answer) return loadWithoutRedis();
     if (answer.status === "claimed") return loadAndCache(answer);

@@ -19,7 +19,7 @@ export interface Lease extends AsyncDisposable {
   /** Turns a write lease into a read lease, letting no writer in between. */
   downgrade(): Promise<void>;
   /** Ends this holder's part, and returns a ticket that `locks.resume` accepts once within `ttl`. */
-  handOff(options?: { ttl?: Duration }): Promise<string>;
+  handOff(options?: { ttl?: Duration | undefined }): Promise<string>;
 }
 
 export type Work<T> = (lease: Lease) => T | PromiseLike<T>;

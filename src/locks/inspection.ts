@@ -21,7 +21,7 @@ export interface ListOptions {
 export interface LockPage {
   locks: (LockInfo & { name: string })[];
   /** Pass it back for the next page. Absent on the last one; a page before that may be empty. */
-  cursor?: string;
+  cursor?: string | undefined;
 }
 
 export interface ForceOptions {

@@ -1,3 +1,4 @@
+export { MessagesMissedError } from "../core/errors.js";
 export { type BloomFilter, type BloomFilterOptions, type BloomItem, bloomFilter } from "./bloom-filter.js";
 export { type Counter, counter } from "./counter.js";
 export {
@@ -15,4 +16,4 @@ export { type CountDown, type Latch, type LatchOptions, latch } from "./latch.js
 export { type MapCache, type MapPage, mapCache } from "./map-cache.js";
 export { rateLimiter } from "./rate-limiter.js";
 export type { RateDecision, RateLimiter, RateLimiterOptions, RateRefund, RateRoom } from "./rate-types.js";
-export { type Message, MessagesMissedError, type Topic, type TopicOptions, topic } from "./topic.js";
+export { type Message, type Topic, type TopicOptions, topic } from "./topic.js";

@@ -35,7 +35,7 @@ export interface Latch {
   /** Counts `id`, unless it has been counted or the latch is open. */
   countDown(id: ObjectId): Promise<CountDown>;
   /** Polls until the latch is open. Throws `LockBusyError` if `wait` ends first. */
-  wait(options?: { wait?: Duration; signal?: AbortSignal }): Promise<void>;
+  wait(options?: { wait?: Duration | undefined; signal?: AbortSignal | undefined }): Promise<void>;
 }
 
 function readTtl(ttl: unknown = "7d"): number {

@@ -10,13 +10,13 @@ import { readPage, sharedObject } from "./shared-object.js";
 export interface MapPage<T> {
   entries: { key: string; value: T }[];
   /** Pass it back for the next page. Absent on the last one. */
-  cursor?: string;
+  cursor?: string | undefined;
 }
 
 export interface MapCache<T> {
   get(key: string): Promise<T | undefined>;
   /** Without a `ttl`, the entry stays until it is deleted. A map holds up to 75 MB. */
-  set(key: string, value: T, options?: { ttl?: Duration }): Promise<void>;
+  set(key: string, value: T, options?: { ttl?: Duration | undefined }): Promise<void>;
   /** `true` if there was such an entry. */
   delete(key: string): Promise<boolean>;
   size(): Promise<number>;

@@ -1,7 +1,8 @@
 import { Wait } from "../acquire/wait.js";
 import { readWait } from "../client/settings.js";
-import { LockBusyError, RedisUnavailableError } from "../core/errors.js";
+import { LockBusyError } from "../core/errors.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
+import { mayGoWithout } from "../redis/failures.js";
 import type { Readers } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { describeName } from "../store/spec.js";
@@ -24,11 +25,6 @@ function readFailsOpen(onUnavailable: unknown = "throw"): boolean {
   return word === "allow";
 }
 
-/** Not a wrong token, nor a host that does not exist: allowing those would leave the limiter off for good. */
-const isAway = (error: unknown): boolean =>
-  error instanceof RedisUnavailableError &&
-  (error.reason === "quota" || (error.reason === "unreachable" && !error.message.includes("ENOTFOUND")));
-
 /**
  * An exact sliding window: never more than `limit` permits in any span of `per`.
  *
@@ -45,7 +41,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   const log = sharedObject(locks, name, { kind: "rateLimiter", space: "rate", suffixes: [String(perMs)] });
 
   function allowIfAway(error: unknown): RateDecision {
-    if (!failsOpen || !isAway(error)) throw error;
+    if (!failsOpen || !mayGoWithout(error)) throw error;
     client.logUnheard(error);
     return { allowed: true, remaining: 0, retryAfterMs: 0, isUnchecked: true };
   }
@@ -116,7 +112,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
           throw new LockBusyError(
             `Rate limiter ${describeName(name)} has no room within the wait.`,
             retryAfterMs,
-            { lock: name },
+            { lock: name, reason: "rate-limited" },
           );
         }
         take = beginTake(permits, signal);

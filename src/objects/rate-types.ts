@@ -38,7 +38,7 @@ export interface RateLimiter {
   /** Waits for permits (1). Throws `LockBusyError` as soon as they cannot be free within `wait`. */
   acquire(
     permits?: number | string,
-    options?: { wait?: Duration; signal?: AbortSignal },
+    options?: { wait?: Duration | undefined; signal?: AbortSignal | undefined },
   ): Promise<RateDecision>;
   /** Spends nothing, and reserves nothing. */
   peek(): Promise<RateRoom>;

@@ -1,5 +1,5 @@
 import { Wait } from "../acquire/wait.js";
-import { LockError } from "../core/errors.js";
+import { MessagesMissedError } from "../core/errors.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readSignal, refuse } from "../util/input.js";
@@ -8,18 +8,12 @@ import { sleep } from "../util/time.js";
 import { encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
 
-/** The message after the reader's last one is no longer kept. Read without `after` to go on from the oldest. */
-export class MessagesMissedError extends LockError {
-  protected static override readonly edgelockClass: string = "MessagesMissedError";
-  override readonly name = "MessagesMissedError";
-}
-
 export interface TopicOptions {
   /**
    * How many of the latest messages are kept, within 75 MB: 1 to a million. Default: as last published, or else
    * 1,000.
    */
-  retain?: number | string;
+  retain?: number | string | undefined;
 }
 
 export interface Message<T> {
@@ -31,11 +25,14 @@ export interface Topic<T> {
   /** Returns the message's id. */
   publish(value: T): Promise<string>;
   /** The next messages after that id, or else the oldest: up to `limit` (1,000), and fewer if they are large. */
-  read(options?: { after?: string | null | undefined; limit?: number | string }): Promise<Message<T>[]>;
+  read(options?: {
+    after?: string | null | undefined;
+    limit?: number | string | undefined;
+  }): Promise<Message<T>[]>;
   /** Polls for messages after that id, after `"now"`, or else from the oldest. It ends when `signal` aborts. */
   subscribe(options?: {
     after?: string | null | undefined;
-    signal?: AbortSignal;
+    signal?: AbortSignal | undefined;
   }): AsyncGenerator<Message<T>, void>;
 }
 

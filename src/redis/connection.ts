@@ -38,9 +38,24 @@ export function findCredentials(env?: object): { prefix: string; url: string; to
   }
 }
 
+/** Names what is wrong with a pair of variables of which something is there. */
+function refuseHalfPair(source: object | undefined, prefix: string): void {
+  const pair = [`${prefix}_URL`, `${prefix}_TOKEN`];
+  const missing = pair.find((name) => !variable(source, name));
+  if (!missing || pair.every((name) => !Object(source)[name])) return;
+  const problem =
+    typeof Object(source)[missing]?.get === "function"
+      ? "is a Secrets Store binding, which is read asynchronously. Make it a plain secret, or pass a client built with `await binding.get()`."
+      : `is not set to text, though ${pair.find((name) => name !== missing)} is there.`;
+  throw new InvalidArgumentError(missing, problem);
+}
+
 export function clientFromEnv(env: object | undefined): RedisClient {
   const found = findCredentials(env);
   if (found) return connect(found.prefix, found.url, found.token);
+  for (const source of [env, globalThis.process?.env]) {
+    for (const prefix of CREDENTIAL_PREFIXES) refuseHalfPair(source, prefix);
+  }
   throw new InvalidArgumentError(
     "redis",
     "is missing. Pass a client, or set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN " +

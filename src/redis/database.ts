@@ -1,4 +1,4 @@
-import { LockError } from "../core/errors.js";
+import { LockError, type RedisUnavailableError } from "../core/errors.js";
 import type { Emit, LockName } from "../core/events.js";
 import { isControlFlow } from "../core/platform.js";
 import { backoffMs } from "../util/backoff.js";
@@ -139,7 +139,7 @@ export class Database {
     }
   }
 
-  report({ name, space }: Pick<Call<unknown>, "name" | "space">, error: LockError): void {
+  report({ name, space }: Pick<Call<unknown>, "name" | "space">, error: RedisUnavailableError): void {
     this.#settings.emit({ type: "error", name, error }, space);
   }
 

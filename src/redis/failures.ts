@@ -3,9 +3,10 @@ import { RedisUnavailableError, type UnavailableReason } from "../core/errors.js
 // The client drops the HTTP status, so the text is all there is to go by.
 const LASTING_FAILURES: readonly (readonly [RegExp, UnavailableReason, string])[] = [
   [/WRONGPASS|NOAUTH|NOPERM|unauthorized/i, "auth", "Redis refused the token"],
-  [/requests? limit|quota|rate-limited|^OOM/, "quota", "The database is over its quota"],
+  [/requests? limit|quota|rate-limited|budget limit|^OOM/, "quota", "The database is over its quota"],
+  [/Invalid URL|parse URL/i, "refused", "The client's URL is wrong"],
   [/too many subrequests/i, "subrequests", "This invocation is out of subrequests"],
-  [/size exceeded|WRONGTYPE|user_script|edgelock cannot/, "refused", "Redis refused the command"],
+  [/(^|: )ERR |size exceeded|WRONGTYPE|user_script|edgelock cannot/, "refused", "Redis refused the command"],
 ];
 
 /** The client quotes whole requests and replies in its errors, with hold ids, values and even the token. */
@@ -38,3 +39,8 @@ export const isUnreachable = (error: unknown): boolean =>
 export const mayPass = (error: unknown): boolean =>
   error instanceof RedisUnavailableError &&
   (error.reason === "unreachable" || /OOM|capacity/.test(error.message));
+
+/** Whether a caller that has chosen to go on without Redis may do so. A wrong setting must never be hidden. */
+export const mayGoWithout = (error: unknown): boolean =>
+  error instanceof RedisUnavailableError &&
+  (error.getResponse !== undefined || error.reason === "quota" || error.reason === "subrequests");

@@ -12,28 +12,32 @@ export function deferred<T>(): { promise: Promise<T>; resolve: (value: T) => voi
 }
 
 /** Node.js warns of a leak at a signal's eleventh listener, so all that wait on one signal share a listener. */
-const waitersOn = new WeakMap<AbortSignal, Set<() => void>>();
+const waitersOn = new WeakMap<AbortSignal, { waiters: Set<() => void>; wakeAll(): void }>();
 
-function wakeWaiters(this: AbortSignal): void {
-  for (const wake of waitersOn.get(this) ?? []) wake();
+function listenerOf(signal: AbortSignal): { waiters: Set<() => void>; wakeAll(): void } {
+  const waiters = new Set<() => void>();
+  // Not by the listener's `this`, which Workers set only from the compatibility date 2025-08-01.
+  const wakeAll = (): void => waiters.forEach((wake) => void wake());
+  waitersOn.set(signal, { waiters, wakeAll });
+  return { waiters, wakeAll };
 }
 
 /** Settles with `work`, unless `signal` aborts first. It leaves no listener behind. */
 export async function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   if (!signal) return work;
-  const waiters = waitersOn.get(signal) ?? new Set();
+  const { waiters, wakeAll } = waitersOn.get(signal) ?? listenerOf(signal);
   let wake: () => void = ignore;
   const aborted = new Promise<never>((_, reject) => {
     wake = () => reject(signal.reason);
   });
   if (signal.aborted) wake();
-  waitersOn.set(signal, waiters.add(wake));
-  signal.addEventListener("abort", wakeWaiters);
+  waiters.add(wake);
+  signal.addEventListener("abort", wakeAll);
   try {
     return await Promise.race([work, aborted]);
   } finally {
     waiters.delete(wake);
-    if (waiters.size === 0) signal.removeEventListener("abort", wakeWaiters);
+    if (waiters.size === 0) signal.removeEventListener("abort", wakeAll);
   }
 }
 

@@ -101,7 +101,7 @@ test.each([
 
 test("a passing 5xx is retried, whatever the lock is called", async () => {
   const { site, locks } = await setUp();
-  site.harm("acquire", answer(500, { error: "ERR internal" }), 2);
+  site.harm("acquire", answer(500, { error: "Internal Server Error" }), 2);
   expect(await locks.withLock("quota NOSCRIPT WRONGPASS", () => "ran")).toBe("ran");
 });
 
