@@ -7,6 +7,7 @@ import { type App, serve } from "./operation.js";
 import { collectionOperations } from "./operations/collections.js";
 import { guardOperations } from "./operations/guards.js";
 import { inspectionOperations } from "./operations/inspection.js";
+import { inventoryOperations } from "./operations/inventory.js";
 import { lockOperations } from "./operations/locks.js";
 import { numberOperations } from "./operations/numbers.js";
 
@@ -16,6 +17,7 @@ const OPERATIONS = [
   guardOperations,
   numberOperations,
   collectionOperations,
+  inventoryOperations,
 ];
 
 const health = createRoute({

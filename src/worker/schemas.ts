@@ -33,6 +33,16 @@ export const Names = z.union([z.string(), z.array(z.string())], {
   error: "must be a string, or a list of strings",
 });
 
+export const Key = z
+  .union([z.string(), z.array(z.union([z.string(), z.number(), z.boolean()]))], {
+    error: "must be text, or a list of strings, numbers and booleans",
+  })
+  .describe("Text, or a list of parts for a key that holds free text.");
+
+export const Id = z.union([...Key.options, z.int()], {
+  error: "must be text, a whole number, or a list of parts",
+});
+
 /** Room for the largest value, even from a client that escapes all that is not ASCII. */
 export const VALUE_BODY_KIB = 4096;
 

@@ -3,23 +3,28 @@ import { find } from "../../guards/records.js";
 import { tryEncodeValue } from "../../util/values.js";
 import * as byHandle from "../calls/guards.js";
 import { type Operation, operation } from "../operation.js";
-import { duration, readCappedWait, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
+import {
+  duration,
+  Id,
+  Key,
+  readCappedWait,
+  Standing,
+  Token,
+  VALUE_BODY_KIB,
+  Value,
+  wait,
+  wholeNumber,
+} from "../schemas.js";
 
 const claim = z
   .string()
   .describe("The secret that stands for a claim. `checkpoint` and `heartbeat` take it too.");
 
-const Key = z
-  .union([z.string(), z.array(z.union([z.string(), z.number(), z.boolean()]))], {
-    error: "must be text, or a list of strings, numbers and booleans",
-  })
-  .describe("Text, or a list of parts for a key that holds free text.");
-
 const Located = z.strictObject({
-  key: Key.or(z.int()),
+  key: Id,
   kind: z.enum(["once", "singleFlight", "webhook", "request"]).describe("The default is `once`.").optional(),
   name: z.string().describe("A webhook guard's name, or an idempotency guard's if it has one.").optional(),
-  scope: Key.or(z.int()).describe("For `request`: what the guard's `scope` gave.").optional(),
+  scope: Id.describe("For `request`: what the guard's `scope` gave.").optional(),
 });
 
 export const guardOperations: Operation[] = [
@@ -111,7 +116,12 @@ export const guardOperations: Operation[] = [
         heldMs: z.int(),
         name: z.string().describe("The claim's name, as `locks/force-release` takes it."),
       }),
-      z.object({ status: z.literal("done"), remainingMs: z.int(), value: Value.optional() }),
+      z.object({
+        status: z.literal("done"),
+        token: Token.optional(),
+        remainingMs: z.int(),
+        value: Value.optional(),
+      }),
     ]),
     async run({ key, ...which }, { locks, role }) {
       const peeked = await locks.peek(key, which);
@@ -125,7 +135,9 @@ export const guardOperations: Operation[] = [
   operation({
     path: "/v1/guards/forget",
     summary: "Remove a finished record, so that the work can run again",
-    body: Located,
+    body: Located.extend({
+      token: wholeNumber("Only the record that `peek` showed with this token.").optional(),
+    }),
     reply: z.object({ forgotten: z.boolean().describe("False if there is none, or the work is running.") }),
     role: "admin",
     run: async ({ key, ...which }, { locks }) => ({ forgotten: await locks.forget(key, which) }),
