@@ -21,7 +21,7 @@ local noted = note.read(lock)
 if own[1].since < noted.retries_until then
   noted.failed_token, noted.retries_until = ARGS.token, 0
 else
-  noted.retries_until = clock.now + results.LEAST_LIFE_MS
+  noted.retries_until = math.max(clock.now + results.LEAST_LIFE_MS, lock.awaited_until)
 end
 note.write(lock, noted)
 lock.holders = {}

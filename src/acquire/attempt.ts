@@ -131,9 +131,9 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   }
 
   function poll(asked: Poll): Promise<{ value: Won | Outcome } | Pause> {
-    // Between the first poll and the last, the wait itself does the retrying.
+    // After the first poll, the wait itself does the retrying. Only a last poll that meets a new failure retries.
     const once = wasAnswered() &&
-      !asked.isLast &&
+      (!asked.isLast || failingSinceMs !== undefined) &&
       !seeking.failsFast && { tries: 1, isQuiet: failingSinceMs !== undefined };
     const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, { ...asked, ...once });
     const answer =

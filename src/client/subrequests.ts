@@ -9,7 +9,7 @@ import { readInteger } from "../util/input.js";
 export const FREE_PLAN_SUBREQUESTS = 50;
 
 /** The most that a wait takes, of which the first half come as promptly as if there were no limit. */
-const WAIT_SHARE = 0.56;
+const WAIT_SHARE = 0.5;
 /** Kept for the last word, which is the release or the record, and for its retries. */
 const LAST_WORD_SHARE = 0.2;
 /** For recording a batch's finished items on the way. */

@@ -18,7 +18,7 @@ export async function withdraw(
   step: Withdrawal = (key, options) => store.abandon(key, options),
 ): Promise<void> {
   const hasFailed = (options: CallOptions): Promise<boolean> => step(key, options).then(() => false, mayPass);
-  if (!(await hasFailed({ timeouts: 1 }))) return;
+  if (!(await hasFailed({ tries: 1 }))) return;
   const retry = (): Promise<boolean> => hasFailed({ tries: 1, isQuiet: true });
   keepAlive(retryInBackground(retry, { tries: BACKGROUND_TRIES, isDispensable: true }), waitUntil);
 }

@@ -17,11 +17,18 @@ interface Requester {
   request(request: {
     body: string[];
     path: string[];
-    signal: () => AbortSignal;
+    signal: AbortSignal;
   }): Promise<{ result?: unknown; error?: string }>;
 }
 
 function assertUsable(client: RedisClient, requester: Requester | undefined): void {
+  // `subscribe` came in the same version as a signal for each request.
+  if (requester?.retry && typeof Reflect.get(client, "subscribe") !== "function") {
+    throw new InvalidArgumentError(
+      "redis",
+      "is too old. It needs @upstash/redis 1.34.5 or later, which @vercel/kv 3 can use.",
+    );
+  }
   if (typeof client.exec !== "function")
     refuse("redis", "an @upstash/redis client, or a list of them", client);
   if (requester?.hasCredentials !== false) return;
@@ -43,7 +50,9 @@ export function execOf(client: RedisClient): Exec {
     const follow = (): void => request.abort(own?.reason);
     own?.addEventListener("abort", follow);
     try {
-      const { result, error } = await once.request({ body: command, path: [], signal: () => request.signal });
+      const { result, error } = await once.request({ body: command, path: [], signal: request.signal });
+      // Some versions answer an aborted request with a made-up result.
+      request.signal.throwIfAborted();
       if (error) throw new Error(error);
       return result;
     } finally {

@@ -111,7 +111,7 @@ test("a quorum's gate that missed a release does not keep its waiters out", asyn
   expect(sites[0].requests.length - before, "requests to a database that stays down").toBeLessThanOrEqual(3);
 });
 
-test("a first try against a dead Redis fails fast, in 6 subrequests even with a client that retries", async () => {
+test("a first try against a dead Redis fails fast, in 4 subrequests even with a client that retries", async () => {
   const clock = useClock();
   const fetch = vi.fn(loseRequest);
   vi.stubGlobal("fetch", fetch);
@@ -119,9 +119,9 @@ test("a first try against a dead Redis fails fast, in 6 subrequests even with a 
   const locks = createLocks({ redis: new Redis({ url: "http://127.0.0.1:1", token: "token" }) });
   expect(await failure(locks.acquire("a"))).toMatchObject(UNAVAILABLE);
   expect(clock.now()).toBeLessThan(500);
-  expect(fetch).toHaveBeenCalledTimes(6);
+  expect(fetch).toHaveBeenCalledTimes(4);
   await sleep(60_000);
-  expect(fetch, "with the withdrawal's retries").toHaveBeenCalledTimes(10);
+  expect(fetch, "with the withdrawal's retries").toHaveBeenCalledTimes(8);
 });
 
 test("a release that a full database refuses is tried again", async () => {

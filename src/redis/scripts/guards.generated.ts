@@ -33,9 +33,9 @@ export const endDebounce: Script<{ id: string; token: number; hasFinished: boole
 
 export const failLoad: Script<{ id: string; token: number }> = {
   args: ["id","token"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nif not own then\nreturn hold.reply_released(own, ARGS.token)\nend\nlocal noted = note.read(lock)\nif own[1].since < noted.retries_until then\nnoted.failed_token, noted.retries_until = ARGS.token, 0\nelse\nnoted.retries_until = clock.now + results.LEAST_LIFE_MS\nend\nnote.write(lock, noted)\nlock.holders = {}\nhold.finish(\"released\")\nhold.save_even_if_full()\nreturn hold.reply_released(own, ARGS.token)\n"],
-  sha: "1806fdd3d9c21e7278800ca6d758d5ca4ee35fa5",
-  keyLockingSha: "2b6f9c530704d201cc5a796b6a0ea9ed7dbfb86d",
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, include.note, include.results, "hold.load()\nlocal lock, own = hold.locks[1], hold.own(ARGS.token)\nif not own then\nreturn hold.reply_released(own, ARGS.token)\nend\nlocal noted = note.read(lock)\nif own[1].since < noted.retries_until then\nnoted.failed_token, noted.retries_until = ARGS.token, 0\nelse\nnoted.retries_until = math.max(clock.now + results.LEAST_LIFE_MS, lock.awaited_until)\nend\nnote.write(lock, noted)\nlock.holders = {}\nhold.finish(\"released\")\nhold.save_even_if_full()\nreturn hold.reply_released(own, ARGS.token)\n"],
+  sha: "20bb0d4839222d616fdac04aa238d06acefb0461",
+  keyLockingSha: "d8ea7466aba7c9d0c66d50faaee5eb7a6481cead",
 };
 
 export const forget: Script<{ id: string; token: number }> = {
