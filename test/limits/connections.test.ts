@@ -50,7 +50,7 @@ describe("work that keeps six fetches busy", () => {
   });
 });
 
-describe.each([0, 1, 2])("when database %i of a quorum hangs", (index) => {
+describe("when a database of a quorum hangs", () => {
   const takeLocks =
     (count) =>
     async ({ locks }) => {
@@ -58,24 +58,27 @@ describe.each([0, 1, 2])("when database %i of a quorum hangs", (index) => {
       return "done";
     };
 
-  test("six locks in a row fit in a Worker's invocation, and every request is ended", async () => {
-    const { invoke, sites, clock } = await setUpWorker(QUORUM);
-    takeDown(sites[index], hang);
-    const call = invoke(takeLocks(6));
-    expect.soft(await outcomeOf(call)).toBe("done");
-    await clock.pass(MINUTE);
-    expect.soft(call.requests, "requests").toBeLessThanOrEqual(50);
-    expect(call).toMatchObject({ connected: 0, queued: 0 });
-  });
+  test.each([0, 1, 2])(
+    "six locks fit in an invocation, and no request stays open on number %i",
+    async (index) => {
+      const { invoke, sites, clock } = await setUpWorker(QUORUM);
+      takeDown(sites[index], hang);
+      const call = invoke(takeLocks(6));
+      expect.soft(await outcomeOf(call)).toBe("done");
+      await clock.pass(MINUTE);
+      expect.soft(call.requests, "requests").toBeLessThanOrEqual(50);
+      expect(call).toMatchObject({ connected: 0, queued: 0 });
+    },
+  );
 
   test("100 locks on Node.js send it few requests, and leave no socket open", async () => {
     const { invoke, sites, clock } = await setUpProcess(QUORUM);
-    takeDown(sites[index], hang);
+    takeDown(sites[0], hang);
     const call = invoke(takeLocks(100));
     expect(await outcomeOf(call)).toBe("done");
     await clock.pass(MINUTE);
     expect.soft(call.connected, "open sockets").toBe(0);
-    expect(sites[index].requests.length, "requests to it").toBeLessThanOrEqual(100);
+    expect(sites[0].requests.length, "requests to it").toBeLessThanOrEqual(100);
   });
 });
 

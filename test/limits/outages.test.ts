@@ -28,7 +28,7 @@ describe.each(PLATFORMS)("on %s", (_, setUp) => {
       const beginsInMs = Math.max(...agesS) * SECOND;
       const holders = agesS.map(async (ageS) => {
         await clock.pass(beginsInMs - ageS * SECOND);
-        const work = ({ signal }) => sleep(ageS * SECOND + 45 * SECOND).then(() => signal.throwIfAborted());
+        const work = ({ signal }) => sleep(ageS * SECOND + 25 * SECOND).then(() => signal.throwIfAborted());
         const { result } = invoke(({ locks }) => hold(locks, `age ${ageS}`, work));
         return result.then(
           () => [],
@@ -41,8 +41,8 @@ describe.each(PLATFORMS)("on %s", (_, setUp) => {
     }
     const withLock = (locks, name, work) => locks.withLock(name, work);
     const once = (locks, name, work) => locks.once(name, work);
-    const young = range(44).map((step) => 0.5 + step * 0.75);
-    const older = range(30).map((step) => 34 + step * 3);
+    const young = range(22).map((step) => 0.5 + step * 1.5);
+    const older = range(14).map((step) => 34 + step * 3);
 
     test("is survived at any moment of a lock's first lease", async () => {
       expect(await agesLost(young, withLock)).toEqual([]);

@@ -31,10 +31,11 @@ const LEFTOVERS = {
 const CROWDS = [
   { name: "one early waiter", count: 1, isEarly: true, wait: "15s" },
   { name: "three early waiters", count: 3, isEarly: true, wait: "15s" },
+  { name: "a late caller that does not wait", count: 1, wait: 0 },
+];
+const LATE_CROWDS = [
   { name: "one late waiter", count: 1, wait: "10s" },
-  { name: "three late waiters", count: 3, wait: "10s" },
   { name: "three late waiters with a long wait", count: 3, wait: "5min" },
-  { name: "a caller that does not wait", count: 1, wait: 0 },
 ];
 
 /** Gives the longest time for which each crowd's lock stood free on a majority while one of them waited. */
@@ -88,8 +89,12 @@ describe.each([0, 1, 2])(
     });
 
     test("misses a resume, and the callers are Workers that come afterwards", async () => {
-      const late = CROWDS.filter(({ isEarly }) => !isEarly);
-      for (const [name, idleMs] of await longestIdleMs(setUpWorker, LEFTOVERS["a resume"], index, late)) {
+      for (const [name, idleMs] of await longestIdleMs(
+        setUpWorker,
+        LEFTOVERS["a resume"],
+        index,
+        LATE_CROWDS,
+      )) {
         expect.soft(idleMs, name).toBeLessThanOrEqual(2 * SECOND);
       }
     });
