@@ -30,7 +30,7 @@ export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";
 export type { OnceEachOptions, OnceEachResult } from "./guards/once-each.js";
 export type { GuardOptions } from "./guards/options.js";
-export type { Peeked, PeekOptions, RecordKey, Which } from "./guards/records.js";
+export type { ForgetOptions, Peeked, PeekOptions, RecordKey, Which } from "./guards/records.js";
 export type { SingleFlightOptions } from "./guards/single-flight.js";
 export { type RemoteHeartbeatOptions, remoteHeartbeat } from "./heartbeat/remote.js";
 export { timerHeartbeat } from "./heartbeat/timer.js";

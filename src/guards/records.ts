@@ -8,7 +8,7 @@ import { unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import { callFor } from "../store/wire.js";
 import { newId } from "../util/ids.js";
-import { readOptions, refuse } from "../util/input.js";
+import { readInteger, readOptions, refuse } from "../util/input.js";
 import {
   type GuardKey,
   idAsKey,
@@ -35,11 +35,16 @@ export interface PeekOptions extends Which {
   codec?: Codec | undefined;
 }
 
+export interface ForgetOptions extends Which {
+  /** As `peek` showed it. Only that record is removed, and not one that a later run has left. */
+  token?: number | string | undefined;
+}
+
 export type Peeked<T = unknown> =
   | { status: "absent" }
   | { status: "running"; token: number; label: string; heldMs: number; remainingMs: number }
   /** `value` is absent if none is stored. An HTTP guard's is `{ status, headers, body }`, with the body in base64. */
-  | { status: "done"; remainingMs: number; value?: T };
+  | { status: "done"; token: number; remainingMs: number; value?: T };
 
 /** A webhook's id may be a number. */
 export type RecordKey = GuardKey | number | bigint;
@@ -71,22 +76,22 @@ function read<T>(
   { store, codec }: Client,
   { space, name }: Found,
   { withValue = false, takesStale = false },
-): Promise<[Peeked<T>, token?: number]> {
+): Promise<Peeked<T>> {
   const db = store.database("peek");
   const keys = [db.keys.of(space, name), db.keys.of(space, name, "result")];
-  return db.run<[Peeked<T>, number?], { withValue: boolean; takesStale: boolean }>(
+  return db.run<Peeked<T>, { withValue: boolean; takesStale: boolean }>(
     scripts.peek,
     { name: [], space, keys, args: { withValue, takesStale } },
     {
-      absent: () => [{ status: "absent" }],
+      absent: () => ({ status: "absent" }),
       running(reply) {
         const times = { token: reply.integer(), heldMs: reply.integer(), remainingMs: reply.integer() };
-        return [{ status: "running", ...times, label: unescapeText(reply.text()) }];
+        return { status: "running", ...times, label: unescapeText(reply.text()) };
       },
       done(reply) {
         const [token, remainingMs] = [reply.integer(), reply.integer()];
         const kept = keptIn<T>({ payload: reply.text(), extra: reply.text() }, codec);
-        return [{ status: "done", remainingMs, ...(kept && "value" in kept && kept) }, token];
+        return { status: "done", token, remainingMs, ...(kept && "value" in kept && kept) };
       },
     },
   );
@@ -95,22 +100,24 @@ function read<T>(
 export async function peek<T>(client: Client, key: RecordKey, options?: PeekOptions): Promise<Peeked<T>> {
   const { codec = client.codec, ...which } = readOptions(options, ["kind", "name", "scope", "codec"]);
   const reader = { ...client, codec: readCodec(codec) };
-  return (await read<T>(reader, await find(key, which), { withValue: true }))[0];
+  return read<T>(reader, await find(key, which), { withValue: true });
 }
 
 /** A cached value that is fresh or within its `staleFor`, and has not been invalidated. */
 export async function lastValueOf<T>(client: Client, name: string): Promise<{ value: T } | undefined> {
-  const [seen] = await read<T>(client, { space: client.space, name }, { withValue: true, takesStale: true });
+  const seen = await read<T>(client, { space: client.space, name }, { withValue: true, takesStale: true });
   return "value" in seen ? { value: seen.value as T } : undefined;
 }
 
 /** It names the run that it has seen, so that no copy of its request can remove a newer one. */
-export async function forget(client: Client, key: RecordKey, which?: Which): Promise<boolean> {
+export async function forget(client: Client, key: RecordKey, options?: ForgetOptions): Promise<boolean> {
+  const { token: given, ...which } = readOptions(options, ["kind", "name", "scope", "token"]);
+  const wanted = given === undefined ? undefined : readInteger("token", given, 1);
   const db = client.store.database("forget");
   const found = await find(key, which);
-  const [, token] = await read(client, found, {});
-  if (token === undefined) return false;
-  const call = callFor(db, { ...found, id: newId(), token }, {}, "result");
+  const seen = await read(client, found, {});
+  if (seen.status !== "done" || seen.token !== (wanted ?? seen.token)) return false;
+  const call = callFor(db, { ...found, id: newId(), token: seen.token }, {}, "result");
   return db.run(scripts.forget, { ...call, name: [] }, { dropped: () => true, nothing: () => false });
 }
 

@@ -12,13 +12,13 @@ import type { GuardKey } from "../guards/keys.js";
 import { type OnceOptions, type OnceResult, once } from "../guards/once.js";
 import { type OnceEachOptions, type OnceEachResult, onceEach } from "../guards/once-each.js";
 import {
+  type ForgetOptions,
   forget,
   invalidate,
   type Peeked,
   type PeekOptions,
   peek,
   type RecordKey,
-  type Which,
 } from "../guards/records.js";
 import { type SingleFlightOptions, singleFlight } from "../guards/single-flight.js";
 import type { Lease, Work } from "../lease/types.js";
@@ -106,8 +106,8 @@ export interface Locks {
    * const { status } = await locks.peek("evt_1", { kind: "webhook", name: "stripe" });
    */
   peek<T = unknown>(key: RecordKey, which?: PeekOptions): Promise<Peeked<T>>;
-  /** Removes a finished record, so that the work can run again. `false` if there is none, or the work is running. */
-  forget(key: RecordKey, which?: Which): Promise<boolean>;
+  /** Removes a finished record, so that the work can run again. `false` if there is none, it has another `token`, or the work is running. */
+  forget(key: RecordKey, which?: ForgetOptions): Promise<boolean>;
 }
 
 const CLIENT = sharedKey("client");

@@ -57,7 +57,12 @@ describe.each(GUARDS)("$which", ({ which, value, run }) => {
     expect(site.events.map((event) => [event.type, event.kind])).toEqual(
       ["acquired", "released", "replayed"].map((type) => [type, kind]),
     );
-    expect(await locks.peek("42", which)).toEqual({ status: "done", value, remainingMs: expect.any(Number) });
+    expect(await locks.peek("42", which)).toEqual({
+      status: "done",
+      token: seen.token,
+      value,
+      remainingMs: expect.any(Number),
+    });
     expect(await locks.forget("42", which)).toBe(true);
     let runs = 0;
     await run(locks, () => String(++runs));
@@ -103,6 +108,19 @@ test.each([loseRequest, loseReply])(
     expect(await locks.peek("k")).toMatchObject({ value: "new" });
   },
 );
+
+test("forget with a token removes only the record that peek showed", async () => {
+  const { locks } = await setUpSimulated();
+  await locks.once("k", () => "old");
+  const old = await locks.peek("k");
+  await locks.forget("k");
+  await locks.once("k", () => "new");
+  expect(await locks.forget("k", { token: old.token })).toBe(false);
+  const { token, value } = await locks.peek("k");
+  expect(value).toBe("new");
+  expect(await failure(locks.forget("k", { token: null }))).toMatchObject(invalid("token"));
+  expect(await locks.forget("k", { token: String(token) })).toBe(true);
+});
 
 test("a late copy of a run's record does not undo forget", async () => {
   const { site, locks } = await setUpSimulated();

@@ -115,7 +115,11 @@ test("only the admin key is shown a stored HTTP response", async () => {
   );
   await guarded(new Request("https://shop.example/", { method: "POST" }));
   const which = { key: 7, kind: "webhook", name: "w" };
-  expect(await api.ok("guards/peek", which)).toEqual({ status: "done", remainingMs: expect.any(Number) });
+  expect(await api.ok("guards/peek", which)).toEqual({
+    status: "done",
+    token: expect.any(Number),
+    remainingMs: expect.any(Number),
+  });
   expect(await api.ok("guards/peek", which, { key: ADMIN_KEY })).toMatchObject({
     value: { body: btoa("private") },
   });
