@@ -5,10 +5,12 @@
 -- ARGS     token: number
 --          number: number        rises with each write under the token
 --          known_expiry: number  of the lease, when the write was made
+--          grace_ms: number      how much longer the number is kept, for a caller that knows no expiry
 --          deletes: flag
 --          value: text
 --          ttl_ms: number        0 for none
--- Replies  written, also if this write or a later one had landed before
+-- Replies  written, also for a repeat
+--          overtaken, if the number has been used or passed, and the key holds something else
 --          read-only
 --          lost <reason>
 local clock = require("include.clock")
@@ -19,7 +21,8 @@ local text = require("include.text")
 local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]
 
 if tonumber(hold.load(1, 1) or "0") >= ARGS.number then
-  return "written"
+  local is_as_asked = redis.call("MGET", key)[1] == (not ARGS.deletes and ARGS.value)
+  return is_as_asked and "written" or "overtaken"
 end
 local own = hold.own(ARGS.token)
 -- By this time the number of a later write may have expired.
@@ -36,6 +39,6 @@ elseif ARGS.ttl_ms > 0 then
 else
   redis.call("SET", key, ARGS.value)
 end
-local life = own[1].expiry + receipts.LIFE_MS - clock.now
+local life = own[1].expiry + receipts.LIFE_MS + ARGS.grace_ms - clock.now
 redis.call("SET", number_key, text.number(ARGS.number), "PX", text.number(life))
 return "written"

@@ -8,7 +8,7 @@ import * as scripts from "../redis/scripts/data.generated.js";
 import type { Hold } from "../store/hold.js";
 import { isInDoubt } from "../store/lock-store.js";
 import { namesOf } from "../store/spec.js";
-import { lost } from "../store/wire.js";
+import { lossFrom } from "../store/wire.js";
 import { now } from "../util/time.js";
 import { onceIsRunning, readStored, transactionCall } from "./wire.js";
 
@@ -27,9 +27,14 @@ const RECEIPT_TRUSTED_MS = 55_000;
 export class Commit {
   readonly #client: Client;
   readonly #hold: Hold;
+  readonly #grantedAt: number;
   #verdict: Verdict | undefined;
+  /** Whether another process may have sent this commit so long ago that its receipt has gone. */
+  #mayBeForgotten = false;
 
-  constructor(client: Client, hold: Hold) {
+  /** `grantedAt`, by Redis's clock, is for a hold that is carried, and whose earlier commits cannot be seen here. */
+  constructor(client: Client, hold: Hold, grantedAt = Infinity) {
+    this.#grantedAt = grantedAt;
     this.#client = client;
     this.#hold = hold;
   }
@@ -47,10 +52,11 @@ export class Commit {
       };
       try {
         this.#verdict = await this.#send(writes, { ...options, onFailure });
-        return this.#verdict.heldMs ?? 0;
+        return this.#verdict.heldMs;
       } catch (error) {
         const isLoss = error instanceof LeaseLostError;
-        const isUnknown = isLoss ? now() - sentAt > RECEIPT_TRUSTED_MS && mayHaveLanded : mayHaveLanded;
+        const isPastReceipt = now() - sentAt > RECEIPT_TRUSTED_MS;
+        const isUnknown = this.#mayBeForgotten || (mayHaveLanded && (!isLoss || isPastReceipt));
         this.#verdict = { error: isUnknown ? new CommitUnknownError(error) : error };
         if (isLoss || isUnknown) throw error;
         return release(options);
@@ -75,7 +81,12 @@ export class Commit {
       conflict: (reply) => ({ error: new ConflictError(namesOf(args.name)[reply.integer() - 1]) }),
       stored: (reply) => ({ earlier: readStored(reply) }),
       running: (reply) => ({ error: onceIsRunning(reply, once?.name) }),
-      lost,
+      lost: (reply) => {
+        const loss = lossFrom(reply);
+        const hasRunOut = loss.reason === "lapsed" || loss.reason === "taken";
+        this.#mayBeForgotten = hasRunOut && reply.integer() - this.#grantedAt > RECEIPT_TRUSTED_MS;
+        throw loss;
+      },
     });
   }
 }

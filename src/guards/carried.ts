@@ -12,7 +12,9 @@ export function carriedLease(
   argument?: string,
 ): ActiveLease {
   const hold = fromHandle(kind, handle, argument);
-  return new ActiveLease(kind === CLAIM ? guardClient(client, hold.space as GuardSpace) : client, { hold });
+  return new ActiveLease(kind.name === CLAIM.name ? guardClient(client, hold.space as GuardSpace) : client, {
+    hold,
+  });
 }
 
 /** For the calls that keep a hold alive, whether it is a lock's or a guard's. */

@@ -2,13 +2,14 @@ import { type Answer, waitForGrant } from "../acquire/attempt.js";
 import type { Client } from "../client/client.js";
 import { LoadFailedError, LockBusyError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
+import type { Completion } from "../lease/last-step.js";
 import { lentLeaseOf } from "../lease/lease.js";
 import { keep, run } from "../lease/run.js";
 import { ran } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
-import type { Grant } from "../store/hold.js";
+import type { Grant, Hold } from "../store/hold.js";
 import { describeName } from "../store/spec.js";
 import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
 import { type Duration, readDuration, readFunction, readOptions } from "../util/input.js";
@@ -30,13 +31,18 @@ export type DebounceResult<T> =
   /** A run that began after this call has finished. */
   | { status: "superseded" };
 
-/** `request.waitMs` bounds only the wait for quiet. A run under way is waited for as long as it can last. */
-function waitForQuiet(client: Client, request: ClaimRequest, quietMs: number): Promise<Grant | undefined> {
+/** `request.waitMs` bounds only the wait for quiet. A run under way is by default waited for as long as it can last. */
+export function waitForQuiet(
+  client: Client,
+  request: ClaimRequest,
+  quietMs: number,
+  longestMs = request.waitMs + request.maxHoldMs + request.spec.ttlMs,
+): Promise<Grant | undefined> {
   const db = client.store.database("debounce");
-  const { spec, label, waitMs, maxHoldMs } = request;
+  const { spec, label, waitMs } = request;
   return waitForGrant<undefined>(
     client,
-    { ...request, waitMs: waitMs + maxHoldMs + spec.ttlMs },
+    { ...request, waitMs: longestMs },
     {
       canStartOver: true,
       async ask(attempt, poll) {
@@ -75,6 +81,12 @@ function waitForQuiet(client: Client, request: ClaimRequest, quietMs: number): P
   );
 }
 
+export function endOfDebounce({ store }: Client, hold: Hold, hasFinished: boolean): Completion {
+  const db = store.database("debounce");
+  return (options) =>
+    db.run(scripts.endDebounce, callFor(db, { ...hold, hasFinished }, options), releaseReaders);
+}
+
 export async function debounce<T>(
   client: Client,
   key: GuardKey,
@@ -86,7 +98,6 @@ export async function debounce<T>(
   const quietMs = readDuration("quietFor", quietFor, ["1ms", "1h"]);
   if (options.wait === undefined) request.waitMs = quietMs + client.defaults.waitMs;
   readFunction("fn", fn);
-  const db = client.store.database("debounce");
 
   async function runIfLast(): Promise<DebounceResult<T>> {
     const grant = await waitForQuiet(client, request, quietMs);
@@ -94,14 +105,7 @@ export async function debounce<T>(
     const covered = await keep(client, grant, request);
     const value = await run(covered, {
       work: () => fn(lentLeaseOf(covered, request.spec.name)),
-      finish:
-        ({ failure }) =>
-        (options) =>
-          db.run(
-            scripts.endDebounce,
-            callFor(db, { ...grant.hold, hasFinished: !failure }, options),
-            releaseReaders,
-          ),
+      finish: ({ failure }) => endOfDebounce(client, grant.hold, !failure),
     });
     return ran(value);
   }

@@ -1,5 +1,7 @@
 /** SCAN goes as a plain command: in a script it would lock a whole Upstash database. */
 import { newId } from "../util/ids.js";
+import { refuse } from "../util/input.js";
+import type { Command } from "./connection.js";
 import type { Database } from "./database.js";
 
 export interface ScanPage {
@@ -40,5 +42,9 @@ export function scanKeys(
     return { cursor: next === "0" ? undefined : next, keys };
   }
 
-  return db.query(() => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", String(count)], space, read);
+  const command = (): Command => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", String(count)];
+  return db.query(command, space, read).catch((error) => {
+    if (!/invalid cursor/i.test(String(error))) throw error;
+    return refuse("cursor", "the cursor of an earlier page", cursor);
+  });
 }

@@ -3,7 +3,7 @@ import { base64ToString, stringToBase64 } from "uint8array-extras";
 import { InvalidArgumentError } from "../core/errors.js";
 import { readInteger } from "../util/input.js";
 import type { Hold } from "./hold.js";
-import { readSpec } from "./spec.js";
+import { namesOf, readSpec } from "./spec.js";
 
 export interface HandleKind {
   name: string;
@@ -29,15 +29,17 @@ function decode(kind: HandleKind, handle: string): Hold | undefined {
   if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !kind.spaces.includes(space)) return undefined;
   const sharing = limit ? { limit, permits } : { mode };
   const spec = readSpec(space, name, { ...sharing, ttl, hasDefaultTtl: hasDefaultTtl === true });
+  // A guard's scripts find their keys by position, and its claim has one name.
+  if (space !== "lock" && namesOf(spec.name).length > 1) return undefined;
   const wait = typeof waitedMs === "number" && { waitedMs: readInteger("waitedMs", waitedMs, 0) };
   return { ...spec, ...wait, id, token: readInteger("token", token, 1) };
 }
 
-/** A handle comes from outside, so each field is checked like any other input. */
-export function fromHandle(kind: HandleKind, handle: string, argument = kind.name): Hold {
+/** A handle comes from outside, so `read` checks each field like any other input. */
+export function readHandle<T>(kind: HandleKind, argument: string, read: () => T | undefined): T {
   try {
-    const hold = decode(kind, handle);
-    if (hold) return hold;
+    const contents = read();
+    if (contents) return contents;
   } catch {
     // The details would quote the handle, which is a secret.
   }
@@ -46,3 +48,6 @@ export function fromHandle(kind: HandleKind, handle: string, argument = kind.nam
     `is not a ${kind.name} that edgelock issued. Pass the whole string, unchanged.`,
   );
 }
+
+export const fromHandle = (kind: HandleKind, handle: string, argument = kind.name): Hold =>
+  readHandle(kind, argument, () => decode(kind, handle));

@@ -32,7 +32,8 @@ const notFoundIfMounted: MiddlewareHandler = async (c, next) => {
 };
 
 /**
- * The HTTP API and the console, as a Hono app. It reads its keys and its database from each request's bindings.
+ * The HTTP API and the console, as a Hono app. It reads its keys and its database from each request's bindings, or
+ * on Node.js from `process.env`.
  *
  * @example
  * export default new Hono().route("/ops", createApp()); // or: export default createApp()

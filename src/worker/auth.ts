@@ -2,7 +2,7 @@ import type { MiddlewareHandler } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { problem } from "../core/problem.js";
 import { variable } from "../util/variables.js";
-import type { Env } from "./env.js";
+import { type Env, settingsIn } from "./env.js";
 
 export type Role = "api" | "admin";
 
@@ -28,7 +28,7 @@ export const requireRole =
   (needed: Role): MiddlewareHandler<Served> =>
   async (c, next) => {
     const [, key = ""] = /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "") ?? [];
-    const admission = await admit(key, needed, c.env);
+    const admission = await admit(key, needed, settingsIn(c.env));
     if ("role" in admission) {
       c.set("edgelockRole", admission.role);
       return next();

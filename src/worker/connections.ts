@@ -5,7 +5,7 @@ import type { LockEvent } from "../core/events.js";
 import { type RedisMetrics, redisMetrics } from "../metrics/index.js";
 import { CREDENTIAL_PREFIXES } from "../redis/connection.js";
 import { variable } from "../util/variables.js";
-import type { Env } from "./env.js";
+import { type Env, settingsIn } from "./env.js";
 
 const KEPT_FOR_METRICS = 4;
 
@@ -20,14 +20,16 @@ export class Clients {
   // Kept between requests, so that errors counted while Redis is down are written once it is back.
   readonly #metrics = new Map<string, RedisMetrics>();
 
-  metricsFor(env: Env): RedisMetrics {
+  metricsFor(bindings: Env): RedisMetrics {
+    const env = settingsIn(bindings);
     const destination = destinationOf(env);
     const metrics = this.#metrics.get(destination) ?? redisMetrics(connectionIn(env));
     this.#metrics.set(destination, metrics);
     return metrics;
   }
 
-  clientFor(env: Env, sharedId?: string): Client {
+  clientFor(bindings: Env, sharedId?: string): Client {
+    const env = settingsIn(bindings);
     const isCounting = /^\s*(true|1|on|yes)\s*$/i.test(String(env.METRICS));
     const onEvent = isCounting ? (event: LockEvent) => this.metricsFor(env).onEvent(event) : undefined;
     return serverClient(env, { subrequests: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });

@@ -3,14 +3,16 @@ import type { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import { LockError, RedisUnavailableError } from "../core/errors.js";
 import { problem, problemFor } from "../core/problem.js";
+import { ForbiddenKeyError } from "./data-prefixes.js";
 
 export function problemForInvalid({ issues: [issue] }: z.ZodError): Response {
   if (issue?.code === "unrecognized_keys") {
     const field = String(issue.keys[0]).slice(0, 100);
-    return problem("invalid", `\`${field}\` is not a field of this request.`, { field });
+    const where = issue.path.length > 0 ? `\`${issue.path.join(".")}\`` : "this request";
+    return problem("invalid", `\`${field}\` is not a field of ${where}.`, { field });
   }
   const field = String(issue?.path[0] ?? "body");
-  return problem("invalid", `\`${field}\`: ${issue?.message}.`, { field });
+  return problem("invalid", `\`${issue?.path.join(".") || field}\`: ${issue?.message}.`, { field });
 }
 
 export function problemForThrown(error: Error): Response {
@@ -22,6 +24,7 @@ export function problemForThrown(error: Error): Response {
     );
   }
   if (error instanceof LockError) return problemFor(error);
+  if (error instanceof ForbiddenKeyError) return problem("forbidden", error.message);
   if (error instanceof HTTPException) {
     return error.status === 415
       ? problem("invalid", "Send JSON, with `Content-Type: application/json`.", { field: "content-type" })

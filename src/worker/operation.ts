@@ -8,13 +8,14 @@ import type { Locks } from "../index.js";
 import { locksOn } from "../locks/create-locks.js";
 import { type Role, requireRole, type Served } from "./auth.js";
 import type { Clients } from "./connections.js";
-import type { Env } from "./env.js";
+import { type Env, settingsIn } from "./env.js";
+import { nullAsAbsent } from "./nulls.js";
 import { retryIdFor } from "./retry-id.js";
 import { Problem, RetryHeaders } from "./schemas.js";
 
 export type App = OpenAPIHono<Served>;
 
-interface Context {
+export interface Context {
   env: Env;
   clients: Clients;
   client: Client;
@@ -25,7 +26,7 @@ interface Context {
   signal: AbortSignal;
 }
 
-export interface Operation<Body extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
+export interface Operation<Body extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
   path: `/v1/${string}/${string}`;
   summary: string;
   body: Body;
@@ -37,20 +38,24 @@ export interface Operation<Body extends z.ZodType = z.ZodType, Reply extends z.Z
   role?: Role;
   takesIdempotencyKey?: boolean;
   mostBodyKib?: number;
+  /** Optional fields for which `null` is refused, and not taken for their absence. */
+  neverNull?: string[];
   run(body: z.output<Body>, context: Context): Promise<z.input<Reply> | Response>;
 }
 
 /** Ties the types of `run` to the schemas beside it. */
-export const operation = <Body extends z.ZodType, Reply extends z.ZodType>(
+export const operation = <Body extends z.ZodObject, Reply extends z.ZodType>(
   spec: Operation<Body, Reply>,
 ): Operation => spec;
 
 export const problemResponses = (codes: ProblemCode[]): RouteConfig["responses"] =>
   Object.fromEntries(
-    codes.map((code) => [
-      PROBLEMS[code].status,
-      { description: PROBLEMS[code].title, content: { "application/problem+json": { schema: Problem } } },
-    ]),
+    codes.map((code) => {
+      const { status, title } = PROBLEMS[code];
+      const alike = codes.filter((each) => PROBLEMS[each].status === status);
+      const description = `${title}, with the code ${alike.map((each) => `\`${each}\``).join(" or ")}`;
+      return [status, { description, content: { "application/problem+json": { schema: Problem } } }];
+    }),
   );
 
 function routeOf(spec: Operation): RouteConfig {
@@ -65,11 +70,14 @@ function routeOf(spec: Operation): RouteConfig {
     security: [{ [`${role}Key`]: [] }],
     request: {
       ...(spec.takesIdempotencyKey && { headers: RetryHeaders }),
-      body: { required: true, content: { "application/json": { schema: spec.body } } },
+      body: {
+        required: true,
+        content: { "application/json": { schema: nullAsAbsent(spec.body, spec.neverNull) } },
+      },
     },
     responses: {
       200: { description: "OK", content: { [replyType]: { schema: spec.reply } } },
-      ...problemResponses(["invalid", "unauthorized", "too-large", "unavailable", ...problems]),
+      ...problemResponses(["invalid", "unauthorized", "too-large", "internal", "unavailable", ...problems]),
     },
   });
 }
@@ -80,14 +88,15 @@ export function serve(app: App, spec: Operation, clients: Clients): void {
   app.post(path, requireRole(role), bodyLimit({ maxSize: mostBodyKib * 1024, onError }));
 
   app.openapi(routeOf(spec), async (c) => {
-    const body: unknown = c.req.valid("json" as never);
+    const body: Record<string, unknown> = c.req.valid("json" as never);
     const headers: z.output<typeof RetryHeaders> | undefined = c.req.valid("header" as never);
     const key = spec.takesIdempotencyKey ? headers?.["idempotency-key"] : undefined;
-    const client = clients.clientFor(c.env, key && (await retryIdFor(path, key, body)));
+    const env = settingsIn(c.env);
+    const client = clients.clientFor(env, key && (await retryIdFor(path, key, body)));
     // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
     const reply = await keepAlive(
       spec.run(body, {
-        env: c.env,
+        env,
         clients,
         client,
         locks: locksOn(client),

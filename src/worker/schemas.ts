@@ -14,7 +14,8 @@ export const wholeNumber = (description: string) =>
   numberOrText("must be a whole number").describe(description);
 
 /** The longest wait whose polls fit the 50 subrequests of a free Worker. */
-const LONGEST_WAIT = "30s";
+export const LONGEST_WAIT_MS = 30_000;
+const LONGEST_WAIT = `${LONGEST_WAIT_MS / 1000}s`;
 
 export const wait = (byDefault: string) =>
   duration(`How long to wait: at most ${LONGEST_WAIT}, by default ${byDefault}.`).optional();
@@ -22,10 +23,25 @@ export const wait = (byDefault: string) =>
 export const readCappedWait = (given: number | string | undefined): number | undefined =>
   given === undefined ? undefined : readDuration("wait", given, ["0", LONGEST_WAIT]);
 
-export const Value = z.unknown().describe("Any JSON value of up to 1 MiB.");
+// The refinement is what makes the document list it as required.
+export const Value = z
+  .unknown()
+  .refine((value) => value !== undefined, "is required")
+  .describe("Any JSON value of up to 1 MiB.");
 
-/** A paging loop in most languages starts with null. */
-export const position = (description: string) => z.string().describe(description).nullish();
+export const ShownValue = z.object({
+  value: Value.optional(),
+  valueForm: z
+    .enum(["json", "coded"])
+    .describe(
+      "Set if the SDK stored more than plain JSON. `value` is then its JSON form, or its codec's text.",
+    )
+    .optional(),
+});
+
+export const Replayed = ShownValue.extend({ status: z.literal("replayed") });
+
+export const position = (description: string) => z.string().describe(description).optional();
 
 export const Named = z.strictObject({ name: z.string() });
 
@@ -78,3 +94,5 @@ export const Problem = z
     blockedBy: z.string().describe("The label of the holder in the way.").optional(),
   })
   .openapi("Problem");
+
+export type ProblemBody = z.input<typeof Problem>;

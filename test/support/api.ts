@@ -64,3 +64,12 @@ export function useApi(bindings) {
 
 export const problem = (status, body) => ({ status, body });
 export const withKey = (key) => ({ headers: { "idempotency-key": key } });
+
+/** A handle with some of its hold's fields changed, as anyone who has one can do. */
+export function altered(handle, changes) {
+  const [kind, encoded, ...rest] = handle.split(".");
+  const fields = JSON.parse(Buffer.from(encoded, "base64url").toString());
+  for (const [name, value] of Object.entries(changes))
+    fields[["id", "token", "space", "name"].indexOf(name)] = value;
+  return [kind, Buffer.from(JSON.stringify(fields)).toString("base64url"), ...rest].join(".");
+}

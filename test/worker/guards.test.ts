@@ -1,6 +1,7 @@
 import { webhookGuard } from "edgelock/http";
 import { expect, test } from "vitest";
-import { ADMIN_KEY, problem, useApi, withKey } from "../support/api.js";
+import { ADMIN_KEY, altered, problem, useApi, withKey } from "../support/api.js";
+import { loseReply, unavailable } from "../support/faults.js";
 import { sleep } from "../support/helpers.js";
 
 const { api, site } = useApi();
@@ -68,10 +69,14 @@ test("a claim is not a lease, nor a lease a claim", async () => {
   expect(await api.call("locks/hand-off", { lease: (await claim()).claim })).toMatchObject({ status: 400 });
 });
 
-test("keys follow the SDK's rule, and a value that is not JSON is done", async () => {
+test("keys follow the SDK's rule, and a value that is not JSON comes in its JSON form", async () => {
   expect(await api.call("guards/claim", { key: "order:null" })).toMatchObject(problem(400, { field: "key" }));
-  await site.locks().once(["search", "null"], () => new Date());
-  expect(await claim({ key: ["search", "null"] })).toEqual({ status: "done" });
+  await site.locks().once(["search", "null"], () => new Date(0));
+  expect(await claim({ key: ["search", "null"] })).toEqual({
+    status: "replayed",
+    value: "1970-01-01T00:00:00.000Z",
+    valueForm: "json",
+  });
   expect(await api.ok("guards/invalidate", { key: "order:null" })).toEqual({ invalidated: false });
 });
 
@@ -104,7 +109,9 @@ test("a claim can be seen with either key, but freed and forgotten only with the
   expect(await api.ok("guards/peek", { key: "k" })).toMatchObject({ status: "done", value: 5 });
   expect(await api.ok("guards/invalidate", { key: "k" })).toEqual({ invalidated: false });
   expect(await api.call("guards/forget", { key: "k" })).toMatchObject({ status: 401 });
-  expect(await api.ok("guards/forget", { key: "k" }, admin)).toEqual({ forgotten: true });
+  const seen = await api.ok("guards/peek", { key: "k" });
+  expect(await api.ok("guards/forget", { key: "k", token }, admin)).toEqual({ forgotten: false });
+  expect(await api.ok("guards/forget", { key: "k", token: seen.token }, admin)).toEqual({ forgotten: true });
 });
 
 test("only the admin key is shown a stored HTTP response", async () => {
@@ -120,7 +127,126 @@ test("only the admin key is shown a stored HTTP response", async () => {
     token: expect.any(Number),
     remainingMs: expect.any(Number),
   });
+  expect(await claim(which)).toEqual({ status: "done" });
   expect(await api.ok("guards/peek", which, { key: ADMIN_KEY })).toMatchObject({
     value: { body: btoa("private") },
   });
+});
+
+test("maps, sets, bytes and coded values are shown and marked, and a cycle is only done", async () => {
+  const locks = site.locks();
+  await locks.once("k", () => [new Map([["a", 1n]]), new Set([1]), Buffer.from("hi")]);
+  const shown = { value: [[["a", "1"]], [1], btoa("hi")], valueForm: "json" };
+  expect(await claim()).toEqual({ status: "replayed", ...shown });
+  expect(await api.ok("guards/peek", { key: "k" })).toMatchObject(shown);
+
+  await locks.once("coded", () => ({ a: 1 }), { codec: JSON });
+  expect(await claim({ key: "coded" })).toEqual({ status: "replayed", value: '{"a":1}', valueForm: "coded" });
+
+  const cycle = {};
+  await locks.once("cycle", () => Object.assign(cycle, { cycle }));
+  await locks.once("vast", () => Array.from({ length: 40 }).reduce((part) => [part, part], new Date(0)));
+  for (const key of ["cycle", "vast"]) expect(await claim({ key })).toEqual({ status: "done" });
+});
+
+test("a webhook's claim excludes the SDK's guard, which then replays a 200 for four days", async () => {
+  const guarded = webhookGuard(
+    site.locks(),
+    { name: "a:b", verify: () => true, key: () => 7 },
+    expect.unreachable,
+  );
+  const deliver = () => guarded(new Request("https://shop.example/", { method: "POST" }));
+  const which = { key: 7, kind: "webhook", name: "a:b" };
+  const first = await claim(which);
+  expect((await deliver()).status).toBe(409);
+  await api.ok("guards/complete", { claim: first.claim, value: { ok: true } });
+  expect(await (await deliver()).json()).toEqual({ ok: true });
+  expect((await api.ok("guards/peek", which)).remainingMs).toBeGreaterThan(3 * 86_400_000);
+  expect(await claim({ ...which, name: "other" })).toMatchObject({ status: "claimed" });
+});
+
+test.each([
+  [{ kind: "webhook" }, "name"],
+  [{ name: "stripe" }, "name"],
+  [{ kind: "debounce" }, "quietFor"],
+  [{ kind: "debounce", quietFor: "1min" }, "quietFor"],
+  [{ quietFor: "1s" }, "quietFor"],
+])("a claim with %j names the field %s", async (body, field) => {
+  expect(await api.call("guards/claim", { key: "k", ...body })).toMatchObject(problem(400, { field }));
+});
+
+test("a debounced claim supersedes an SDK call before it, and is superseded by one after it", async () => {
+  const DEBOUNCED = { kind: "debounce", quietFor: "10ms" };
+  const untilAsked = (label) => expect.poll(() => site.commands.flat()).toContain(label);
+  const running = await claim(DEBOUNCED);
+  const sdk = site.locks().debounce("k", expect.unreachable, { quietFor: "10ms", label: "earlier" });
+  await untilAsked("earlier");
+  const later = claim({ ...DEBOUNCED, label: "later" });
+  await untilAsked("later");
+  await api.ok("guards/fail", { claim: running.claim });
+  const last = await later;
+
+  const overtaken = claim({ ...DEBOUNCED, label: "overtaken" });
+  await untilAsked("overtaken");
+  const ran = site.locks().debounce("k", () => 1, { quietFor: "10ms", label: "final" });
+  await untilAsked("final");
+  await api.ok("guards/complete", { claim: last.claim });
+  expect(await sdk).toEqual({ status: "superseded" });
+  expect(await overtaken).toEqual({ status: "superseded" });
+  expect(await ran).toMatchObject({ status: "ran" });
+});
+
+test.each([{ space: "request" }, { space: "lock" }, { name: ["a", "b"] }])(
+  "a claim that was altered to %j stores nothing",
+  async (changes) => {
+    const forged = altered((await claim()).claim, changes);
+    expect(await api.call("guards/complete", { claim: forged })).toMatchObject(
+      problem(400, { field: "claim" }),
+    );
+    const { results } = await api.ok("guards/complete-each", { claims: [{ claim: forged }] });
+    expect(results).toMatchObject([{ status: "failed", problem: { field: "claim" } }]);
+    expect(site.requests).toEqual(["claim"]);
+  },
+);
+
+const BATCH = Array.from({ length: 100 }, (_, index) => `k${index}`);
+
+test("a batch takes one request to claim and one to complete, and is shared with `onceEach`", async () => {
+  const { results } = await api.ok("guards/claim-each", { keys: BATCH });
+  const claims = results.map(({ claim }, value) => ({ claim, value, failed: value === 1 || null }));
+  const completed = await api.ok("guards/complete-each", { claims });
+  expect(completed.results.slice(0, 2)).toEqual([{ status: "stored" }, { status: "released" }]);
+  expect(site.requests).toEqual(["batch", "batch"]);
+  expect(await site.locks().onceEach(["k99", "k1"], () => "again")).toEqual([
+    { status: "replayed", value: 99 },
+    { status: "ran", value: "again" },
+  ]);
+});
+
+test("each item of a batch has its own outcome, and a retry gets the same claims", async () => {
+  await site.locks().once("done", () => 1);
+  await claim({ key: "running" });
+  const [body, retry] = [{ keys: ["new", "new", "done", "running", null] }, withKey(crypto.randomUUID())];
+  site.harm("batch", loseReply);
+  const { results } = await api.ok("guards/claim-each", body, retry);
+  expect(results.map(({ status }) => status)).toEqual([
+    "claimed",
+    "running",
+    "replayed",
+    "running",
+    "failed",
+  ]);
+  expect((await api.ok("guards/claim-each", body, retry)).results[0]).toMatchObject({
+    token: results[0].token,
+  });
+});
+
+test("a batch in an outage is a 503", async () => {
+  const { results } = await api.ok("guards/claim-each", { keys: BATCH }, withKey(crypto.randomUUID()));
+  site.harm("batch", unavailable, 6);
+  const claims = results.map(({ claim }) => ({ claim }));
+  expect(await api.call("guards/complete-each", { claims })).toMatchObject({ status: 503 });
+  expect((await api.ok("guards/complete-each", { claims })).results).toEqual(
+    Array(100).fill({ status: "stored" }),
+  );
 });

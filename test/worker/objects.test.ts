@@ -26,7 +26,8 @@ test("rate limiter", async () => {
   expect(await call("acquire", { permits: 2 })).toEqual({ allowed: true, remaining: 1, retryAfterMs: 0 });
   expect(await call("try-acquire", { permits: 2 })).toMatchObject({ allowed: false, remaining: 1 });
   expect(await api.call("rate-limiters/acquire", { name: "x", ...rate, permits: 2 })).toMatchObject({
-    status: 409,
+    status: 429,
+    body: { code: "rate-limited" },
   });
   expect(await api.call("rate-limiters/acquire", { name: "x", ...rate, per: "60" })).toMatchObject(
     problem(400, { field: "per" }),

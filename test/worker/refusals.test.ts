@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ADMIN_KEY, API_KEY, openApi, problem, useApi } from "../support/api.js";
+import { ADMIN_KEY, API_KEY, openApi, problem, useApi, withKey } from "../support/api.js";
 import { answer, unavailable } from "../support/faults.js";
 
 const { api, site } = useApi();
@@ -56,7 +56,7 @@ test.each([
   [{ name: 7 }, "name"],
   [{ name: "x".repeat(1025) }, "name"],
   [{ name: "a", ttl: 30 }, "ttl"],
-  [{ name: "a", ttl: null }, "ttl"],
+  [{ name: null }, "name"],
   [{ name: "a", mode: "append" }, "mode"],
   [{ name: "a", fair: "yes" }, "fair"],
   [{ name: "a", permits: 2 }, "permits"],
@@ -104,4 +104,23 @@ test("Redis down, over quota or not configured is 503, and shows no credential",
   ]);
   expect(JSON.stringify(overQuota)).not.toContain("Usage");
   expect(JSON.stringify([down, overQuota, unset])).not.toContain(site.token);
+});
+
+test.each(["locks/list", "locks/scan"])("a cursor that Redis rejects is a 400 from %s", async (path) => {
+  site.harm("*", answer(400, { error: "ERR invalid cursor" }));
+  expect(await api.call(path, { cursor: "9".repeat(20) })).toMatchObject(problem(400, { field: "cursor" }));
+});
+
+test("null is the same call as an absent field, but is a value", async () => {
+  const retry = withKey(crypto.randomUUID());
+  const { token } = await api.ok("locks/acquire", { name: "a", ttl: null, mode: null, reenter: null }, retry);
+  expect(await api.ok("locks/acquire", { name: "a" }, retry)).toMatchObject({ token });
+  await api.ok("map-caches/set", { name: "m", key: "k", value: null, ttl: null });
+  expect(await api.ok("map-caches/get", { name: "m", key: "k" })).toEqual({ value: null });
+});
+
+test("with no DATA_PREFIXES, no key can be reached", async () => {
+  expect(await api.call("transactions/begin", { keys: "a" })).toMatchObject(
+    problem(403, { code: "forbidden" }),
+  );
 });

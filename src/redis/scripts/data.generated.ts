@@ -24,9 +24,9 @@ export const fencedGet: Script<{ id: string; token: number }> = {
   keyLockingSha: "ac725c15256924705f08d717408cf72f783e550f",
 };
 
-export const fencedWrite: Script<{ id: string; token: number; number: number; knownExpiry: number; deletes: boolean; value: string; ttlMs: number }> = {
-  args: ["id","token","number","knownExpiry","deletes","value","ttlMs"],
-  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),deletes=ARGV[5]==\"1\",value=ARGV[6],ttl_ms=tonumber(ARGV[7])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nreturn \"written\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
-  sha: "d70bfc2840b09e965f6bad65028601ca05383955",
-  keyLockingSha: "2ec8b1e6a801b0a6695de29855048018d995415d",
+export const fencedWrite: Script<{ id: string; token: number; number: number; knownExpiry: number; graceMs: number; deletes: boolean; value: string; ttlMs: number }> = {
+  args: ["id","token","number","knownExpiry","graceMs","deletes","value","ttlMs"],
+  parts: ["local ARGS={id=ARGV[1],token=tonumber(ARGV[2]),number=tonumber(ARGV[3]),known_expiry=tonumber(ARGV[4]),grace_ms=tonumber(ARGV[5]),deletes=ARGV[6]==\"1\",value=ARGV[7],ttl_ms=tonumber(ARGV[8])}\n", include.clock, include.text, include.receipts, include.holders, include.record, include.hold, "local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]\nif tonumber(hold.load(1, 1) or \"0\") >= ARGS.number then\nlocal is_as_asked = redis.call(\"MGET\", key)[1] == (not ARGS.deletes and ARGS.value)\nreturn is_as_asked and \"written\" or \"overtaken\"\nend\nlocal own = hold.own(ARGS.token)\nif not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then\nreturn hold.reply_lost(ARGS.token)\nelseif own[1].mode ~= \"w\" then\nreturn \"read-only\"\nend\nif ARGS.deletes then\nredis.call(\"DEL\", key)\nelseif ARGS.ttl_ms > 0 then\nredis.call(\"SET\", key, ARGS.value, \"PX\", text.number(ARGS.ttl_ms))\nelse\nredis.call(\"SET\", key, ARGS.value)\nend\nlocal life = own[1].expiry + receipts.LIFE_MS + ARGS.grace_ms - clock.now\nredis.call(\"SET\", number_key, text.number(ARGS.number), \"PX\", text.number(life))\nreturn \"written\"\n"],
+  sha: "5fef154c59662b562e5de19bec5724007ff117b1",
+  keyLockingSha: "e0293548662e57dda8d5947653b586eaba128d4a",
 };

@@ -22,7 +22,7 @@ export const standingOf = ({ hold, reading }: Grant): Standing => ({
   remainingMs: msUntil(validUntil(reading)),
 });
 
-const handed = (grant: Grant): Handed => ({
+export const handed = (grant: Grant): Handed => ({
   lease: toHandle(LEASE, grant.hold),
   ...standingOf(grant),
 });

@@ -1,7 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { openRenewalStream } from "../../cloudflare/durable-heartbeat.js";
 import { RedisUnavailableError } from "../../core/errors.js";
-import type { LockMode } from "../../store/spec.js";
 import * as byHandle from "../calls/locks.js";
 import { type Operation, operation } from "../operation.js";
 import { duration, Names, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
@@ -18,7 +17,7 @@ export const lockOperations: Operation[] = [
       name: Names.describe("One name, or up to 100 that are taken all at once."),
       ttl: duration("How long the lease lasts: 100 ms to 24 h, by default 30 s.").optional(),
       wait: wait("10s"),
-      mode: z.string().describe('"write" (the default), or "read" to share with other readers.').optional(),
+      mode: z.enum(["write", "read"]).describe("The default is `write`. Readers share the lock.").optional(),
       fair: z.boolean().describe("Nobody passes this caller in the queue.").optional(),
       limit: wholeNumber("Makes the lock a semaphore with this many permits in all.").optional(),
       permits: wholeNumber("How many permits to take, by default 1.").optional(),
@@ -29,12 +28,7 @@ export const lockOperations: Operation[] = [
     problems: ["busy", "gone"],
     takesIdempotencyKey: true,
     run: (body, { client, signal }) =>
-      byHandle.acquire(client, {
-        ...body,
-        mode: body.mode as LockMode,
-        wait: readCappedWait(body.wait),
-        signal,
-      }),
+      byHandle.acquire(client, { ...body, wait: readCappedWait(body.wait), signal }),
   }),
   operation({
     path: "/v1/locks/checkpoint",

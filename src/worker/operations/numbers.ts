@@ -36,7 +36,7 @@ export const numberOperations: Operation[] = [
     summary: "Wait for permits",
     body: Rate.extend({ wait: wait("10s") }),
     reply: Decision,
-    problems: ["busy"],
+    problems: ["rate-limited"],
     takesIdempotencyKey: true,
     run: ({ name, permits, wait, ...options }, { locks, signal }) =>
       rateLimiter(locks, name, options).acquire(permits, { wait: readCappedWait(wait), signal }),

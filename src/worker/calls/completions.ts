@@ -1,0 +1,97 @@
+/** A guard's last step, for a caller that carries the claim. */
+import { stringToUint8Array } from "uint8array-extras";
+import type { Client } from "../../client/client.js";
+import { InvalidArgumentError, LeaseLostError } from "../../core/errors.js";
+import { kindOf, SPACES } from "../../core/spaces.js";
+import { carriedLease } from "../../guards/carried.js";
+import { CLAIM } from "../../guards/claim-space.js";
+import { endOfDebounce } from "../../guards/debounce.js";
+import { readRemember } from "../../guards/options.js";
+import { completionOf, loadFailureOf, type Result } from "../../guards/record.js";
+import { readStaleFor } from "../../guards/single-flight.js";
+import { WEBHOOK_REMEMBER } from "../../guards/webhook-ids.js";
+import { toPayload } from "../../http/stored-response.js";
+import type { ActiveLease } from "../../lease/active-lease.js";
+import { assertReleased } from "../../lease/ending.js";
+import type { HandleKind } from "../../store/handle.js";
+import { readPeriod } from "../../util/input.js";
+import { tryEncodeValue } from "../../util/values.js";
+
+interface CompleteOrder {
+  value?: unknown;
+  remember?: string | undefined;
+  cacheFor?: string | undefined;
+  staleFor?: string | undefined;
+}
+
+/** A result is stored even after its claim has lapsed, so a made-up handle must reach no kind that is not served. */
+const SERVED_CLAIM: HandleKind = {
+  ...CLAIM,
+  spaces: [SPACES.once, SPACES.singleFlight, SPACES.webhook, SPACES.debounce],
+};
+
+const PERIODS_BY_SPACE: Record<string, string[]> = {
+  [SPACES.once]: ["remember"],
+  [SPACES.webhook]: ["remember"],
+  [SPACES.singleFlight]: ["cacheFor", "staleFor"],
+};
+
+export const carriedClaim = (client: Client, claim: string): ActiveLease =>
+  carriedLease(client, SERVED_CLAIM, claim);
+
+function assertPeriodsFit(space: string, order: CompleteOrder): void {
+  for (const period of ["remember", "cacheFor", "staleFor"] as const) {
+    if (order[period] === undefined || PERIODS_BY_SPACE[space]?.includes(period)) continue;
+    throw new InvalidArgumentError(period, `is not for a claim of the kind "${kindOf(space)}".`);
+  }
+}
+
+/** As `webhookGuard` replays it: a 200, whose body is the value. */
+function webhookPayload(json: string): string {
+  const headers = new Headers({ "content-type": "application/json" });
+  return toPayload(
+    { status: 200, headers },
+    json && json !== "undefined" ? stringToUint8Array(json) : undefined,
+  );
+}
+
+/** `json` is empty for a value that is too large. */
+function resultOf(space: string, json: string, { remember, cacheFor, staleFor }: CompleteOrder): Result {
+  if (space === SPACES.once) return { payload: json, extra: "", keepMs: readRemember(remember) };
+  if (space === SPACES.webhook) {
+    const keepMs = readRemember(remember ?? WEBHOOK_REMEMBER);
+    return { payload: webhookPayload(json), barePayload: webhookPayload(""), extra: "", keepMs };
+  }
+  const periods = { keepMs: readPeriod("cacheFor", cacheFor), staleMs: readStaleFor(staleFor) };
+  return { payload: json, extra: "", ...(json ? periods : { keepMs: 0 }) };
+}
+
+/** The status says whether the value was stored along with the record of the run. */
+export async function complete(
+  active: ActiveLease,
+  order: CompleteOrder,
+): Promise<{ status: "stored" | "done" }> {
+  const { client, hold } = active;
+  assertPeriodsFit(hold.space, order);
+  if (hold.space === SPACES.debounce) {
+    assertReleased(await active.end(endOfDebounce(client, hold, true)));
+    return { status: "done" };
+  }
+  const json = tryEncodeValue(order.value) ?? "";
+  let cut: string | undefined;
+  const completion = completionOf(client, hold, resultOf(hold.space, json, order), (what) => {
+    cut = what;
+  });
+  assertReleased(await active.end(completion));
+  if (cut === "invalidated") throw new LeaseLostError("forced");
+  return { status: json && !cut ? "stored" : "done" };
+}
+
+export async function fail(active: ActiveLease): Promise<void> {
+  const { client, hold } = active;
+  if (hold.space === SPACES.debounce)
+    return assertReleased(await active.end(endOfDebounce(client, hold, false)));
+  assertReleased(
+    await active.end(hold.space === SPACES.singleFlight ? loadFailureOf(client, hold) : undefined),
+  );
+}
