@@ -1,7 +1,7 @@
 import { webhookGuard } from "edgelock/http";
 import { expect, test } from "vitest";
 import { ADMIN_KEY, altered, problem, useApi, withKey } from "../support/api.js";
-import { loseReply, unavailable } from "../support/faults.js";
+import { answer, loseReply, unavailable } from "../support/faults.js";
 import { sleep } from "../support/helpers.js";
 
 const { api, site } = useApi();
@@ -249,4 +249,12 @@ test("a batch in an outage is a 503", async () => {
   expect((await api.ok("guards/complete-each", { claims })).results).toEqual(
     Array(100).fill({ status: "stored" }),
   );
+});
+
+test("a batch whose values each fill a reply stops within a Worker's subrequests", async () => {
+  site.harm("batch", answer(200, { result: "replies\n3\nstored\n1\n" }), BATCH.length);
+  const { results } = await api.ok("guards/claim-each", { keys: BATCH });
+  expect(results[0]).toEqual({ status: "replayed", value: 1 });
+  expect(results.at(-1)).toMatchObject({ status: "failed", problem: { reason: "subrequests" } });
+  expect(site.requests.length).toBeLessThan(50);
 });

@@ -107,7 +107,7 @@ export const claimOperations: Operation[] = [
       keys: z
         .array(Id.nullable())
         .max(MOST_IN_BATCH)
-        .describe("One that is null, or not valid, fails by itself."),
+        .describe("One that is null, or has a missing part, fails by itself."),
       kind: z.enum(["once", "webhook"]).describe(KINDS).optional(),
       name,
       ttl,
