@@ -2,6 +2,9 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { Miniflare, type WorkerOptions } from "miniflare";
 
+/** The date that the README asks for. The deployed Worker and Getting started run a recent one. */
+export const OLDEST_COMPATIBILITY_DATE = "2024-11-11";
+
 /** Bundles as wrangler does, so `edgelock` resolves to the built package's `workerd` entry point. */
 export async function bundleWorker(entry: URL, minify = false): Promise<string> {
   const { outputFiles } = await build({
@@ -35,7 +38,7 @@ export interface RunningWorker {
 export async function startWorker(entry: URL, settings: WorkerSettings): Promise<RunningWorker> {
   const options = {
     modules: [{ type: "ESModule" as const, path: "worker.js", contents: await bundleWorker(entry) }],
-    compatibilityDate: "2026-04-26",
+    compatibilityDate: OLDEST_COMPATIBILITY_DATE,
     compatibilityFlags: ["nodejs_als"],
     host: "127.0.0.1",
     cf: false,

@@ -4,15 +4,16 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type EmbeddedRedis, embeddedRedis } from "../../src/testing/index.js";
 import { startDevServer } from "../../tooling/dev-server.js";
+import { OLDEST_COMPATIBILITY_DATE } from "../../tooling/workerd.js";
 import { run } from "./projects.js";
 
 const API_KEY = "api-key";
 
-const WRANGLER_CONFIG = `
+export const wranglerConfig = (...moreFlags: string[]): string => `
 name = "newcomer"
 main = "worker.ts"
-compatibility_date = "2026-04-26"
-compatibility_flags = ["nodejs_compat"]
+compatibility_date = "${OLDEST_COMPATIBILITY_DATE}"
+compatibility_flags = ${JSON.stringify(["nodejs_compat", ...moreFlags])}
 `;
 
 /** Runs the first TypeScript block of an installed page while `use` calls it. */
@@ -24,7 +25,7 @@ async function withExampleOf(
   const text = readFileSync(join(project, "node_modules/edgelock", page), "utf8");
   const [, example = ""] = /```ts\n(.*?)```/s.exec(text) ?? [];
   writeFileSync(join(project, "worker.ts"), example);
-  writeFileSync(join(project, "wrangler.toml"), WRANGLER_CONFIG);
+  writeFileSync(join(project, "wrangler.toml"), wranglerConfig("nodejs_compat_populate_process_env"));
   const { redis, url, token, close } = await embeddedRedis();
   writeFileSync(
     join(project, ".dev.vars"),

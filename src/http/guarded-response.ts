@@ -24,7 +24,7 @@ export type PlatformArguments = any[];
 
 export interface HttpGuardOptions extends GuardOptions {
   /** A request with a larger body is answered with 413. Default 25 MiB. */
-  maxBodyBytes?: number;
+  maxBodyBytes?: number | string | undefined;
 }
 
 export const HTTP_GUARD_OPTIONS = ["maxBodyBytes", ...GUARD_OPTIONS] as const;

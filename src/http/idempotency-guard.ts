@@ -12,38 +12,56 @@ import {
   type PlatformArguments,
   responseGuard,
 } from "./guarded-response.js";
+import { readRequest } from "./handler-input.js";
 import { type Body, unread } from "./request-body.js";
 
 export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Who is calling, such as an authenticated user's id, so that nobody is given another's response. */
   scope(request: Request, ...rest: Rest): Awaitable<GuardKey | number | bigint | null | undefined>;
   /** Which service this is, such as `"billing"`. It then has keys of its own, and the request's host does not count. */
-  name?: string;
+  name?: string | undefined;
+  /** The header that carries the key, such as `"X-Idempotency-Key"`. Default `"Idempotency-Key"`. */
+  header?: string | undefined;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
-  remember?: string;
-  /** With `false`, a request that has no `Idempotency-Key` goes to the handler unguarded. Default `true`. */
-  required?: boolean;
+  remember?: string | undefined;
+  /** With `false`, a request without that header goes to the handler unguarded. Default `true`. */
+  required?: boolean | undefined;
   /** Whether retries get a response of this status. By default all below 500 but 401, 403, 408, 409 and 429. */
-  isRemembered?(status: number): boolean;
+  isRemembered?: ((status: number) => boolean) | undefined;
 }
 
+const OPTIONS = [
+  "scope",
+  "name",
+  "header",
+  "remember",
+  "required",
+  "isRemembered",
+  ...HTTP_GUARD_OPTIONS,
+] as const;
 const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "TRACE"];
 /** These say that the request was not carried out, and that the same one may succeed later. */
 const WORTH_RETRYING = [401, 403, 408, 409, 429];
 
 const isFinal = (status: number): boolean => status < 500 && !WORTH_RETRYING.includes(status);
 
+function readHeaderName(header: unknown = "idempotency-key"): string {
+  const name = typeof header === "string" ? header.trim().toLowerCase() : "";
+  if (/^[\w!#$%&'*+.^`|~-]{1,255}$/.test(name)) return name;
+  return refuse("header", 'the name of a header, such as "X-Idempotency-Key"', header);
+}
+
 /** The IETF draft quotes the key, and Stripe's clients do not. */
-function readKeyHeader(header: string | null): string {
+function readKeyHeader(name: string, header: string | null): string {
   const key = /^"(.*)"$/.exec(header ?? "")?.[1]?.replace(/\\(.)/g, "$1") ?? header ?? "";
-  if (key.trim() && key.length <= 255) return readKey(key, "idempotency-key");
-  throw new InvalidArgumentError("idempotency-key", "must be sent as a header of 1 to 255 characters.");
+  if (key.trim() && key.length <= 255) return readKey(key, name);
+  throw new InvalidArgumentError(name, "must be sent as a header of 1 to 255 characters.");
 }
 
 /** A bad header is the client's doing, so the program is not told. */
-function keyIn(header: string | null): string | Response {
+function keyIn(name: string, header: string | null): string | Response {
   try {
-    return readKeyHeader(header);
+    return readKeyHeader(name, header);
   } catch (error) {
     return problemFor(error);
   }
@@ -60,9 +78,18 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   options: IdempotencyOptions,
   handler: (request: R, ...rest: Rest) => Awaitable<Response>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
-  readOptions(options, ["scope", "name", "remember", "required", "isRemembered", ...HTTP_GUARD_OPTIONS]);
-  const { scope, name, remember, required = true, isRemembered = isFinal, ...guardOptions } = { ...options };
+  readOptions(options, OPTIONS);
+  const {
+    scope,
+    name,
+    header,
+    remember,
+    required = true,
+    isRemembered = isFinal,
+    ...guardOptions
+  } = { ...options };
   const service = name === undefined ? undefined : readGuardName(name);
+  const headerName = readHeaderName(header);
   readFunction("scope", scope);
   if (typeof required !== "boolean") refuse("required", "true or false", required);
   readFunction("isRemembered", isRemembered);
@@ -93,10 +120,10 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   }
 
   return async (request, ...rest) => {
-    const header = request.headers.get("idempotency-key");
-    const isUnguarded = SAFE_METHODS.includes(request.method) || (header === null && !required);
+    const sent = readRequest(request).headers.get(headerName);
+    const isUnguarded = SAFE_METHODS.includes(request.method) || (sent === null && !required);
     if (isUnguarded) return handler(request, ...rest);
-    const key = keyIn(header);
+    const key = keyIn(headerName, sent);
     return key instanceof Response
       ? key
       : guard.withBody(request, (body) => answer(request, key, body, rest));

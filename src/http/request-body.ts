@@ -1,5 +1,6 @@
 /** A guard, its callbacks and the handler may each need the body of one request. */
 import { toUint8Array } from "uint8array-extras";
+import { InvalidArgumentError } from "../core/errors.js";
 import { isOnWorkers } from "../core/platform.js";
 import { ignore } from "../util/time.js";
 
@@ -43,8 +44,16 @@ function readerOf(body: ReadableStream<Uint8Array>, size: number): Reader {
   }
 }
 
+const isRead = (request: Request): boolean => request.bodyUsed || Boolean(request.body?.locked);
+
 /** Leaves the request readable. Gives nothing, and reads no further, once the body is past the limit. */
 export async function readBody(request: Request, mostBytes: number): Promise<Body | undefined> {
+  if (isRead(request)) {
+    throw new InvalidArgumentError(
+      "request",
+      "has a body that was already read. Put the guard before whatever reads it, or let that read `request.clone()`.",
+    );
+  }
   const declared = Math.max(0, Number.parseInt(request.headers.get("content-length") ?? "", 10) || 0);
   if (declared > mostBytes) return undefined;
   const clone = request.clone() as Request;
@@ -72,7 +81,7 @@ export async function readBody(request: Request, mostBytes: number): Promise<Bod
 
 /** The request itself, or, if a callback has read it, another of its class with what middleware had put on it. */
 export function unread<R extends Request>(request: R, body: Body): R {
-  if (!request.bodyUsed && !request.body?.locked) return request;
+  if (!isRead(request)) return request;
   const { url, method, headers, signal, cf } = request as R & { cf?: unknown };
   const SameClass = request.constructor as new (url: string, init: object) => R;
   const fresh = new SameClass(url, { method, headers, signal, cf, body });

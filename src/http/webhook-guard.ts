@@ -9,6 +9,7 @@ import {
   type PlatformArguments,
   responseGuard,
 } from "./guarded-response.js";
+import { readRequest } from "./handler-input.js";
 import { type Body, unread } from "./request-body.js";
 import { statusReplayOf } from "./stored-response.js";
 import { keyFromEventAlone } from "./verdicts.js";
@@ -26,7 +27,7 @@ export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArgument
     ...rest: Rest
   ): Awaitable<GuardKey | number | bigint | Response | Falsy>;
   /** How long redeliveries are replayed, with a unit. Default `"4d"`. */
-  remember?: string;
+  remember?: string | undefined;
 }
 
 export interface Delivery<Event> {
@@ -93,5 +94,6 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
       handler(unread(request, body), { event, lease }, ...rest),
     );
   }
-  return (request, ...rest) => guard.withBody(request, (body) => answer(request, body, rest));
+  return async (request, ...rest) =>
+    guard.withBody(readRequest(request), (body) => answer(request, body, rest));
 }

@@ -14,6 +14,8 @@ export type Interceptor = (
 export interface Bridge {
   url: string;
   token: string;
+  /** Lets the process end while it still serves. */
+  unref(): void;
   close(): Promise<void>;
 }
 
@@ -45,6 +47,7 @@ export async function startBridge(
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     token,
+    unref: () => void server.unref().on("connection", (socket) => socket.unref()),
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

@@ -1,12 +1,12 @@
 import { ignore } from "../util/time.js";
 import type { Engine } from "./engine.js";
-import { loadEngine } from "./load-engine.js";
+import { type Clock, loadEngine } from "./load-engine.js";
 
 const COMMANDS_PER_SWEEP = 1000;
 
-/** A Redis in this process, with real Lua 5.1. Its clock is `Date.now`, and it needs no timer or I/O to answer. */
-export async function embeddedEngine(): Promise<{ engine: Engine; close(): void }> {
-  const server = await loadEngine().createInMemoryRedis();
+/** A Redis in this process, with real Lua 5.1. It needs no timer or I/O to answer. */
+export async function embeddedEngine(clock?: Clock): Promise<{ engine: Engine; close(): void }> {
+  const server = await loadEngine(clock).createInMemoryRedis();
   const client = server.connect();
   // This only stops its sweep of expired keys, an endless timer that fake timers would have to step through.
   server.close();

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire, Module } from "node:module";
 
 const NOT_INSTALLED =
@@ -13,14 +14,28 @@ function enginePath(): string {
   }
 }
 
-/**
- * The engine must be loaded by the test runner, so that it sees the test's `Date`. But its Lua starts with
- * `import()`, which Jest refuses. So that one function comes from Node's own loader, as it does anyway outside Jest.
- */
-export function loadEngine(): typeof import("js-redis-server") {
+type EngineModule = typeof import("js-redis-server");
+
+/** Milliseconds since 1970. */
+export type Clock = () => number;
+
+const systemClock: Clock = () => Date.now();
+const engines = new WeakMap<Clock, EngineModule>();
+
+/** The engine has no option for its clock and reads `Date.now`, so each clock gets a copy with a `Date` of its own. */
+export function loadEngine(clock = systemClock): EngineModule {
+  const loaded = engines.get(clock);
+  if (loaded) return loaded;
   const path = enginePath();
   const require = createRequire(path);
+  // Its Lua starts with `import()`, which Jest refuses. So that one function comes from Node's own loader.
   const luaPath = require.resolve("lua-redis-wasm");
   require(luaPath).load = new Module(luaPath).require(luaPath).load;
-  return require(path);
+
+  const module = { exports: {} as EngineModule };
+  const OwnDate = Object.assign(class extends Date {}, { now: clock });
+  const evaluate = new Function("module", "exports", "require", "Date", readFileSync(path, "utf8"));
+  evaluate(module, module.exports, require, OwnDate);
+  engines.set(clock, module.exports);
+  return module.exports;
 }

@@ -121,3 +121,18 @@ test("the route from Getting started gives five callers five different tickets",
   const tickets = await times(5, async () => (await send("/api/ticket", { method: "POST" })).text());
   expect(tickets.sort()).toEqual([1, 2, 3, 4, 5].map((number) => `Ticket ${number}\n`));
 });
+
+test("the Pages Router's route refunds once, and replays its answer", async () => {
+  await redis.set("session:s1", "ann");
+  const headers = { cookie: "session=s1", "idempotency-key": "r1", "content-type": "application/json" };
+  const refund = (order) =>
+    send("/api/refunds", { method: "POST", headers, body: JSON.stringify({ order }) });
+  for (const replayed of [null, "true"]) {
+    const response = await refund("o7");
+    expect(response.status).toBe(201);
+    expect(response.headers.get("idempotent-replayed")).toBe(replayed);
+    expect(await response.json()).toEqual({ refund: 1 });
+  }
+  expect((await refund("o8")).status).toBe(422);
+  expect(await redis.lrange("refunds", 0, -1)).toEqual(["o7"]);
+});

@@ -21,8 +21,9 @@ const RUNS_NO_WORK = {
   "edgelock/cloudflare": ["durableHeartbeat", "HeartbeatObject"],
   "edgelock/objects": ["bloomFilter", "counter", "inventory", "latch", "mapCache", "rateLimiter", "topic"],
   "edgelock/metrics": ["redisMetrics"],
+  "edgelock/node": ["nodeHandler"],
   "edgelock/otel": ["otelListener"],
-  "edgelock/testing": ["embeddedRedis"],
+  "edgelock/testing": ["backgroundWork", "embeddedBindings", "embeddedRedis"],
   "edgelock/worker": ["createApp"],
 };
 
