@@ -135,7 +135,7 @@ export class HeartbeatError extends LockError {
   override readonly name = "HeartbeatError";
 }
 
-/** The `singleFlight` load that this call waited for threw, twice in a row. A later call loads afresh. */
+/** The load or debounced work that this call waited for threw, twice in a row. A later call starts afresh. */
 export class LoadFailedError extends LockError {
   protected static override readonly edgelockClass: string = "LoadFailedError";
   override readonly name = "LoadFailedError";

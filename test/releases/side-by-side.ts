@@ -7,7 +7,7 @@ import { startRedisServer } from "../../tooling/redis-server.js";
 
 /** A release's public exports, from all of these import paths, as one object. */
 async function loadRelease(directory, extension) {
-  const entries = ["index", "http/index", "objects/index", "metrics/index"];
+  const entries = ["index", "http/index", "objects/index", "metrics/index", "worker/index"];
   const modules = await Promise.all(entries.map((entry) => import(`${directory}/${entry}.${extension}`)));
   return Object.assign({}, ...modules);
 }
@@ -28,7 +28,7 @@ async function startDatabase() {
     await bridge.close();
     await server.close();
   });
-  return new Redis({ url: bridge.url, token: bridge.token, retry: { retries: 0 } });
+  return bridge;
 }
 
 /**
@@ -46,8 +46,15 @@ async function startDatabase() {
  */
 export async function sideBySide({ writer, reader }, { nodes = 1, ...clientOptions } = {}) {
   const databases = await Promise.all(Array.from({ length: nodes }, startDatabase));
-  const redis = nodes === 1 ? databases[0] : databases;
-  const side = (release) => ({ ...release, redis, locks: release.createLocks({ redis, ...clientOptions }) });
+  const clients = databases.map(({ url, token }) => new Redis({ url, token, retry: { retries: 0 } }));
+  const redis = nodes === 1 ? clients[0] : clients;
+  const env = { UPSTASH_REDIS_REST_URL: databases[0].url, UPSTASH_REDIS_REST_TOKEN: databases[0].token };
+  const side = (release) => ({
+    ...release,
+    redis,
+    env,
+    locks: release.createLocks({ redis, ...clientOptions }),
+  });
   return { writer: side(writer), reader: side(reader) };
 }
 

@@ -39,9 +39,12 @@ export interface PreparedClaim {
   request: ClaimRequest;
 }
 
+/** A Worker of the previous release completes every claim as one of these. */
+const PLAIN_SPACES: string[] = [SPACES.once, SPACES.singleFlight];
+
 const claimed = (grant: Grant): Claimed => ({
   status: "claimed",
-  claim: toHandle(CLAIM, grant.hold),
+  claim: toHandle(CLAIM, grant.hold, PLAIN_SPACES.includes(grant.hold.space) ? 1 : 2),
   ...standingOf(grant),
 });
 
