@@ -8,14 +8,17 @@
 --          details: text          a better fingerprint, which decides where both sides have one
 --          awaited_token: number  as the caller was first told, or 0
 --          least_sleep_ms: number  that the caller can afford
+--          is_last: flag          a refusal ends the wait
 --          spends_id: flag        a refusal bars the id from winning later
 --          takes_stale: flag      an expired result will do while another run is under way
 -- Replies  held <token> <now> <expiry> <since>
 --          stored <payload> <extra>
 --          running <ms left of its claim> <the least token whose result the caller may take> <its label>
+--                  <1 if the caller is to note the key as stuck>
 --          failed, if the caller has waited for a load that failed for good
 --          mismatch, if the key was used with another fingerprint
 --          lost <reason>, if this id has had the claim and no longer does
+local alarm = require("include.alarm")
 local clock = require("include.clock")
 local hold = require("include.hold")
 local note = require("include.note")
@@ -44,20 +47,20 @@ elseif results.serves(result, ARGS.awaited_token) or stale_will_do then
 elseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then
   return "failed"
 elseif running then
+  local is_same = is_same_request(running.label, noted.token == running.token and noted.details or "")
+  local sounds_alarm = is_same and ARGS.is_last and alarm.falls_to_caller(lock, running)
   if ARGS.spends_id then
     hold.finish("abandoned")
     hold.save()
-  elseif record.expect_back(lock, ARGS.least_sleep_ms) then
+  elseif record.expect_back(lock, ARGS.least_sleep_ms) or sounds_alarm then
     hold.save()
   end
   -- The lock's token is past that of a load that has been invalidated, so a newcomer waits for the next one.
-  local reply =
-    text.reply({ "running", running.expiry - clock.now, lock.token, note.label_of(lock, running) })
-  return is_same_request(running.label, noted.token == running.token and noted.details or "") and reply
-    or "mismatch"
+  local left, label = running.expiry - clock.now, note.label_of(lock, running)
+  return is_same and text.reply({ "running", left, lock.token, label, sounds_alarm and 1 or 0 }) or "mismatch"
 elseif hold.outcome then
   -- A repeat of a refused poll is refused like the first copy.
-  return hold.outcome == "abandoned" and text.reply({ "running", 1, 0, "" }) or hold.reply_lost()
+  return hold.outcome == "abandoned" and text.reply({ "running", 1, 0, "", 0 }) or hold.reply_lost()
 end
 
 hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)

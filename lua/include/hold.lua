@@ -102,12 +102,16 @@ function hold.next_token(proposed)
 end
 
 -- A multi-lock's holder says which names it holds together, so that an operator can free them all.
+-- If they are too long, it has an empty pair of braces for each.
 function hold.names_together()
   local names = ""
   for _, lock in ipairs(hold.locks) do
     names = names .. lock.key:match("{.*}")
   end
-  return #hold.locks > 1 and #names <= MOST_NAMES_BYTES and names or ""
+  if #hold.locks == 1 then
+    return ""
+  end
+  return #names <= MOST_NAMES_BYTES and names or string.rep("{}", #hold.locks)
 end
 
 function hold.grant(want, ttl, label, proposed_token)

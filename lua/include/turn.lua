@@ -20,11 +20,12 @@
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <ms from that to a second, or 0> <arrival> <places ahead>
 --                  <the label of a holder in the way> <the position of its name> <ms that it has held>
---                  <ms after which a new call is worth making>
+--                  <ms after which a new call is worth making> <1 if the caller is to note that name as stuck>
 --          full
 --          other-limit <the holders' limit>
 --          lost <reason>, if this id has held the lock and no longer does
 local admission = require("include.admission")
+local alarm = require("include.alarm")
 local clock = require("include.clock")
 local hold = require("include.hold")
 local holders = require("include.holders")
@@ -139,9 +140,11 @@ end
 
 local function refusal_for(obstacles)
   local plan, holder = obstacles.plan, obstacles.holder or { label = "", since = clock.now }
+  local sounds_alarm = ARGS.is_last and alarm.falls_to_caller(hold.locks[obstacles.position], holder)
   return text.reply({
     text.reply({ "refused", plan.sleep, plan.echo, waiter.arrival, obstacles.places }),
     text.reply({ holder.label, obstacles.position or 0, clock.now - holder.since, retry_after(obstacles) }),
+    sounds_alarm and 1 or 0,
   })
 end
 

@@ -10,6 +10,7 @@ import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock
 import { describeName, type LockSpec, namesOf } from "../store/spec.js";
 import type { Pause, Poll } from "../util/poll.js";
 import { ignore, now, within } from "../util/time.js";
+import { Alarm } from "./alarm.js";
 import type { LockRequest } from "./options.js";
 import type { Line } from "./same-tick.js";
 import { Wait } from "./wait.js";
@@ -67,6 +68,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   signal?.throwIfAborted();
   const wait = new Wait(client, request);
   const log = new WaitLog(client, request, wait);
+  const alarm = new Alarm(client, request);
   if (line?.turn)
     await wait.behind(line.turn).catch((error) => {
       log.failed(error);
@@ -108,10 +110,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     return wait.pauseAfter(error, failingSinceMs);
   }
 
-  async function judge(
-    answer: Answer<Outcome, Won>,
-    { isLast }: Poll,
-  ): Promise<{ value: Won | Outcome } | Pause> {
+  async function judge(answer: Answer<Outcome, Won>, asked: Poll): Promise<{ value: Won | Outcome } | Pause> {
     failingSinceMs = undefined;
     if ("outcome" in answer) {
       log.answered(answer.isReplay);
@@ -119,7 +118,8 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     }
     if ("next" in answer) {
       log.blockedBy = answer.blockedBy || log.blockedBy;
-      if (isLast) throw busyError(name, answer, log.blockedBy);
+      alarm.refused(answer, asked);
+      if (asked.isLast) throw busyError(name, answer, log.blockedBy);
       attempt = { ...answer.next, polls: attempt.polls + 1 };
       if (line) line.shared.arrival = attempt.arrival;
       return answer;

@@ -1,17 +1,20 @@
 /** `list` and `inspect`. */
-import type { LockKind } from "../core/spaces.js";
-import type { Locks } from "../locks/create-locks.js";
+import { kindOf, type LockKind, spaceOf } from "../core/spaces.js";
+import { clientOf, type Locks } from "../locks/create-locks.js";
 import type { ListOptions, LockPage } from "../locks/inspection.js";
 import type { HolderInfo } from "../store/lock-store.js";
+import { inspectWithStuck } from "../survey/inspect-many.js";
 import type { Input } from "./arguments.js";
 import { connect } from "./connection.js";
 import { EXIT } from "./failure.js";
 import { answer, duration, table } from "./output.js";
 
-type NamedLock = LockPage["locks"][number];
+type NamedLock = LockPage["locks"][number] & { isStuck?: true };
 
 // Every page is billed, and a database may hold millions of other keys.
 const MOST_PAGES = 200;
+
+const byName = (a: NamedLock, b: NamedLock): number => (a.name < b.name ? -1 : 1);
 
 /** Many pages of `list` as one, in order of name. It has a cursor if it stopped before the end. */
 export async function search(locks: Locks, options: ListOptions): Promise<LockPage> {
@@ -23,13 +26,22 @@ export async function search(locks: Locks, options: ListOptions): Promise<LockPa
     cursor = page.cursor;
     if (!cursor) break;
   }
-  return { locks: [...found.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), cursor };
+  return { locks: [...found.values()].sort(byName), cursor };
 }
 
-function modeOf({ mode, permits, limit, names, isHandedOff }: HolderInfo): string {
+/** The names whose callers are held up, which takes no search. */
+async function stuckAmong(locks: Locks, { kind = "lock", prefix = "" }: ListOptions): Promise<NamedLock[]> {
+  const wanted = kindOf(spaceOf(kind));
+  const stuck = await inspectWithStuck(clientOf(locks).store.database("list"), []);
+  return stuck
+    .flatMap(({ kind, ...lock }) => (kind === wanted && lock.name.startsWith(prefix) ? lock : []))
+    .sort((a, b) => b.waiters - a.waiters || byName(a, b));
+}
+
+function modeOf({ mode, permits, limit, names, nameCount = names?.length, isHandedOff }: HolderInfo): string {
   const parts = [
     limit ? `${permits} of ${limit}` : mode,
-    names && `${names.length} names`,
+    nameCount && `${nameCount} names`,
     isHandedOff && "handed off",
   ];
   return parts.filter(Boolean).join(", ");
@@ -49,9 +61,14 @@ const tableOf = (locks: NamedLock[]): string[] =>
 export async function list({ subject, options }: Input): Promise<number> {
   const { locks, place } = connect(options);
   const kind = options.kind as LockKind | undefined;
-  const page = await search(locks, { kind, prefix: subject, includeUnheld: true, cursor: options.cursor });
-  answer(options, page, [
-    ...(page.locks.length > 0 ? tableOf(page.locks) : [`Found nothing held on ${place}.`]),
+  const which = { kind, prefix: subject };
+  const page = await search(locks, { ...which, includeUnheld: true, cursor: options.cursor });
+  const stuck = options.cursor ? [] : await stuckAmong(locks, which);
+  const stuckNames = new Set(stuck.map(({ name }) => name));
+  const all = [...stuck, ...page.locks.filter(({ name }) => !stuckNames.has(name))];
+  const extent = page.cursor || options.cursor ? "among the keys searched " : "";
+  answer(options, { ...page, locks: all }, [
+    ...(all.length > 0 ? tableOf(all) : [`Found nothing held ${extent}on ${place}.`]),
     ...(page.cursor ? [`There are more keys to search. To go on, add --cursor ${page.cursor}`] : []),
   ]);
   return EXIT.ok;

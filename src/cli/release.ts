@@ -19,7 +19,7 @@ interface Extent {
 async function extentOf(locks: Locks, name: string, token: number): Promise<Extent> {
   const hasToken = (holder: { token: number }): boolean => holder.token === token;
   const holder = (await locks.inspect(name)).holders.find(hasToken);
-  if (!holder || holder.names) return { names: holder?.names ?? [name], isComplete: true };
+  if (!holder?.nameCount) return { names: holder?.names ?? [name], isComplete: true };
 
   // Names that are very long are not stored, so the other holders of this token are candidates.
   const page = await search(locks, {});
@@ -27,7 +27,7 @@ async function extentOf(locks: Locks, name: string, token: number): Promise<Exte
   const targets = [name, ...others].map((each) => ({ kind: "lock", name: each }) as const);
   const inspected = await inspectMany(clientOf(locks).store.database("release"), targets);
   const names = inspected.find((lock) => lock.name === name)?.holders.find(hasToken)?.names;
-  return { names: names ?? [name], isComplete: !page.cursor };
+  return { names: names ?? [name], isComplete: !page.cursor || names?.length === holder.nameCount };
 }
 
 export async function release({ subject: name, options }: Input): Promise<number> {

@@ -3,8 +3,10 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LockOptions } from "../acquire/options.js";
 import type { LockName } from "../core/events.js";
+import { transaction } from "../data/transaction.js";
 import { createLocks } from "../locks/create-locks.js";
 import { redisMetrics } from "../metrics/index.js";
+import { inventory } from "../objects/index.js";
 import { type EmbeddedRedis, embeddedRedis } from "../testing/index.js";
 
 const MINUTE_MS = 60_000;
@@ -44,6 +46,24 @@ async function makeTraffic({ redis }: EmbeddedRedis, signal: AbortSignal): Promi
 
   repeat(200, () => hold(`cart:${upTo(20)}`, upTo(120), { label: "add to cart" }));
   repeat(2000, () => locks.once(`email:${order++}`, () => work(upTo(400)), { label: "receipt", signal }));
+  const seats = inventory(locks, "concert", { stock: 5000 });
+  repeat(3000, async () => {
+    const id = `order-${order++}`;
+    await seats.reserve(id);
+    await work(upTo(4000));
+    await seats.confirm(id);
+  });
+  repeat(500, () =>
+    transaction(
+      locks,
+      ["wallet:3", "wallet:8"],
+      async (tx) => {
+        await work(15_000 + upTo(9000));
+        for (const key of ["wallet:3", "wallet:8"]) tx.set(key, Number(tx.get(key) ?? 0) + 5);
+      },
+      { label: "transaction: cashback", signal },
+    ),
+  );
   repeat(500, () => hold(["account:7", "account:9"], 15_000 + upTo(9000), { label: "transfer" }));
   for (const label of ["search index", "price feed"]) {
     repeat(500, () => hold("catalog", 15_000 + upTo(9000), { label, mode: "read" }));

@@ -60,6 +60,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       details,
       awaitedToken,
       leastSleepMs: poll.leastSleepMs,
+      isLast: poll.isLast,
       spendsId,
       takesStale,
     };
@@ -88,7 +89,14 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
           const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
           const leastToken = reply.integer();
           awaitedToken ||= leastToken;
-          return { delayMs, from: reply.sentAt, next: attempt, blockedBy: unescapeText(reply.text()) };
+          const blockedBy = unescapeText(reply.text());
+          return {
+            delayMs,
+            from: reply.sentAt,
+            next: attempt,
+            blockedBy,
+            soundsAlarm: reply.integer() === 1,
+          };
         },
       },
     );

@@ -69,6 +69,7 @@ export function waitForQuiet(
             from: reply.sentAt,
             next: { ...attempt, arrival: reply.integer() },
             blockedBy: unescapeText(reply.text()),
+            isExpected: patienceMs > 0,
           }),
           full() {
             throw new LockBusyError(`Key ${describeName(spec.name)} has 2,000 callers waiting.`, 1000, {

@@ -24,10 +24,17 @@ export interface GroupMetrics {
 
 export type Counts = Omit<GroupMetrics, "group">;
 
+/** Gives a stored count by its name. */
+export type Count = (name: string) => number;
+
 /** `pairs` is the stored form: `<count's name>=<number>`, with spaces between. */
-export function readCounts(pairs: string): Counts {
+export function countsIn(pairs: string): Count {
   const stored = new Map(pairs.split(" ").map((pair) => pair.split("=") as [string, string]));
-  const count = (name: string): number => Number(stored.get(name) ?? 0);
+  return (name) => Number(stored.get(name) ?? 0);
+}
+
+export function readCounts(pairs: string): Counts {
+  const count = countsIn(pairs);
   const histogram = (name: string): Histogram => ({
     counts: [...BUCKET_BOUNDS_MS, "more"].map((bound) => count(`${name}:${bound}`)),
     sumMs: count(`${name}:sum`),

@@ -3,15 +3,9 @@ import type { Database } from "../redis/database.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/metrics.generated.js";
 import { readInteger, readOptions, readText, refuse } from "../util/input.js";
-import { BUCKET_BOUNDS_MS, type Counts, type Histogram, readCounts } from "./counts.js";
+import { type Counts, countsIn, readCounts } from "./counts.js";
+import { type Percentiles, percentilesOf } from "./percentiles.js";
 import { byGroup, callOn } from "./totals.js";
-
-/** Estimated within a bucket, as Prometheus does, and `null` if there was nothing to measure. */
-export interface Percentiles {
-  count: number;
-  p50Ms: number | null;
-  p99Ms: number | null;
-}
 
 export interface Activity extends Omit<Counts, "wait" | "hold"> {
   /** The rate of `acquired`. */
@@ -50,25 +44,10 @@ export interface Series {
 const MINUTE_MS = 60_000;
 const RANGES = { hour: { stepMinutes: 1, steps: 60 }, day: { stepMinutes: 60, steps: 24 } };
 
-function percentilesOf({ counts }: Histogram): Percentiles {
-  const count = counts.reduce((sum, each) => sum + each);
-  function at(share: number): number | null {
-    let rank = share * count;
-    for (const [index, inBucket] of counts.entries()) {
-      const lower = BUCKET_BOUNDS_MS[index - 1] ?? 0;
-      const upper = BUCKET_BOUNDS_MS[index] ?? lower;
-      if (inBucket > 0 && rank <= inBucket) return Math.round(lower + ((upper - lower) * rank) / inBucket);
-      rank -= inBucket;
-    }
-    return null;
-  }
-  return { count, p50Ms: at(0.5), p99Ms: at(0.99) };
-}
-
 function activityOf(pairs: string, overMs: number): Activity {
-  const { wait, hold, ...counts } = readCounts(pairs);
+  const [counts, stored] = [readCounts(pairs), countsIn(pairs)];
   const perSecond = counts.acquired / Math.max(1, overMs / 1000);
-  return { perSecond, ...counts, wait: percentilesOf(wait), hold: percentilesOf(hold) };
+  return { perSecond, ...counts, wait: percentilesOf("wait", stored), hold: percentilesOf("hold", stored) };
 }
 
 export function readRecent(db: Database, options?: RecentOptions): Promise<Recent> {

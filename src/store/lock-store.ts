@@ -38,6 +38,10 @@ export interface Refusal extends Pause {
   blockedBy: string;
   /** A lock's refusal says more: which name is busy, for how long that holder has had it, and how many wait ahead. */
   obstacle?: { name: string; heldMs: number; places: number; retryAfterMs: number };
+  /** Of the callers that an old holder turns away, Redis has picked this one to note the name as stuck. */
+  soundsAlarm?: boolean;
+  /** The caller waits by design, as a debounced one does for quiet. */
+  isExpected?: boolean;
 }
 
 export const newAttempt = (identity: Pick<Attempt, "id" | "ownsId">, arrival = 0): Attempt => ({
@@ -67,6 +71,8 @@ export interface HolderInfo {
   limit?: number;
   /** On a multi-lock: all of its names. Absent if they take over 4 KB. */
   names?: string[];
+  /** In that case, how many they are. */
+  nameCount?: number;
   /** Present while it waits for `resume`. */
   isHandedOff?: true;
 }

@@ -60,6 +60,7 @@ function readRefusal(reply: Reply, spec: LockSpec, attempt: Attempt): Refusal {
       retryAfterMs: reply.integer(),
       places,
     },
+    soundsAlarm: reply.integer() === 1,
   };
 }
 

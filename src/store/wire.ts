@@ -58,13 +58,12 @@ export const releaseReaders: Readers<number | undefined> = {
   lost,
 };
 
-function readRarities(reply: Reply): Pick<HolderInfo, "isHandedOff" | "names"> {
+function readRarities(reply: Reply): Pick<HolderInfo, "isHandedOff" | "names" | "nameCount"> {
   const isHandedOff = reply.integer() === 1;
-  const names = reply
-    .text()
-    .match(/[^{}]+/g)
-    ?.map(unescapeText);
-  return { ...(names && { names }), ...(isHandedOff && { isHandedOff }) };
+  const together = reply.text();
+  const names = together.match(/[^{}]+/g)?.map(unescapeText);
+  const nameCount = together.match(/\{\}/g)?.length;
+  return { ...(names && { names }), ...(nameCount && { nameCount }), ...(isHandedOff && { isHandedOff }) };
 }
 
 export const readFreed = (reply: Reply): Freed => ({ heldMs: reply.integer(), ...readRarities(reply) });

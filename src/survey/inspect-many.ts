@@ -1,13 +1,17 @@
 /** Who holds each of many known names, in few requests. */
-import { SPACES } from "../core/spaces.js";
+import { kindOf, SPACES } from "../core/spaces.js";
 import type { Database } from "../redis/database.js";
 import { inspect } from "../redis/scripts/lock.generated.js";
-import { holdIds } from "../redis/scripts/survey.generated.js";
+import { holdIds, waiterMarks } from "../redis/scripts/survey.generated.js";
 import type { HolderInfo, LockInfo } from "../store/lock-store.js";
+import { readStuck } from "../store/stuck-list.js";
 import { readLockInfo } from "../store/wire.js";
 import type { Target } from "./scan.js";
 
-export type Inspected = Target & LockInfo;
+export interface Inspected extends Target, LockInfo {
+  /** Its callers have lately been kept waiting, or turned away by an old holder. */
+  isStuck?: true;
+}
 
 interface NamedHolder {
   name: string;
@@ -16,6 +20,8 @@ interface NamedHolder {
 
 // A script locks its keys while it runs, so none takes very many.
 const KEYS_A_SCRIPT = 500;
+
+const idOf = ({ kind, name }: Target): string => `${kind} ${name}`;
 
 async function inChunks<T, R>(items: T[], read: (chunk: T[]) => Promise<R[]>): Promise<R[]> {
   const chunks = Array.from({ length: Math.ceil(items.length / KEYS_A_SCRIPT) }, (_, index) =>
@@ -70,7 +76,7 @@ async function restoreNames(db: Database, locks: Inspected[]): Promise<void> {
 
 /** Leaves out the names that nobody holds or waits for. */
 export async function inspectMany(db: Database, given: Target[]): Promise<Inspected[]> {
-  const targets = [...new Map(given.map((target) => [`${target.kind} ${target.name}`, target])).values()];
+  const targets = [...new Map(given.map((target) => [idOf(target), target])).values()];
   const isLock = ({ kind }: Target): boolean => kind === "lock";
   const guarded = targets.filter((target) => !isLock(target));
   const [locks, claims] = await Promise.all([
@@ -79,4 +85,27 @@ export async function inspectMany(db: Database, given: Target[]): Promise<Inspec
   ]);
   await restoreNames(db, locks);
   return [...locks, ...claims].filter(({ holders, waiters }) => holders.length > 0 || waiters > 0);
+}
+
+/** The same, with the names that callers have listed as stuck, whether or not they are among those given. */
+export async function inspectWithStuck(db: Database, given: Target[]): Promise<Inspected[]> {
+  const stuck = (await readStuck(db)).flatMap(({ space, name }) => {
+    const kind = kindOf(space);
+    return kind ? { kind, name } : [];
+  });
+  const ids = new Set(stuck.map(idOf));
+  const inspected = await inspectMany(db, [...stuck, ...given]);
+  return inspected.map((each) => (ids.has(idOf(each)) ? { ...each, isStuck: true } : each));
+}
+
+/** A caller that waits for several of the names counts once. */
+export async function countWaiting(db: Database, inspected: Inspected[]): Promise<number> {
+  const awaited = inspected.filter(({ waiters }) => waiters > 0);
+  if (awaited.length < 2) return awaited[0]?.waiters ?? 0;
+  const marks = await inChunks(awaited, (chunk) => {
+    const keys = chunk.map(({ kind, name }) => db.keys.of(SPACES[kind], name));
+    const call = { name: [], space: "lock", keys, args: {} };
+    return db.run(waiterMarks, call, { marks: (reply) => reply.rest(() => reply.text()) });
+  });
+  return new Set(marks).size;
 }

@@ -32,7 +32,15 @@ const readMetrics = operation({
   }),
 });
 
-const Percentiles = z.object({ count: z.int(), p50Ms: z.number().nullable(), p99Ms: z.number().nullable() });
+const Percentiles = z.object({
+  count: z.int(),
+  p50Ms: z.number().nullable(),
+  p99Ms: z.number().nullable(),
+  over: z
+    .array(z.enum(["p50Ms", "p99Ms"]))
+    .describe("Those that are only a bound, which the truth is over.")
+    .optional(),
+});
 
 const Activity = z.object({
   perSecond: z.number().describe("Locks and claims that ended."),

@@ -9,3 +9,24 @@ export const holdIds: Script<{ tokens: readonly string[] }> = {
   sha: "a8e8db31e5b6f6638ce4c8f5aec2c611f03c5f7e",
   keyLockingSha: "19a33ff83132b12e05f34d1c293a9c4d87766b82",
 };
+
+export const noteStuck: Script<{ most: number; notes: readonly string[] }> = {
+  args: ["most","notes"],
+  parts: ["local ARGS={most=tonumber(ARGV[1]),notes=(function() local t={} for i=1,tonumber(ARGV[2]) do t[i]=ARGV[2+i] end return t end)()}\n", include.clock, include.text, "local scored, longest = {}, 0\nfor index = 1, #ARGS.notes, 2 do\nlocal life = tonumber(ARGS.notes[index])\nlongest = math.max(longest, life)\nscored[index], scored[index + 1] = text.number(clock.now + life), ARGS.notes[index + 1]\nend\nif redis.call(\"ZADD\", KEYS[1], \"GT\", unpack(scored)) > 0 then\nredis.call(\"ZREMRANGEBYRANK\", KEYS[1], \"0\", text.number(-ARGS.most - 1))\nend\nif redis.call(\"PTTL\", KEYS[1]) < longest then\nredis.call(\"PEXPIRE\", KEYS[1], text.number(longest))\nend\nreturn \"noted\"\n"],
+  sha: "ec10ea724430196e4127bb95f5a72b6f18aa0ca5",
+  keyLockingSha: "dcb77862dcceeaa8a30b58851c3d69d9786ca0ba",
+};
+
+export const readStuck: Script<Record<string, never>> = {
+  args: [],
+  parts: ["", include.clock, include.text, "local fields = redis.call(\"ZRANGEBYSCORE\", KEYS[1], text.number(clock.now), \"+inf\")\ntable.insert(fields, 1, \"stuck\")\nreturn text.reply(fields)\n"],
+  sha: "c265bfd84c0f9ddfaeff1afaaee54913e7b4faaf",
+  keyLockingSha: "b6b4112035bd058f6926a6fc9da591186af5707a",
+};
+
+export const waiterMarks: Script<Record<string, never>> = {
+  args: [],
+  parts: ["", include.clock, include.queue, include.text, include.receipts, include.holders, include.record, "local fields = { \"marks\" }\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS))) do\nlocal lock = record.parse(KEYS[index], stored, true)\nqueue.sweep(lock)\nfor mark in lock.queue:gmatch(\"#(............)\") do\nfields[#fields + 1] = mark\nend\nend\nreturn text.reply(fields)\n"],
+  sha: "d2671d12303111dcfbf9c0d1a149ef557a63a645",
+  keyLockingSha: "20ad54c26ac619b2a400762f5e0421ce10a5d8e4",
+};

@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { inspectMany } from "../../survey/inspect-many.js";
+import { countWaiting, inspectMany, inspectWithStuck } from "../../survey/inspect-many.js";
 import { scan } from "../../survey/scan.js";
 import { readInteger } from "../../util/input.js";
 import { type Operation, operation } from "../operation.js";
@@ -16,6 +16,7 @@ const Holder = z
     permits: z.int().optional(),
     limit: z.int().optional(),
     names: z.array(z.string()).describe("All the names of a multi-lock.").optional(),
+    nameCount: z.int().describe("How many they are, if they are too long to store.").optional(),
     isHandedOff: z.literal(true).optional(),
   })
   .openapi("Holder");
@@ -76,14 +77,25 @@ export const inspectionOperations: Operation[] = [
   operation({
     path: "/v1/locks/inspect-many",
     summary: "See who holds each of many locks and claims",
-    body: z.strictObject({ targets: z.array(Target).max(5000) }),
+    body: z.strictObject({
+      targets: z.array(Target).max(5000),
+      withStuck: z
+        .boolean()
+        .describe("Also the names whose callers are kept waiting or turned away.")
+        .optional(),
+    }),
     reply: z.object({
-      locks: z.array(LockInfo.extend(Target.shape)).describe("Only those that are held or waited for."),
+      locks: z
+        .array(LockInfo.extend({ ...Target.shape, isStuck: z.literal(true).optional() }))
+        .describe("Only those that are held or waited for."),
+      waiting: z.int().describe("How many callers wait for them. One that waits for several counts once."),
     }),
     mostBodyKib: 16_384,
-    run: async ({ targets }, { client }) => ({
-      locks: await inspectMany(client.store.database("inspect"), targets),
-    }),
+    async run({ targets, withStuck }, { client }) {
+      const db = client.store.database("inspect");
+      const locks = await (withStuck ? inspectWithStuck : inspectMany)(db, targets);
+      return { locks, waiting: await countWaiting(db, locks) };
+    },
   }),
   operation({
     path: "/v1/keys/role",
