@@ -1,6 +1,7 @@
 /** The console is a client of the Worker's own API. */
 import type { Peeked } from "../guards/records.js";
 import type { Recent, Series } from "../metrics/history.js";
+import type { StockLevels } from "../objects/inventory-record.js";
 import type { Inspected } from "../survey/inspect-many.js";
 import type { Scan } from "../survey/scan.js";
 import type { Role } from "../worker/auth.js";
@@ -8,10 +9,11 @@ import type { Role } from "../worker/auth.js";
 export interface Replies {
   "keys/role": { role: Role };
   "locks/scan": Scan;
-  "locks/inspect-many": { locks: Inspected[] };
+  "locks/inspect-many": { locks: Inspected[]; waiting: number };
   "locks/force-release": { released: boolean };
   "guards/peek": Exclude<Peeked, { status: "running" }> | (Peeked & { status: "running"; name: string });
   "guards/forget": { forgotten: boolean };
+  "inventory/inspect": Partial<StockLevels & { stock: number }>;
   "metrics/recent": Recent;
   "metrics/series": Series;
 }

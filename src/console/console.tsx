@@ -32,7 +32,8 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
       throw error;
     });
   const view = useView();
-  const [isPaused, setPaused] = useState(false);
+  const [pausedAt, setPausedAt] = useState<number>();
+  const isPaused = pausedAt !== undefined;
   const [query, setQuery] = useState("");
   const [question, ask] = useState<Question>();
   const [notice, setNotice] = useState<{ message: string }>();
@@ -68,7 +69,7 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
 
   function searchAgain(): void {
     watch.searchAgain();
-    setPaused(false);
+    setPausedAt(undefined);
     refresh();
   }
 
@@ -78,11 +79,12 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
         view={view}
         updatedAt={locks.at}
         staleness={staleness}
-        onPause={setPaused}
+        pausedAt={pausedAt}
+        onPause={(pauses) => setPausedAt(pauses ? Date.now() : undefined)}
         onSignOut={() => onSignOut("")}
       />
       <main class={staleness ? "stale" : ""}>
-        {view !== "keys" && <Summary entries={locks.value?.entries} recent={recent.value} />}
+        {view !== "keys" && <Summary sight={locks.value} recent={recent.value} />}
         {view === "locks" && (
           <LocksView sight={locks.value} query={query} onQuery={setQuery} onSearchAgain={searchAgain} />
         )}

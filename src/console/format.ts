@@ -22,13 +22,4 @@ export const countText = (count: number, noun: string): string =>
 export const clockText = (at: number): string =>
   new Date(at).toLocaleTimeString(undefined, { hour: "2-digit", minute: "2-digit" });
 
-const MOST_CHARACTERS = 60;
-const graphemes = new Intl.Segmenter();
-
-/** It keeps both ends, since names tend to differ at the last. */
-export function shortened(text: string): string {
-  if (text.length <= MOST_CHARACTERS) return text;
-  const characters = Array.from(graphemes.segment(text), ({ segment }) => segment);
-  if (characters.length <= MOST_CHARACTERS) return text;
-  return `${characters.slice(0, 32).join("")}…${characters.slice(-14).join("")}`;
-}
+export const timeText = (at: number): string => new Date(at).toLocaleTimeString();

@@ -4,7 +4,7 @@ import type { GrantReport, LockEvent } from "../core/events.js";
 import { escapeText } from "../redis/keys.js";
 import { namesOf } from "../store/spec.js";
 import { BUCKET_BOUNDS_MS } from "./counts.js";
-import { narrowBucketFor } from "./percentiles.js";
+import { narrowBoundFor } from "./percentiles.js";
 
 export interface Addition {
   groups: string[];
@@ -38,8 +38,7 @@ export const errorsIn = (group: string, count: number): Addition => ({
 function observation(histogram: "wait" | "hold", ms: number | undefined): string {
   if (ms === undefined) return "";
   const bound = BUCKET_BOUNDS_MS.find((each) => ms <= each) ?? "more";
-  const narrow = narrowBucketFor(histogram, ms);
-  return `${histogram}:${bound}=1 ${narrow ? `${narrow}=1 ` : ""}${histogram}:sum=${Math.round(ms)} `;
+  return `${histogram}:${bound}=1 ${histogram}<${narrowBoundFor(ms)}=1 ${histogram}:sum=${Math.round(ms)} `;
 }
 
 const grantPairs = ({ waitedMs }: GrantReport): string =>

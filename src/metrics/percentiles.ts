@@ -26,15 +26,11 @@ const NARROW_BOUNDS_MS = [
   ),
 ].flat();
 
-/** The name of the narrow bucket for a time, unless that is past them all. */
-export function narrowBucketFor(histogram: string, ms: number): string | undefined {
-  const bound = NARROW_BOUNDS_MS.find((each) => ms <= each);
-  return bound === undefined ? undefined : `${histogram}<${bound}`;
-}
+export const narrowBoundFor = (ms: number): number | "more" => NARROW_BOUNDS_MS.find((each) => ms <= each) ?? "more";
 
 /** The `rank`th of the `inBucket` times that are over `lower` and up to `upper`. */
 function estimate(
-  narrowCount: (bound: number) => number,
+  narrowCount: (bound: number | "more") => number,
   { lower, upper, inBucket }: { lower: number; upper: number; inBucket: number },
   rank: number,
 ): Estimate {
@@ -46,8 +42,9 @@ function estimate(
     if (seen >= rank) found ??= { ms: Math.round(Math.sqrt((from + 1) * bound)) };
     from = bound;
   }
-  if (found && seen >= inBucket) return found;
-  // Some of these times are in no narrow bucket.
+  const pastAll = upper === Infinity ? narrowCount("more") : 0;
+  if (seen + pastAll >= inBucket) return found ?? { ms: from, isOver: true };
+  // Some of these times were counted in the wide bucket alone.
   if (upper === Infinity) return { ms: lower, isOver: true };
   return { ms: Math.max(0, Math.round(lower + ((upper - lower) * rank) / inBucket)) };
 }

@@ -1,18 +1,8 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { isOnScreen, PHONE, useConsole } from "../support/console.js";
-import { addOtherKeys, gate, range, untilWaiting } from "../support/helpers.js";
+import { addOtherKeys, gate, range } from "../support/helpers.js";
 
-const { site, open, hold, holdMany, count } = useConsole();
-
-function queueOn(names) {
-  const stop = new AbortController();
-  const waiting = hold(names, { wait: "5min", signal: stop.signal }).catch(() => {});
-  onTestFinished(() => {
-    stop.abort();
-    return waiting;
-  });
-  return untilWaiting(site.locks(), names[0], 1);
-}
+const { site, open, hold, holdMany, queueOn, count } = useConsole();
 
 test("shows one entry a lock, with its kind and holders, and those with waiters first", async () => {
   await hold("pool", { limit: 9, permits: 2, label: "csv" });
@@ -96,7 +86,7 @@ test("searches 50,000 keys by itself, with progress, and then pays for one page 
   await expect.poll(text).toMatch(/Searching the database: [1-9]\d?% of 50,030 keys/);
   expect(await page.getByRole("progressbar").count()).toBe(1);
   rest.open();
-  await expect.poll(text, { timeout: 45_000 }).toContain("All 50,030 keys have been searched");
+  await expect.poll(text, { timeout: 45_000 }).toContain("the last search of all 50,030 keys");
   expect(await names()).toEqual(range(30).map((index) => `job:${index}`));
 
   const [scans, asked] = [site.count("SCAN"), sent("locks/scan")];
@@ -149,6 +139,7 @@ test("among more locks than it follows, it says so and keeps the oldest in sight
     const [request] = await Promise.all([page.waitForRequest("**/inspect-many"), pass()]);
     expect(request.postDataJSON().targets[0]).toEqual({ kind: "lock", name: "stuck" });
     expect((await names()).slice(0, 2)).toEqual(["stuck", "job:0"]);
+    expect(await text()).toContain("Held now at least 2,000 ");
   }
 });
 

@@ -151,6 +151,7 @@ test("looks up a running webhook by its event id, and frees it", async () => {
   await page.getByLabel("Event id").fill("evt_1");
   await press("Look up");
   await press("Force-release");
+  expect(await text(dialog)).toContain("Endpoint shop:eu");
   await press("Force-release", dialog);
   await expect.poll(text).toContain("No record");
 });

@@ -28,7 +28,7 @@ test("ranks groups by their failures, then by how slow they are", async () => {
     .toEqual([
       expect.stringMatching(/^video .* 0 1 0$/),
       expect.stringMatching(/^stock .* 1 0 0$/),
-      expect.stringMatching(/^slow 0\.00\d+ 3\.7 s 4\.9 s 7\.5 s 9\.9 s 0 0 0$/),
+      expect.stringMatching(/^slow 0\.00\d+ 4\.1 s 4\.1 s 8\.3 s 8\.3 s 0 0 0$/),
       expect.stringMatching(/^cart /),
     ]);
   expect(await text()).toContain("Busy, last 5 min 1 Lost, last 5 min 1");
@@ -41,7 +41,7 @@ test("charts the last hour or day of all groups or one, and asks again once a mi
   const chart = page.getByRole("img", { name: "Time held" });
   const peak = () => chart.getAttribute("aria-label");
   const steps = () => page.locator("details tbody tr").count();
-  await expect.poll(peak).toBe("Time held, at most 9.9 s");
+  await expect.poll(peak).toBe("Time held, at most 8.3 s");
   const paths = await chart
     .locator("path.main")
     .evaluateAll((all) => all.map((path) => path.getAttribute("d")));
@@ -51,14 +51,14 @@ test("charts the last hour or day of all groups or one, and asks again once a mi
   await expect.poll(text).toContain("Hold p99 –");
 
   await press("cart");
-  await expect.poll(peak).toBe("Time held, at most 50 ms");
+  await expect.poll(peak).toBe("Time held, at most 42 ms");
   await press("Last day");
   await expect.poll(steps).toBe(24);
 
   await count({ name: "cart:1", heldMs: 900 });
   expect(sent("metrics/series")).toBe(3);
   await pass(60_000);
-  await expect.poll(peak).toMatch(/at most 9\d\d ms/);
+  await expect.poll(peak).toMatch(/at most 8\d\d ms/);
   expect(sent("metrics/series")).toBe(4);
 });
 
@@ -72,5 +72,27 @@ test("after a reset, the picker has the present groups, and lets go of one that 
   await pass(10_000);
   await expect.poll(() => picker.locator("option").allTextContents()).toEqual(["All groups", "new"]);
   expect(await picker.inputValue()).toBe("All groups");
-  await page.getByRole("img", { name: "Time held, at most 9.9 s" }).waitFor();
+  await page.getByRole("img", { name: "Time held, at most 8.3 s" }).waitFor();
+});
+
+test("long holds are told apart and ranked, and a time past every bucket is said to be over a bound", async () => {
+  await count({ name: "minute:1", heldMs: 61_000 });
+  for (const minutes of [6, 30, 56]) await count({ name: "growing:1", heldMs: minutes * 60_000 });
+  await count({ name: "days:1", heldMs: 3 * 86_400_000 });
+  const { rows } = await openTimings();
+  await expect
+    .poll(async () => (await rows()).sort())
+    .toEqual([
+      expect.stringMatching(/^days .* over \d+ h \d+ min over /),
+      expect.stringMatching(/^growing .* 33 min \d+ s 47 min /),
+      expect.stringMatching(/^minute .* 1 min 9 s 1 min 9 s /),
+    ]);
+  expect((await rows()).map((row) => row.split(" ")[0])).toEqual(["days", "growing", "minute"]);
+});
+
+test("waits that rise from 11 to 29 s show as a rise", async () => {
+  const waits = { a: 11_000, b: 20_000, c: 29_000 };
+  for (const [name, waitedMs] of Object.entries(waits)) await count({ name, waitedMs, heldMs: 0 });
+  const { rows } = await openTimings();
+  await expect.poll(async () => (await rows()).map((row) => row.match(/\d+ s/)[0])).toEqual(["25 s", "19 s", "11 s"]);
 });

@@ -2,7 +2,7 @@ import { redisMetrics } from "edgelock/metrics";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "../../tooling/browser.js";
 import { ADMIN_KEY, useApi } from "./api.js";
-import { gate, range } from "./helpers.js";
+import { gate, range, untilWaiting } from "./helpers.js";
 
 export const PHONE = { width: 360, height: 740 };
 
@@ -83,6 +83,17 @@ export function useConsole() {
     site,
     open,
     hold,
+    /** Adds a caller that waits until the test ends. */
+    async queueOn(names) {
+      const { waiters } = await site.locks().inspect(names[0]);
+      const stop = new AbortController();
+      const waiting = hold(names, { wait: "5min", signal: stop.signal }).catch(() => {});
+      onTestFinished(() => {
+        stop.abort();
+        return waiting;
+      });
+      await untilWaiting(site.locks(), names[0], waiters + 1);
+    },
     async holdMany(count, nameOf = (index) => `job:${index}`) {
       const locks = site.locks({ ttl: "10min" });
       for (const index of range(count)) await locks.acquire(nameOf(index));

@@ -1,6 +1,7 @@
 import type { GuardKind } from "../../core/spaces.js";
 import type { GuardKey } from "../../guards/keys.js";
 import type { Call, Replies } from "../api.js";
+import { decodeEndpoint, splitWebhookName } from "./webhook-name.js";
 
 export interface Typed {
   kind: GuardKind;
@@ -27,15 +28,41 @@ function asMeant(text: string): GuardKey {
 }
 
 /** A key may really have spaces round it, or look like a list. So it is tried as typed, and then as likely meant. */
+function readingsOf(typed: Typed): Finding["which"][] {
+  const { kind, key, scope } = typed;
+  const name = typed.name?.trim();
+  const meant = { kind, key: asMeant(key), name, scope: scope && asMeant(scope) };
+  if (kind !== "webhook") return [typed, meant];
+  const pasted = splitWebhookName(key.trim());
+  if (!name) return pasted ? [{ kind, ...pasted }] : [];
+  const endpoint = decodeEndpoint(name);
+  const isOfEndpoint = pasted?.name === name || pasted?.name === endpoint;
+  return [
+    typed,
+    meant,
+    { ...meant, name: endpoint },
+    ...(pasted && isOfEndpoint ? [{ kind, ...pasted }] : []),
+  ];
+}
+
+/** The list shows a request's claim by a hash, from which its scope and key cannot be had. */
+async function lookUpListed(call: Call, typed: Typed): Promise<Finding> {
+  const name = typed.key.trim();
+  const { locks } = await call("locks/inspect-many", { targets: [{ kind: typed.kind, name }] });
+  const holder = locks[0]?.holders[0];
+  if (!holder)
+    throw new Error("No running claim has that name. To find a finished request, give its scope and key.");
+  return { which: { kind: typed.kind, key: name }, record: { status: "running", name, ...holder } };
+}
+
 export async function lookUp(call: Call, typed: Typed): Promise<Finding> {
-  const record = await call("guards/peek", typed);
-  const meant = {
-    ...typed,
-    key: asMeant(typed.key),
-    name: typed.name?.trim(),
-    scope: typed.scope && asMeant(typed.scope),
-  };
-  if (record.status !== "absent" || JSON.stringify(meant) === JSON.stringify(typed))
-    return { which: typed, record };
-  return { which: meant, record: await call("guards/peek", meant) };
+  if (typed.kind === "request" && !typed.scope) return lookUpListed(call, typed);
+  const readings = new Map(readingsOf(typed).map((which) => [JSON.stringify(which), which]));
+  let finding: Finding | undefined;
+  for (const which of readings.values()) {
+    finding = { which, record: await call("guards/peek", which) };
+    if (finding.record.status !== "absent") break;
+  }
+  if (!finding) throw new Error("Give the guard's name, or paste a whole name from the list of locks.");
+  return finding;
 }

@@ -1,25 +1,37 @@
 /** What a guard has for one key, and what can be done about it. */
 import type { VNode } from "preact";
-import { durationText, shortened } from "../format.js";
+import { durationText } from "../format.js";
 import { ForceRelease } from "../locks/force-release.js";
+import { Fact, WholeNames } from "../parts/facts.js";
 import { UserText } from "../parts/user-text.js";
 import { type Question, useSession } from "../session.js";
+import { shortened } from "../text.js";
 import type { Finding } from "./look-up.js";
 
-const forgetting = (which: Finding["which"], key: string): Question => ({
+/** The same key is another record under another guard. A scope is left out, since it is often a credential. */
+const Guard = ({ which: { kind, name } }: Pick<Finding, "which">): VNode | null =>
+  name ? (
+    <dl class="facts">
+      <Fact title={kind === "webhook" ? "Endpoint" : "Guard"} text={name} />
+    </dl>
+  ) : null;
+
+/** It keeps the token that was shown, so the record of a later run is safe. */
+const forgetting = (which: Finding["which"], key: string, token: number): Question => ({
   title: "Forget this key?",
   action: "Forget",
   details: (
     <>
-      <p class="name">
-        <UserText text={key} />
-      </p>
+      <WholeNames names={[key]} />
+      <Guard which={which} />
       <p class="hint">Its result is removed, and the next caller with this key runs the work again.</p>
     </>
   ),
   async act(call) {
-    const { forgotten } = await call("guards/forget", which);
-    return forgotten ? `Forgot ${shortened(key)}.` : `${shortened(key)} no longer has a finished record.`;
+    const { forgotten } = await call("guards/forget", { ...which, token });
+    return forgotten
+      ? `Forgot ${shortened(key)}.`
+      : `Nothing was forgotten: that record of ${shortened(key)} had already gone.`;
   },
 });
 
@@ -34,6 +46,7 @@ export function GuardRecord({ which, record }: Finding): VNode {
         </h3>
         <span class="tag">{which.kind}</span>
       </div>
+      <Guard which={which} />
       {record.status === "absent" && (
         <p>
           <strong>No record.</strong> The next caller with this key runs the work.
@@ -42,8 +55,11 @@ export function GuardRecord({ which, record }: Finding): VNode {
       {record.status === "running" && (
         <>
           <p>
-            <strong>Running</strong> for {durationText(record.heldMs)}, with{" "}
-            {durationText(record.remainingMs)} left on its claim. <UserText text={record.label} />
+            <strong>Running</strong>{" "}
+            <span aria-live="off">
+              for {durationText(record.heldMs)}, with {durationText(record.remainingMs)} left on its claim.
+            </span>{" "}
+            <UserText text={record.label} />
           </p>
           <ForceRelease kind={which.kind} name={record.name} holder={record} />
         </>
@@ -51,14 +67,15 @@ export function GuardRecord({ which, record }: Finding): VNode {
       {record.status === "done" && (
         <>
           <p>
-            <strong>Done</strong>, and remembered for another {durationText(record.remainingMs)}.
+            <strong>Done</strong>, and remembered for another{" "}
+            <span aria-live="off">{durationText(record.remainingMs)}</span>.
           </p>
           {"value" in record && (
             <p class="name">
               <UserText text={JSON.stringify(record.value)} />
             </p>
           )}
-          <button type="button" class="release" onClick={() => ask(forgetting(which, key))}>
+          <button type="button" class="release" onClick={() => ask(forgetting(which, key, record.token))}>
             Forget
           </button>
         </>

@@ -10,8 +10,8 @@ export interface Entry {
   records: Inspected[];
   /** Oldest first. */
   holders: HolderInfo[];
-  /** The longest of its names' queues, since one caller may stand in several. */
-  waiters: number;
+  hasWaiters: boolean;
+  isStuck: boolean;
   /** Of its oldest holder, or 0. */
   heldMs: number;
 }
@@ -29,7 +29,8 @@ function entryOf(id: string, records: Inspected[]): Entry {
     kind,
     records: records.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
     holders,
-    waiters: Math.max(...records.map(({ waiters }) => waiters)),
+    hasWaiters: records.some(({ waiters }) => waiters > 0),
+    isStuck: records.some(({ isStuck }) => isStuck),
     heldMs: Math.max(0, ...holders.map(({ heldMs }) => heldMs)),
   };
 }
@@ -37,7 +38,9 @@ function entryOf(id: string, records: Inspected[]): Entry {
 /** A token is the time of its grant, and unlike an age it is the same in every reply. */
 const grantedAt = ({ holders }: Entry): number => holders[0]?.token ?? Number.MAX_SAFE_INTEGER;
 
-/** Those that keep callers waiting come first, and then the oldest. */
+const urgency = ({ hasWaiters, isStuck }: Entry): number => Number(hasWaiters || isStuck);
+
+/** Those that hold up callers come first, and then the oldest. */
 export function entriesOf(records: Inspected[]): Entry[] {
   const byId = new Map<string, Inspected[]>();
   for (const record of records) {
@@ -45,7 +48,6 @@ export function entriesOf(records: Inspected[]): Entry[] {
     byId.set(id, [...(byId.get(id) ?? []), record]);
   }
   return Array.from(byId, ([id, group]) => entryOf(id, group)).sort(
-    (a, b) =>
-      Math.sign(b.waiters) - Math.sign(a.waiters) || grantedAt(a) - grantedAt(b) || (a.id < b.id ? -1 : 1),
+    (a, b) => urgency(b) - urgency(a) || grantedAt(a) - grantedAt(b) || (a.id < b.id ? -1 : 1),
   );
 }

@@ -1,47 +1,51 @@
 import type { VNode } from "preact";
 import type { LockKind } from "../../core/spaces.js";
 import type { HolderInfo } from "../../store/lock-store.js";
-import { countText, durationText, shortened } from "../format.js";
-import { UserText } from "../parts/user-text.js";
+import { countText, durationText } from "../format.js";
+import { splitWebhookName } from "../keys/webhook-name.js";
+import { Fact, WholeNames } from "../parts/facts.js";
 import { type Question, useSession } from "../session.js";
+import { shortened } from "../text.js";
 
 interface Props {
   kind: LockKind;
   name: string;
-  holder: Pick<HolderInfo, "token" | "label" | "heldMs" | "remainingMs" | "names">;
+  holder: Pick<HolderInfo, "token" | "label" | "heldMs" | "remainingMs" | "names" | "nameCount">;
+}
+
+function Extent({ found, all }: { found: number; all: number }): VNode | null {
+  if (all === 1) return null;
+  if (found >= all) return <p>It holds {all} names together, and all of them will be freed.</p>;
+  return (
+    <p class="bad">
+      <strong>This list may be incomplete.</strong> It took {all} names together, and the search has found{" "}
+      {found} of them. Only those will be freed, and any others stay locked.
+    </p>
+  );
 }
 
 /** It keeps the token that was shown, so a holder that has taken over since is safe. */
-function questionFor({
-  kind,
-  name,
-  holder: { token, label, heldMs, remainingMs, names = [name] },
-}: Props): Question {
+function questionFor({ kind, name, holder }: Props): Question {
+  const { token, label, heldMs, remainingMs, names = [name], nameCount = names.length } = holder;
   const others = names.length > 1 ? ` and ${countText(names.length - 1, "other name")}` : "";
   const subject = shortened(name) + others;
+  const rest =
+    nameCount > names.length
+      ? ` Up to ${countText(nameCount - names.length, "more name")} may still be locked.`
+      : "";
   return {
     title: kind === "lock" ? "Force-release this holder?" : "Force-release this claim?",
     action: "Force-release",
     details: (
       <>
-        {others && <p>It holds {names.length} names together, and all of them will be freed.</p>}
-        <ul class="names">
-          {names.map((each) => (
-            <li key={each} class="name">
-              <UserText text={each} />
-            </li>
-          ))}
-        </ul>
+        <WholeNames names={names} />
         <dl class="facts">
-          <dt>Holder</dt>
-          <dd>{label ? <UserText text={label} /> : "No label"}</dd>
-          <dt>Held for</dt>
-          <dd>
-            {durationText(heldMs)}, with {durationText(remainingMs)} left
-          </dd>
-          <dt>Token</dt>
-          <dd>{token}</dd>
+          <Fact title="Endpoint" text={kind === "webhook" ? splitWebhookName(name)?.name : undefined} />
+          <Fact title="Holder" text={label || "No label"} />
+          <Fact title="Held for" text={`${durationText(heldMs)}, with ${durationText(remainingMs)} left`} />
+          <Fact title="Token" text={String(token)} />
         </dl>
+        <Extent found={names.length} all={nameCount} />
         <p class="hint">
           This does not stop its work.{" "}
           {kind === "lock"
@@ -52,7 +56,7 @@ function questionFor({
     ),
     async act(call) {
       const { released } = await call("locks/force-release", { kind, name: names, token });
-      return released ? `Released ${subject}.` : `That holder of ${subject} had already gone.`;
+      return released ? `Released ${subject}.${rest}` : `That holder of ${subject} had already gone.`;
     },
   };
 }

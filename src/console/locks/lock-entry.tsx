@@ -5,6 +5,7 @@ import type { HolderInfo } from "../../store/lock-store.js";
 import { countText, durationText, numberText } from "../format.js";
 import { UserText } from "../parts/user-text.js";
 import type { Entry } from "./entries.js";
+import { FoldedNames } from "./folded.js";
 import { ForceRelease } from "./force-release.js";
 
 const FIRST_HOLDERS = 5;
@@ -14,6 +15,7 @@ function kindText({ kind, holders }: Entry): string {
   if (kind !== "lock") return `${kind} claim`;
   if (!first) return "lock";
   if (first.mode === "read") return `read lock · ${countText(holders.length, "reader")}`;
+  if (!first.limit && first.nameCount) return `multi-lock of ${first.nameCount} names`;
   if (!first.limit) return first.names ? "multi-lock" : "lock";
   const used = holders.reduce((sum, { permits = 0 }) => sum + permits, 0);
   const limit = Math.min(...holders.map(({ limit = Infinity }) => limit));
@@ -31,11 +33,13 @@ function Holder({ entry: { kind, records }, holder }: { entry: Entry; holder: Ho
         {holds > 1 && <span class="hint">{holds} holds</span>}
         {isHandedOff && <span class="tag info">Handed off, not yet resumed</span>}
         {elsewhere.length > 0 && <span class="hint">together with</span>}
-        {elsewhere.map((name) => (
-          <span key={name} class="name">
-            <UserText text={name} />
-          </span>
-        ))}
+        <FoldedNames items={elsewhere.map((name) => ({ name }))}>
+          {({ name }) => (
+            <span key={name} class="name">
+              <UserText text={name} />
+            </span>
+          )}
+        </FoldedNames>
       </div>
       <span class="time">
         <span class="hint">held</span> {durationText(heldMs)}
@@ -49,19 +53,22 @@ function Holder({ entry: { kind, records }, holder }: { entry: Entry; holder: Ho
 }
 
 export function LockEntry({ entry }: { entry: Entry }): VNode {
-  const { kind, records, holders, waiters } = entry;
+  const { kind, records, holders, hasWaiters, isStuck } = entry;
   const [isWhole, setWhole] = useState(false);
   return (
-    <li class={waiters > 0 ? "entry blocking" : "entry"}>
+    <li class={hasWaiters || isStuck ? "entry blocking" : "entry"}>
       <div class="title">
-        {records.map((record) => (
-          <span key={record.name} class="record">
-            <h3 class="name">
-              <UserText text={record.name} />
-            </h3>
-            {record.waiters > 0 && <span class="tag warn">{numberText(record.waiters)} waiting</span>}
-          </span>
-        ))}
+        <FoldedNames items={records}>
+          {(record) => (
+            <span key={record.name} class="record">
+              <h3 class="name">
+                <UserText text={record.name} />
+              </h3>
+              {record.waiters > 0 && <span class="tag warn">{numberText(record.waiters)} waiting</span>}
+            </span>
+          )}
+        </FoldedNames>
+        {isStuck && !hasWaiters && <span class="tag warn">held up callers</span>}
         <span class="tag kind">{kindText(entry)}</span>
       </div>
       {holders.length === 0 && (

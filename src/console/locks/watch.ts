@@ -8,6 +8,8 @@ import { type Progress, Search } from "./search.js";
 
 export interface Sight {
   entries: Entry[];
+  /** How many callers wait for them. */
+  waiting: number;
   search: Progress;
   /** Whether some names in use have been left out, for being past `MOST_WATCHED`. */
   isCrowded: boolean;
@@ -36,6 +38,7 @@ export class Watch {
   /** Found, but not yet asked about. */
   readonly #unread = new Map<string, Target>();
   #watched = new Map<string, { target: Target; seenAt: number }>();
+  #crowdedAt = 0;
 
   constructor(call: Call) {
     this.#call = call;
@@ -53,12 +56,15 @@ export class Watch {
     const watched = Array.from(this.#watched.values(), ({ target }) => target);
     const unread = [...this.#unread.values()].filter((target) => !this.#watched.has(idOf(target)));
     const targets = [...guessesFor(query), ...watched, ...unread].slice(0, MOST_A_REQUEST);
-    const { locks } = await this.#call("locks/inspect-many", { targets });
+    const { locks, waiting } = await this.#call("locks/inspect-many", { targets, withStuck: true });
     for (const target of targets) this.#unread.delete(idOf(target));
 
     const entries = entriesOf(locks);
     this.#remember(entries, query);
-    return { entries, search: progress, isCrowded: locks.length >= MOST_WATCHED };
+    // Names that were left out stay unseen until a whole walk has begun since.
+    if (locks.length >= MOST_WATCHED) this.#crowdedAt = Date.now();
+    const isCrowded = this.#crowdedAt >= (progress.lastWalk?.beganAt ?? 1);
+    return { entries, waiting, search: progress, isCrowded };
   }
 
   /** Keeps what is sought, then the worst of the rest, then the names that were in use a moment ago. */

@@ -1,6 +1,7 @@
 /** It stays on the screen, with the way to each view and any warning that the page is out of date. */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { timeText } from "../format.js";
 import { useSession } from "../session.js";
 
 const VIEWS = { locks: "Locks", timings: "Timings", keys: "Look up a key" };
@@ -21,22 +22,26 @@ export function useView(): View {
 interface Props {
   view: View;
   updatedAt: number | undefined;
+  pausedAt: number | undefined;
   /** Why the page is out of date, if it is. */
   staleness: string | undefined;
   onPause(isPaused: boolean): void;
   onSignOut(): void;
 }
 
-export function Header({ view, updatedAt, staleness, onPause, onSignOut }: Props): VNode {
+export function Header({ view, updatedAt, pausedAt, staleness, onPause, onSignOut }: Props): VNode {
   const { role, isPaused } = useSession();
   const state = isPaused ? "Paused" : staleness ? "Stale" : updatedAt ? "Live" : "Loading";
-  const time = updatedAt && new Date(updatedAt).toLocaleTimeString();
+  const time = updatedAt && timeText(updatedAt);
   return (
     <header>
       <div class="bar">
         <h1>edgelock</h1>
         <p class="standing">
-          <span class={`state ${state.toLowerCase()}`}>{state}</span>
+          <span class={`state ${state.toLowerCase()}`}>
+            {state}
+            {pausedAt && ` since ${timeText(pausedAt)}`}
+          </span>
           <span>{role === "admin" ? "Admin key" : "API key"}</span>
         </p>
         <nav aria-label="Views">

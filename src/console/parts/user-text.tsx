@@ -1,13 +1,16 @@
-import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { shortened } from "../format.js";
+import { createContext, type VNode } from "preact";
+import { useContext, useState } from "preact/hooks";
 import { useSession } from "../session.js";
+import { shortened } from "../text.js";
+
+/** The words in the search box. */
+export const Sought = createContext<string[]>([]);
 
 /** A name, label or value. A long one is shortened, with buttons to read it in full and to copy it. */
 export function UserText({ text }: { text: string }): VNode {
   const { notify } = useSession();
   const [isWhole, setWhole] = useState(false);
-  const short = shortened(text);
+  const short = shortened(text, useContext(Sought));
   if (short === text) return <bdi>{text}</bdi>;
 
   async function copy(): Promise<void> {

@@ -35,6 +35,10 @@ function Line({ values, top, tone }: { values: (number | null)[]; top: number; t
 export function Chart({ title, measures, points, chosen, onChoose }: Props): VNode {
   const last = points.length - 1;
   const top = Math.max(...measures.flatMap(({ of }) => points.map((point) => of(point) ?? 0)));
+  const isTopOver = measures.some(({ of, isOver }) =>
+    points.some((each) => of(each) === top && isOver?.(each)),
+  );
+  const topText = measures[0].text(top);
   const point = points[chosen];
 
   function choose({ clientX, currentTarget }: PointerEvent): void {
@@ -52,10 +56,10 @@ export function Chart({ title, measures, points, chosen, onChoose }: Props): VNo
           </span>
         ))}
       </figcaption>
-      <p class="axis">{top > 0 ? measures[0].text(top) : "None"}</p>
+      <p class="axis">{top > 0 ? `${isTopOver ? "over " : ""}${topText}` : "None"}</p>
       <svg
         role="img"
-        aria-label={`${title}, at most ${measures[0].text(top)}`}
+        aria-label={`${title}, ${isTopOver ? "up to over" : "at most"} ${topText}`}
         viewBox={`0 0 ${last} 100`}
         preserveAspectRatio="none"
         onPointerMove={choose}

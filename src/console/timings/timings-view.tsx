@@ -2,8 +2,8 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Recent } from "../../metrics/history.js";
-import { shortened } from "../format.js";
 import type { Polled } from "../polling.js";
+import { shortened } from "../text.js";
 import { ActivityTable } from "./activity-table.js";
 import { History } from "./history.js";
 import { worstFirst } from "./measures.js";
