@@ -1,6 +1,6 @@
 -- Runs many calls of other scripts in one request. Each sees only its own keys and arguments.
 --
--- EMBEDS   guards/claim guards/complete lock/abandon lock/extend lock/release
+-- EMBEDS   guards/claim guards/complete lock/abandon lock/extend lock/release survey/note-stuck
 -- KEYS     those of each call in turn
 -- ARGS     calls: list  for each: its script's digest, how many keys and arguments it has, then its arguments
 -- Replies  replies, then for each call until they are large: <how many lines its reply has> <its reply>

@@ -44,8 +44,8 @@ export class Alarm {
     this.#notedUntilMs = Math.min(waitMs, isFrugal ? Infinity : waitedMs + NOTED_FOR_MS);
     const lifeMs = Math.max(0, this.#notedUntilMs - waitedMs) + LINGER_MS;
     const names = namesOf((isLast && obstacle?.name) || name);
-    const notes = names.map((each) => ({ space, name: each, lifeMs }));
-    const noted = noteStuck(store.database("note"), notes, { onSend }).catch(() => {
+    const notes = names.map((each) => ({ space, name: each }));
+    const noted = noteStuck(store.database("note"), notes, lifeMs, { onSend }).catch(() => {
       this.#failures++;
       this.#notedUntilMs = -1;
     });

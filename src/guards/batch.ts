@@ -5,6 +5,7 @@ import { encodeArgs, type Script, type ScriptArgs } from "../redis/script.js";
 import { batch } from "../redis/scripts/batch.generated.js";
 import { claim, complete } from "../redis/scripts/guards.generated.js";
 import { abandon, extend, release } from "../redis/scripts/lock.generated.js";
+import { noteStuck } from "../redis/scripts/survey.generated.js";
 import { now, unlessAborted } from "../util/time.js";
 
 interface Pending {
@@ -26,7 +27,7 @@ const FRUGAL_POLL_MS = 2500;
 /** Its own items' fetches may be ahead of it in a Worker's queue. */
 const QUEUED_TIMEOUT_MS = 15_000;
 
-const PROMPT: unknown[] = [claim, abandon, extend];
+const PROMPT: unknown[] = [claim, abandon, extend, noteStuck];
 const ENDINGS: unknown[] = [complete, release];
 
 /** Gathers the scripts that many runs of a guard send into few requests. */
@@ -85,7 +86,8 @@ export class Batch {
 
   /** Resolves to how many of the calls were run. */
   async #request(calls: Pending[]): Promise<number> {
-    const [{ call: first }] = calls as [Pending];
+    // A note of a stuck key is sent only once and fails in silence, which must not go for the calls beside it.
+    const { call: first } = calls.find(({ fields }) => fields[0] !== noteStuck.sha) ?? (calls[0] as Pending);
     const mayQueue = this.#isLimited && this.requests > 0 && !this.#isHurried;
     const usualTimeoutMs = Math.max(this.#db.timeoutMs, mayQueue ? QUEUED_TIMEOUT_MS : 0);
     const { replies, sentAt } = await this.#db.run(
@@ -125,7 +127,7 @@ export class Batch {
   }
 
   #delayMsFor(script: unknown, { isPoll, neededBy = 0 }: CallOptions): number {
-    if (isPoll) return this.#isLimited ? FRUGAL_POLL_MS : UNHURRIED_MS;
+    if (isPoll || script === noteStuck) return this.#isLimited ? FRUGAL_POLL_MS : UNHURRIED_MS;
     if (PROMPT.includes(script)) return PROMPT_MS;
     const endings = this.#endings;
     if (endings.count++ === 0) endings.since = now();

@@ -26,7 +26,8 @@ const NARROW_BOUNDS_MS = [
   ),
 ].flat();
 
-export const narrowBoundFor = (ms: number): number | "more" => NARROW_BOUNDS_MS.find((each) => ms <= each) ?? "more";
+export const narrowBoundFor = (ms: number): number | "more" =>
+  NARROW_BOUNDS_MS.find((each) => ms <= each) ?? "more";
 
 /** The `rank`th of the `inBucket` times that are over `lower` and up to `upper`. */
 function estimate(

@@ -66,11 +66,32 @@ test("release frees a whole multi-lock, and only under its token", async () => {
   expect((await locks.list()).locks).toEqual([]);
 });
 
+test("release of an ordinary lock does not search the database", async () => {
+  const { site, locks } = await setUp();
+  const { token } = await locks.acquire("a");
+  expect(await cliJson(site.env, "release", "a", "--token", token)).toMatchObject({
+    released: true,
+    isComplete: true,
+  });
+  expect(site.count("SCAN")).toBe(0);
+});
+
+test("list shows a name that holds up its callers first, though its search misses it", async () => {
+  const { site, locks } = await setUp();
+  for (const name of ["job:a", "job:z", "other"]) await locks.acquire(name);
+  await Promise.allSettled(["job:z", "other"].map((name) => locks.acquire(name, { wait: 2100 })));
+  site.harm("SCAN", answer(200, { result: [btoa("0"), [btoa("edgelock:lock:{job:a}")]] }));
+  expect((await cliJson(site.env, "list", "job:")).locks).toMatchObject([
+    { name: "job:z", isStuck: true },
+    { name: "job:a" },
+  ]);
+});
+
 test("release finds names that were granted together but not stored, and spares a stranger granted at the same instant", async () => {
   const { site, locks } = await setUp();
   const now = Date.now();
   for (const [name, id] of Object.entries({ a: "a", b: "a", c: "c" })) {
-    const holder = `7 w 1 0 ${now} ${now + 60_000} #${id.repeat(32)} ;`;
+    const holder = `{}{}7 w 1 0 ${now} ${now + 60_000} #${id.repeat(32)} ;`;
     await site.command("SET", `edgelock:lock:{${name}}`, `v1 7 0 \n${holder}\n\n`);
   }
   expect((await cli(site.env, "release", "a", "--token", 7)).stdout).toBe("Released a, b.\n");

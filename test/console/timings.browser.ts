@@ -94,5 +94,7 @@ test("waits that rise from 11 to 29 s show as a rise", async () => {
   const waits = { a: 11_000, b: 20_000, c: 29_000 };
   for (const [name, waitedMs] of Object.entries(waits)) await count({ name, waitedMs, heldMs: 0 });
   const { rows } = await openTimings();
-  await expect.poll(async () => (await rows()).map((row) => row.match(/\d+ s/)[0])).toEqual(["25 s", "19 s", "11 s"]);
+  await expect
+    .poll(async () => (await rows()).map((row) => row.match(/\d+ s/)[0]))
+    .toEqual(["25 s", "19 s", "11 s"]);
 });

@@ -10,7 +10,8 @@ const { api, site, open, hold, queueOn } = useConsole();
 const TIME = /\d\d:\d\d:\d\d/.source;
 const LONG_NAMES = range(100).map((index) => `seat:${String(index).padStart(2, "0")}:${"x".repeat(60)}`);
 
-const post = (body) => new Request("https://shop.example/", { method: "POST", body, headers: { "idempotency-key": "k1" } });
+const post = (body) =>
+  new Request("https://shop.example/", { method: "POST", body, headers: { "idempotency-key": "k1" } });
 
 /** A large database whose search has ended, and finds nothing more. */
 const amongMany = (page) =>
@@ -40,7 +41,9 @@ test("names that hold up their callers appear without the search, and until then
   await api.call("guards/claim", { key: "invoice:7" });
   await expect
     .poll(entries, { timeout: 15_000 })
-    .toEqual([/^invoice:7 held up callers/, /^refusing held up callers/, /^queued/].map(expect.stringMatching));
+    .toEqual(
+      [/^invoice:7 held up callers/, /^refusing held up callers/, /^queued/].map(expect.stringMatching),
+    );
 });
 
 test("in a small database, it says when nothing was held", async () => {
@@ -53,7 +56,9 @@ test("a multi-lock whose names have not all been found is not said to be freed w
   const { dialog, find, press, text, notice } = await open({ before: amongMany });
   await find(LONG_NAMES[4]);
   await press("Force-release");
-  expect(await text(dialog)).toContain("may be incomplete. It took 100 names together, and the search has found 1");
+  expect(await text(dialog)).toContain(
+    "may be incomplete. It took 100 names together, and the search has found 1",
+  );
   await press("Force-release", dialog);
   await expect.poll(notice).toContain("Up to 99 more names may still be locked");
 });
@@ -136,7 +141,10 @@ test.for([
 ])("finds a webhook by %j and %j, and names its endpoint", async ([name, id]) => {
   const options = { name: "shop:eu", verify: JSON.parse, key: (event) => event.id };
   await webhookGuard(site.locks(), options, () => new Response())(post('{"id":"evt_1"}'));
-  const { page, dialog, press, result, text } = await lookUp("webhookGuard", { "Guard's name": name, "Event id": id });
+  const { page, dialog, press, result, text } = await lookUp("webhookGuard", {
+    "Guard's name": name,
+    "Event id": id,
+  });
   await expect.poll(result).toContain("evt_1 webhook Endpoint shop:eu Done");
   await page.getByLabel("Guard's name").fill("other");
   await press("Forget");

@@ -151,3 +151,25 @@ test("deleting the totals resets the history too", async () => {
   expect((await metrics.series()).points.map(({ acquired }) => acquired).filter(Boolean)).toEqual([1]);
   expect(await site.command("HKEYS", `${TOTALS}:history`)).toEqual(["a"]);
 });
+
+test("a percentile is within a quarter of the truth, from a millisecond to a day", async () => {
+  const { site } = await setUpSimulated();
+  const metrics = redisMetrics({ redis: site.client() });
+  for (const round of range(3)) {
+    await site.command("DEL", TOTALS);
+    const times = range(45).map((index) => Math.round(1.5 ** (index + round / 3)));
+    for (const heldMs of times)
+      await metrics.onEvent({ type: "released", kind: "lock", name: String(heldMs), heldMs });
+    for (const { group, hold } of (await metrics.recent()).groups)
+      expect(Math.abs(hold.p50Ms / group - 1), `the error at ${group} ms`).toBeLessThanOrEqual(0.25);
+  }
+});
+
+test("times that were counted only in wide buckets are still estimated, or said to be over the last", async () => {
+  const { site } = await setUpSimulated();
+  const minute = Math.floor(Date.now() / MINUTE);
+  await site.command("HSET", TOTALS, "a", `hold:30000=2 hold:more=1 minute=${minute}`);
+  await site.command("HSET", `${TOTALS}:history`, "a", `${minute} \n`);
+  const { groups } = await redisMetrics({ redis: site.client() }).recent();
+  expect(groups[0].hold).toEqual({ count: 3, p50Ms: 25_000, p99Ms: 300_000, over: ["p99Ms"] });
+});

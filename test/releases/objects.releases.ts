@@ -156,6 +156,8 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     const observed = ({ counts }) => counts.reduce((sum, count) => sum + count);
     expect([groups[0].wait, groups[0].hold].map(observed)).toEqual([6, 4]);
     expect(await both[0].read()).toMatchObject([{ acquired: 4, wait: groups[0].wait, hold: groups[0].hold }]);
+    for (const metrics of both)
+      expect((await metrics.recent()).groups).toMatchObject([{ hold: { count: 4 } }]);
   });
 });
 
@@ -169,4 +171,21 @@ test("the previous release takes an inventory for nothing of its own", async () 
   expect(await previous.mapCache(previous.locks, AWKWARD_TEXT).size()).toBe(0);
   expect(await previous.counter(previous.locks, AWKWARD_TEXT).add()).toBe(1);
   expect(await seats.peek()).toEqual({ available: 3, reserved: 1, sold: 1 });
+});
+
+test("the previous release reads and keeps a stuck lock's record, and a count of names that are too long to store", async () => {
+  const sides = Object.values(await sideBySide(DIRECTIONS[0])).filter((side) => side?.locks);
+  const [current, previous] = [sides.find((side) => side.inventory), sides.find((side) => !side.inventory)];
+  const names = range(5).map((index) => `${index}`.repeat(1000));
+  const { token } = await current.locks.acquire(names);
+  await expect(current.locks.acquire(names[0], { wait: 2100 })).rejects.toThrow("busy");
+  expect(await previous.locks.tryAcquire(names[0])).toBeFalsy();
+
+  const { locks } = await previous.locks.list();
+  expect(locks.map(({ holders: [holder] }) => [holder.token, holder.names])).toEqual(
+    names.map(() => [token, undefined]),
+  );
+  expect((await current.locks.inspect(names[0])).holders).toMatchObject([{ nameCount: 5 }]);
+  expect(await previous.locks.forceRelease(names, { token })).toBe(true);
+  await previous.locks.withLock(names, () => {});
 });

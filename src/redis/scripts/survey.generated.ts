@@ -10,11 +10,11 @@ export const holdIds: Script<{ tokens: readonly string[] }> = {
   keyLockingSha: "19a33ff83132b12e05f34d1c293a9c4d87766b82",
 };
 
-export const noteStuck: Script<{ most: number; notes: readonly string[] }> = {
-  args: ["most","notes"],
-  parts: ["local ARGS={most=tonumber(ARGV[1]),notes=(function() local t={} for i=1,tonumber(ARGV[2]) do t[i]=ARGV[2+i] end return t end)()}\n", include.clock, include.text, "local scored, longest = {}, 0\nfor index = 1, #ARGS.notes, 2 do\nlocal life = tonumber(ARGS.notes[index])\nlongest = math.max(longest, life)\nscored[index], scored[index + 1] = text.number(clock.now + life), ARGS.notes[index + 1]\nend\nif redis.call(\"ZADD\", KEYS[1], \"GT\", unpack(scored)) > 0 then\nredis.call(\"ZREMRANGEBYRANK\", KEYS[1], \"0\", text.number(-ARGS.most - 1))\nend\nif redis.call(\"PTTL\", KEYS[1]) < longest then\nredis.call(\"PEXPIRE\", KEYS[1], text.number(longest))\nend\nreturn \"noted\"\n"],
-  sha: "ec10ea724430196e4127bb95f5a72b6f18aa0ca5",
-  keyLockingSha: "dcb77862dcceeaa8a30b58851c3d69d9786ca0ba",
+export const noteStuck: Script<{ most: number; lifeMs: number; names: readonly string[] }> = {
+  args: ["most","lifeMs","names"],
+  parts: ["local ARGS={most=tonumber(ARGV[1]),life_ms=tonumber(ARGV[2]),names=(function() local t={} for i=1,tonumber(ARGV[3]) do t[i]=ARGV[3+i] end return t end)()}\n", include.clock, include.text, "local scored = {}\nfor index, name in ipairs(ARGS.names) do\nscored[2 * index - 1], scored[2 * index] = text.number(clock.now + ARGS.life_ms), name\nend\nif redis.call(\"ZADD\", KEYS[1], \"GT\", unpack(scored)) > 0 then\nredis.call(\"ZREMRANGEBYRANK\", KEYS[1], \"0\", text.number(-ARGS.most - 1))\nend\nif redis.call(\"PTTL\", KEYS[1]) < ARGS.life_ms then\nredis.call(\"PEXPIRE\", KEYS[1], text.number(ARGS.life_ms))\nend\nreturn \"noted\"\n"],
+  sha: "7fc7e0bdb437c0a468cd7c5be31450e619ba86cf",
+  keyLockingSha: "8db24ab8f7e3032af4d88fd434497bacaf207798",
 };
 
 export const readStuck: Script<Record<string, never>> = {
