@@ -20,7 +20,8 @@
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <ms from that to a second, or 0> <arrival> <places ahead>
 --                  <the label of a holder in the way> <the position of its name> <ms that it has held>
---                  <ms after which a new call is worth making> <1 if the caller is to note that name as stuck>
+--                  <ms after which a new call is worth making>
+--                  <1 if the caller is to note that name as stuck>
 --          full
 --          other-limit <the holders' limit>
 --          lost <reason>, if this id has held the lock and no longer does

@@ -1,4 +1,4 @@
--- Lists names as stuck for a time, and never shortens one's time. A repeat or a late copy only lists them longer.
+-- Lists names as stuck for a time, which it never shortens. A repeat or a late copy only lists them longer.
 --
 -- KEYS     the list
 -- ARGS     most: number     past which those that would expire soonest are dropped

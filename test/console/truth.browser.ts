@@ -42,7 +42,9 @@ test("names that hold up their callers appear without the search, and until then
   await expect
     .poll(entries, { timeout: 15_000 })
     .toEqual(
-      [/^invoice:7 held up callers/, /^refusing held up callers/, /^queued/].map(expect.stringMatching),
+      [/^invoice:7 held up callers/, /^refusing held up callers/, /^queued/].map((each) =>
+        expect.stringMatching(each),
+      ),
     );
 });
 

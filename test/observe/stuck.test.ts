@@ -69,7 +69,7 @@ test.for([
 });
 
 test("the keys of a batch share a request for their notes", async () => {
-  const { invoke, outsider, site } = await setUpWorker();
+  const { invoke, outsider } = await setUpWorker();
   const keys = range(20).map((index) => `k:${index}`);
   for (const key of keys) outsider.once(key, hang, { ttl: "1h" });
   await sleep(3 * SECOND);
