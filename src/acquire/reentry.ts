@@ -53,7 +53,7 @@ export async function takeTurn(
   nested.lastTurn = Promise.all([before, turn.promise]).then(ignore);
 
   async function end(): Promise<Ending> {
-    const lostBefore = active.signal.reason?.reason;
+    const lostBefore = active.over.reason?.reason;
     turn.resolve();
     return { ...(await part.close()), lostBefore };
   }
@@ -64,10 +64,10 @@ export async function takeTurn(
   };
   try {
     if (before) await within(before, waitMs, busy, signal);
-    active.signal.throwIfAborted();
+    active.over.throwIfAborted();
   } catch (error) {
     await end();
     throw error;
   }
-  return new CoveredWork(active, { setStalled: part.setStalled, end }, waitUntil, parent.signal);
+  return new CoveredWork(active, { setStalled: part.setStalled, end }, waitUntil, parent.stop);
 }

@@ -36,19 +36,19 @@ export interface Settings {
 
 export const DEFAULT_OPTIONS = ["ttl", "wait", "fair", "label", "heartbeat", "maxHold", "reenter"] as const;
 
+export const readWait = (wait: unknown): number => readDuration("wait", wait, ["0", "1h"]);
+export const readMaxHold = (maxHold: unknown): number => readDuration("maxHold", maxHold, ["100ms", "24h"]);
+
 export const BUILT_IN_SETTINGS: Settings = {
-  ttlMs: 30_000,
+  ttlMs: readTtl("30s"),
   hasDefaultTtl: true,
-  waitMs: 10_000,
+  waitMs: readWait("10s"),
   fair: false,
   label: "",
   reenter: false,
   heartbeat: undefined,
-  maxHoldMs: 900_000,
+  maxHoldMs: readMaxHold("15min"),
 };
-
-export const readWait = (wait: unknown): number => readDuration("wait", wait, ["0", "1h"]);
-export const readMaxHold = (maxHold: unknown): number => readDuration("maxHold", maxHold, ["100ms", "24h"]);
 
 export function readSettings(options: LockDefaults, defaults: Settings): Settings {
   const { ttl = defaults.ttlMs, wait = defaults.waitMs, maxHold = defaults.maxHoldMs } = options;

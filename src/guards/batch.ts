@@ -1,6 +1,6 @@
 import { hasFewConnections, itemsPerRecord } from "../client/subrequests.js";
 import type { Call, CallOptions, Database } from "../redis/database.js";
-import { type Readers, Reply } from "../redis/reply.js";
+import type { Readers, Reply } from "../redis/reply.js";
 import { encodeArgs, type Script, type ScriptArgs } from "../redis/script.js";
 import { batch } from "../redis/scripts/batch.generated.js";
 import { claim, complete } from "../redis/scripts/guards.generated.js";
@@ -12,7 +12,7 @@ interface Pending {
   call: Call<unknown>;
   /** The call as `lua/batch/batch.lua` takes it. */
   fields: string[];
-  answer(raw: string, sentAt: number): void;
+  answer(reply: Reply): void;
   fail(error: unknown): void;
 }
 
@@ -29,6 +29,9 @@ const QUEUED_TIMEOUT_MS = 15_000;
 
 const PROMPT: unknown[] = [claim, abandon, extend, noteStuck];
 const ENDINGS: unknown[] = [complete, release];
+
+/** Many times faster than `flat`. */
+const joined = (lists: (readonly string[])[]): string[] => ([] as string[]).concat(...lists);
 
 /** Gathers the scripts that many runs of a guard send into few requests. */
 export class Batch {
@@ -90,13 +93,13 @@ export class Batch {
     const { call: first } = calls.find(({ fields }) => fields[0] !== noteStuck.sha) ?? (calls[0] as Pending);
     const mayQueue = this.#isLimited && this.requests > 0 && !this.#isHurried;
     const usualTimeoutMs = Math.max(this.#db.timeoutMs, mayQueue ? QUEUED_TIMEOUT_MS : 0);
-    const { replies, sentAt } = await this.#db.run(
+    const replies = await this.#db.run(
       batch,
       {
         ...first,
         signal: undefined,
-        keys: calls.flatMap(({ call }) => call.keys),
-        args: { calls: calls.flatMap(({ fields }) => fields) },
+        keys: joined(calls.map(({ call }) => call.keys)),
+        args: { calls: joined(calls.map(({ fields }) => fields)) },
         timeoutMs: Math.max(...calls.map(({ call }) => call.timeoutMs ?? usualTimeoutMs)),
         onSend: () => {
           this.requests++;
@@ -104,26 +107,21 @@ export class Batch {
         },
         onFailure: () => calls.map(({ call }) => call.onFailure?.()),
       },
-      {
-        replies: (reply) => ({
-          replies: reply.rest(() => Array.from({ length: reply.integer() }, () => reply.text()).join("\n")),
-          sentAt: reply.sentAt,
-        }),
-      },
+      { replies: (reply) => reply.rest(() => reply.nested()) },
     );
-    for (const [index, raw] of replies.entries()) calls[index]?.answer(raw, sentAt);
+    for (const [index, reply] of replies.entries()) calls[index]?.answer(reply);
     return replies.length || Promise.reject(new Error("The batch ran nothing."));
   }
 
   #add<T, Args extends ScriptArgs>(script: Script<Args>, call: Call<Args>, readers: Readers<T>): Promise<T> {
     if (!PROMPT.includes(script) && !ENDINGS.includes(script)) return this.#db.run(script, call, readers);
     const args = encodeArgs(script, call.args);
-    const fields = [script.sha, call.keys.length, args.length, ...args].map(String);
-    const answered = new Promise<[string, number]>((resolve, fail) => {
-      this.#pending.push({ call, fields, answer: (...reply) => resolve(reply), fail });
+    const fields = [script.sha, String(call.keys.length), String(args.length), ...args];
+    const answered = new Promise<Reply>((answer, fail) => {
+      this.#pending.push({ call, fields, answer, fail });
     });
     this.#sendWithin(this.#isHurried ? PROMPT_MS : this.#delayMsFor(script, call));
-    return unlessAborted(answered, call.signal).then(([raw, sentAt]) => Reply.read(raw, sentAt, readers));
+    return unlessAborted(answered, call.signal).then((reply) => reply.readBy(readers));
   }
 
   #delayMsFor(script: unknown, { isPoll, neededBy = 0 }: CallOptions): number {

@@ -47,13 +47,17 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   let mayLandLate = false;
   const isOwnRun = isHeldByEnclosingCall(client, spec);
   const waitMs = request.outlastsRun && !isOwnRun ? LONGEST_RUN_MS : request.waitMs;
-  let [askedAtMs, answeredAtMs] = [0, 0];
+  let answeredAtMs = 0;
+  const seeking = { canStartOver: true, ask, failsFast };
 
   async function ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer> {
-    askedAtMs = poll.waitedMs;
+    seeking.failsFast = failsFast || poll.waitedMs - answeredAtMs > request.waitMs;
     const hold = { ...spec, id: attempt.id };
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
+      space: spec.space,
+      name: spec.name,
+      id: attempt.id,
       ttlMs: spec.ttlMs,
       label: escapeText(label),
       fingerprint,
@@ -69,12 +73,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     };
     const answer = await db.run(
       scripts.claim,
-      callFor(
-        db,
-        { ...hold, ...args },
-        { ...poll, onFailure, isPoll: awaitedToken > 0 && !poll.isLast },
-        "result",
-      ),
+      callFor(db, args, { ...poll, onFailure, isPoll: awaitedToken > 0 && !poll.isLast }, "result"),
       {
         ...grantReaders(hold),
         stored: (reply): Answer => ({
@@ -84,7 +83,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
         mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
         failed: (): Answer => ({ outcome: { status: "failed" } }),
         running(reply): Answer {
-          answeredAtMs = poll.waitedMs;
+          [answeredAtMs, seeking.failsFast] = [poll.waitedMs, failsFast];
           const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
           const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
           const leastToken = reply.integer();
@@ -105,13 +104,6 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     return answer;
   }
 
-  const seeking = {
-    canStartOver: true,
-    ask,
-    get failsFast() {
-      return failsFast || askedAtMs - answeredAtMs > request.waitMs;
-    },
-  };
   try {
     return await waitForGrant(client, { ...request, waitMs }, seeking);
   } catch (error) {

@@ -85,7 +85,9 @@ export async function onceEach<K extends GuardKey, T>(
     turn(): Promise<unknown>;
     ready: Promise<unknown>;
   } {
-    const [ready, start, worked] = [deferred<void>(), deferred<void>(), deferred<void>()];
+    const ready = deferred<void>();
+    const start = deferred<void>();
+    const worked = deferred<void>();
     let startedAt: number | undefined;
     // A key in line is kept for as long as the line moves, and has all of its `maxHold` once it starts.
     const holdsFrom = (): number => startedAt ?? lastStartAt ?? -Infinity;
@@ -109,9 +111,12 @@ export async function onceEach<K extends GuardKey, T>(
           error: error instanceof NotStarted ? error.cause : error,
         }),
       )
-      .then((result) => results.set(name, result));
-    const turn = (): Promise<unknown> => start.resolve() ?? Promise.race([worked.promise, settled]);
-    return { settled, turn, ready: Promise.race([ready.promise, settled]) };
+      .then((result) => {
+        results.set(name, result);
+        ready.resolve();
+        worked.resolve();
+      });
+    return { settled, ready: ready.promise, turn: () => start.resolve() ?? worked.promise };
   }
 
   async function runTogether(entries: [string, K][]): Promise<void> {

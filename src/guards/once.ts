@@ -83,9 +83,9 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
   }
 
   function store(name: string, value: unknown): Stored {
-    const { refusal, ...stored } = toStored(value, codec);
+    const { payload, extra, refusal } = toStored(value, codec);
     if (refusal) reportUncaught(client, name, refusal);
-    return stored;
+    return { payload, extra };
   }
 
   async function claimKey(name: string, holdsFrom?: () => number): Promise<Claimed | Unclaimed> {

@@ -27,28 +27,31 @@ const LARGE_VALUE_LENGTH = 65_536;
 export function completionOf(
   { store, logUnheard }: Client,
   hold: Hold,
-  {
-    fingerprint = "",
-    details = "",
-    barePayload = "",
-    ...result
-  }: Result & Pick<ClaimRequest, "fingerprint" | "details">,
+  result: Result & Pick<ClaimRequest, "fingerprint" | "details">,
   onCut: (what: "bare" | "invalidated") => void = ignore,
 ): Completion {
   const db = store.database("guard");
+  const { fingerprint = "", details = "", barePayload = "" } = result;
   const isCache = hold.space === "flight";
 
-  async function send(kept: Stored & { keepMs: number }, options: CallOptions): Promise<number | undefined> {
+  async function send(kept: Result, options: CallOptions): Promise<number | undefined> {
+    const { space, name, id, token } = hold;
+    const { payload, extra, keepMs, staleMs = 0, isProvisional = false } = kept;
     const args = {
-      staleMs: 0,
-      isProvisional: false,
-      ...kept,
+      space,
+      name,
+      id,
+      token,
+      payload,
+      extra,
+      keepMs,
+      staleMs,
+      isProvisional,
       fingerprint,
       details,
-      token: hold.token,
       canBeInvalidated: isCache,
     };
-    return db.run(scripts.complete, callFor(db, { ...hold, ...args }, options, "result"), {
+    return db.run(scripts.complete, callFor(db, args, options, "result"), {
       ...releaseReaders,
       invalidated(reply) {
         onCut("invalidated");

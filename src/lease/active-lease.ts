@@ -6,7 +6,8 @@ import { TICKET, toHandle } from "../store/handle.js";
 import type { Grant, Hold } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";
-import { ignore, now, unlessAborted } from "../util/time.js";
+import { Stop } from "../util/stop.js";
+import { ignore, now } from "../util/time.js";
 import { Deadline } from "./deadline.js";
 import { assertReleased, type Ending, lossIn } from "./ending.js";
 import { HoldLog } from "./hold-log.js";
@@ -34,13 +35,14 @@ export class ActiveLease {
   readonly writes: { count: number };
   /** This hold and those that share its token by `reenter`, until Redis has ended each. They are lost together. */
   readonly peers: Set<ActiveLease>;
+  /** Aborts when the lease is lost, or its holder ends it. */
+  readonly over = new Stop<LeaseLostError>();
   hold: Hold;
   /** Set if the lease ended against its holder's will. */
   loss: LossReason | undefined;
   /** Why it is about to run out, if its renewals know. */
   advice: string | undefined;
   isDowngraded = false;
-  readonly #over = new AbortController();
   readonly #grantedAt: number | undefined;
   readonly #onOutcome: NonNullable<Grant["onOutcome"]>;
   #state: State = { is: "held" };
@@ -59,20 +61,19 @@ export class ActiveLease {
     this.log = new HoldLog(client, hold, this.#grantedAt);
     this.writes = outer?.writes ?? { count: 0 };
     // If the outer lease ended meanwhile, the new hold lives on in Redis under a deadline of its own.
-    const peer = [...(outer?.peers ?? [])].find((each) => !each.isOver);
+    const peer = outer ? outer.#livePeer() : undefined;
     this.peers = (peer?.peers ?? new Set<ActiveLease>()).add(this);
-    const lapse = (): void => [...this.peers].find((each) => !each.isOver)?.lose("lapsed");
+    const lapse = (): void => this.#livePeer()?.lose("lapsed");
     this.deadline = peer?.deadline ?? new Deadline(reading && lapse);
     if (reading) this.deadline.renewed(reading);
   }
 
-  /** Aborts when the lease is lost, or its holder ends it. */
   get signal(): AbortSignal {
-    return this.#over.signal;
+    return this.over.signal;
   }
 
   get isOver(): boolean {
-    return this.signal.aborted;
+    return this.over.aborted;
   }
 
   get isEndedByHolder(): boolean {
@@ -85,19 +86,19 @@ export class ActiveLease {
 
   /** Resolves when the lease is lost or handed off, or its release has been tried. */
   async whenOver(): Promise<void> {
-    await unlessAborted(new Promise(ignore), this.signal).catch(ignore);
+    await new Promise<void>((resolve) => this.over.onAbort(resolve));
     if (this.#state.is === "ending") await this.#state.step.underWay;
   }
 
   async extend(by: Extension, options?: CallOptions): Promise<Grant> {
-    this.signal.throwIfAborted();
+    this.over.throwIfAborted();
     const grant = await this.watch(
       this.client.store.extend(this.hold, by, { signal: this.signal, ...options }),
     );
     this.deadline.renewed(grant.reading);
     if (by.ttlMs) this.log.extended(this.deadline.remainingMs);
     this.deadline.ringIfPassed();
-    this.signal.throwIfAborted();
+    this.over.throwIfAborted();
     return grant;
   }
 
@@ -180,8 +181,13 @@ export class ActiveLease {
   }
 
   #stop(reason: LossReason): void {
-    this.#over.abort(new LeaseLostError(reason, undefined, reason === "lapsed" ? this.advice : undefined));
-    if ([...this.peers].every(({ isOver }) => isOver)) this.deadline.silence();
+    const advice = reason === "lapsed" ? this.advice : undefined;
+    this.over.abort(() => new LeaseLostError(reason, undefined, advice));
+    if (!this.#livePeer()) this.deadline.silence();
+  }
+
+  #livePeer(): ActiveLease | undefined {
+    for (const peer of this.peers) if (!peer.isOver) return peer;
   }
 
   async #withdraw(): Promise<undefined> {
@@ -199,7 +205,7 @@ export class ActiveLease {
   }
 
   #assertSoleHold(): void {
-    this.signal.throwIfAborted();
+    this.over.throwIfAborted();
     if ([...this.peers].some((peer) => peer !== this && !peer.isOver)) refuseShared();
   }
 }

@@ -4,7 +4,8 @@ import { reportUncaught } from "../core/events.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { sharedByCopies } from "../util/copies.js";
 import { refuse } from "../util/input.js";
-import { abortedWith, deferred } from "../util/time.js";
+import { Stop } from "../util/stop.js";
+import { deferred } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
 import type { Ending } from "./ending.js";
 import type { Completion } from "./last-step.js";
@@ -41,7 +42,8 @@ interface Link {
 
 const enclosing = sharedByCopies("enclosing", new AsyncLocalStorage<Link[]>());
 
-const openIn = (links: Link[] = []): CoveredWork[] => links.flatMap(({ work }) => (work?.isOpen ? work : []));
+const openIn = (links: Link[] = []): CoveredWork[] =>
+  links.map(({ work }) => work).filter((work): work is CoveredWork => work?.isOpen === true);
 
 /** The work that the running code was started inside of, innermost first. */
 export const enclosingWork = (): CoveredWork[] => openIn(enclosing.getStore());
@@ -50,13 +52,14 @@ export const enclosingWork = (): CoveredWork[] => openIn(enclosing.getStore());
 export class CoveredWork {
   readonly active: ActiveLease;
   readonly waitUntil: WaitUntilFunction | undefined;
+  /** Aborts when this work should stop: the lease is over, or its output is no longer wanted. */
+  readonly stop: Stop<LeaseLostError>;
   readonly link: Link = { work: this };
   /** The calls that re-enter this one: those whose callbacks have yet to end, and when all have had their turn. */
   readonly nested = { calls: new Set<Promise<unknown>>(), lastTurn: Promise.resolve() };
   /** Whether it leaves the background work of the calls inside it to them. */
   isSealed = false;
   readonly #share: Share;
-  readonly #stop: AbortController;
   readonly #parts = new Set<{ kind: PartKind; isStalled: boolean }>();
   readonly #caller = this.#add("caller");
   readonly #ended = deferred<Ending>();
@@ -67,16 +70,11 @@ export class CoveredWork {
   #finish: Finish | undefined;
   #deferredRelease: (() => Promise<void>) | undefined;
 
-  constructor(active: ActiveLease, share: Share, waitUntil = active.waitUntil, outerSignal = active.signal) {
+  constructor(active: ActiveLease, share: Share, waitUntil = active.waitUntil, outerStop = active.over) {
     this.active = active;
     this.waitUntil = waitUntil;
     this.#share = share;
-    this.#stop = abortedWith(outerSignal);
-  }
-
-  /** Aborts when this work should stop: the lease is over, or its output is no longer wanted. */
-  get signal(): AbortSignal {
-    return this.#stop.signal;
+    this.stop = new Stop(outerStop);
   }
 
   /** Whether more work may join it. */
@@ -100,12 +98,12 @@ export class CoveredWork {
   }
 
   assertHeld(): void {
-    this.active.signal.throwIfAborted();
+    this.active.over.throwIfAborted();
     if (this.#parts.size === 0) throw new LeaseLostError("released");
   }
 
   cancel(): void {
-    this.#stop.abort(new LeaseLostError("released"));
+    this.stop.abort(() => new LeaseLostError("released"));
   }
 
   /** Runs the callback, inside the calls that enclose the running code. */

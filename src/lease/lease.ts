@@ -4,15 +4,16 @@ import { InvalidArgumentError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { readTtl, refuseShared } from "../store/spec.js";
-import { sharedByCopies } from "../util/copies.js";
+import { sharedKey } from "../util/copies.js";
 import { readOptions } from "../util/input.js";
+import { withLazySignal } from "../util/stop.js";
 import type { CoveredWork } from "./covered-work.js";
 import type { Lease } from "./types.js";
 
-// Kept beside the lease and not on it, so that logging a lease cannot show its hold id.
-const coveredWork = sharedByCopies("leases", new WeakMap<Lease, CoveredWork>());
+// Behind a function, so that logging a lease cannot show its hold id. A WeakMap would keep it until a full collection.
+const WORK = sharedKey("work");
 
-export const workBehind = (lease: Lease): CoveredWork | undefined => coveredWork.get(lease);
+export const workBehind = (lease: Lease): CoveredWork | undefined => Object(lease)[WORK]?.();
 
 function publish(
   covered: CoveredWork,
@@ -21,10 +22,9 @@ function publish(
 ): Lease {
   const { active } = covered;
   const { token, ttlMs } = active.hold;
-  const lease: Lease = {
+  const members: Omit<Lease, "signal"> = {
     name,
     token,
-    signal: covered.signal,
     remainingMs: () => (covered.isOpen ? active.remainingMs : 0),
     async checkpoint(ttl = ttlMs) {
       const by = { ttlMs: readTtl(ttl) };
@@ -37,8 +37,8 @@ function publish(
     ...own,
     [Symbol.asyncDispose]: own.release,
   };
-  coveredWork.set(lease, covered);
-  return lease;
+  Object.defineProperty(members, WORK, { value: () => covered });
+  return withLazySignal(members, () => covered.stop.signal);
 }
 
 function assertAlone(covered: CoveredWork): void {

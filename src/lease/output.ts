@@ -21,13 +21,12 @@ export class Output {
     const { active } = covered;
     const onOver = (): void => {
       // A holder that releases or hands off by itself means the rest to go unprotected.
-      if (active.loss && !this.#isClosing) onLoss(active.signal.reason);
+      if (active.loss && !this.#isClosing) onLoss(active.over.reason);
       else this.close();
     };
     // Not at once, since `onLoss` needs this object.
     if (active.isOver) Promise.resolve().then(onOver);
-    active.signal.addEventListener("abort", onOver);
-    this.#closed.promise.then(() => active.signal.removeEventListener("abort", onOver));
+    else this.#closed.promise.then(active.over.onAbort(onOver));
     this.#watchReader();
   }
 

@@ -1,7 +1,10 @@
 import type { HeartbeatLease } from "../client/heartbeat.js";
+import { Stop } from "../util/stop.js";
 import { backgroundTimer, ignore, now } from "../util/time.js";
 
-type Renewable = Pick<HeartbeatLease, "ttlMs" | "stopped" | "remainingMs" | "renew">;
+interface Renewable extends Pick<HeartbeatLease, "ttlMs" | "remainingMs" | "renew"> {
+  stopped: AbortSignal | Stop<unknown>;
+}
 
 /** A renewal is due when so much of the lease is left, or so much time has passed since the last one. */
 type Rhythm = (ttlMs: number) => { leftMs: number; passedMs: number };
@@ -51,7 +54,8 @@ export function keepRenewing(lease: Renewable, rhythm: Rhythm): void {
     }, ignore);
   }
 
-  stopped.addEventListener("abort", stop);
+  if (stopped instanceof Stop) stopped.onAbort(stop);
+  else stopped.addEventListener("abort", stop);
   lookIn(dueInMs());
 }
 

@@ -5,7 +5,8 @@ import type { Settings } from "../client/settings.js";
 import { HeartbeatError } from "../core/errors.js";
 import { toHandle } from "../store/handle.js";
 import type { Grant } from "../store/hold.js";
-import { abortedWith, ignore } from "../util/time.js";
+import { Stop } from "../util/stop.js";
+import { ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
 import { keepRenewing, WHEN_NEEDED } from "./renewal-loop.js";
 import { type Bounds, Renewer } from "./renewer.js";
@@ -47,28 +48,28 @@ function heartbeatLeaseOf(active: ActiveLease, renewer: Renewer, stopped: AbortS
 export async function startRenewal(
   active: ActiveLease,
   grant: Grant,
-  { heartbeat, ...bounds }: RenewalSettings,
+  { heartbeat, maxHoldMs, holdsFrom }: RenewalSettings,
 ): Promise<(isPaused: boolean) => void> {
   const { ttlMs, hasDefaultTtl } = active.hold;
-  const needsDefault = hasDefaultTtl && (bounds.maxHoldMs > ttlMs || bounds.holdsFrom !== undefined);
-  const chosen = heartbeat ?? (needsDefault && { start: (lease) => keepRenewing(lease, WHEN_NEEDED) });
-  if (!chosen) return ignore;
-  const renewer = new Renewer(active, grant, bounds);
-  let running: AbortController;
+  const needsDefault = hasDefaultTtl && (maxHoldMs > ttlMs || holdsFrom !== undefined);
+  if (!(heartbeat ?? needsDefault)) return ignore;
+  const renewer = new Renewer(active, grant, { maxHoldMs, holdsFrom });
+  const [remainingMs, renew] = [() => active.remainingMs, () => renewer.renew()];
+  let running: Stop<Error>;
 
   const start = async (): Promise<void> => {
-    running = abortedWith(active.signal);
-    await chosen.start(heartbeatLeaseOf(active, renewer, running.signal));
-    active.signal.throwIfAborted();
+    running = new Stop<Error>(active.over);
+    if (heartbeat) await heartbeat.start(heartbeatLeaseOf(active, renewer, running.signal));
+    else keepRenewing({ ttlMs, stopped: running, remainingMs, renew }, WHEN_NEEDED);
+    active.over.throwIfAborted();
   };
 
   await start();
   return (isPaused) => {
-    if (isPaused) running.abort();
-    else if (running.signal.aborted && !active.isOver) {
+    if (isPaused) running.abort(() => new DOMException("The renewals are paused.", "AbortError"));
+    else if (running.aborted && !active.isOver) {
       start().catch(
-        (cause) =>
-          running.signal.aborted || report(active, `The heartbeat could not resume: ${cause?.message}`),
+        (cause) => running.aborted || report(active, `The heartbeat could not resume: ${cause?.message}`),
       );
     }
   };

@@ -36,7 +36,7 @@ export class Renewer {
     this.#active = active;
     this.#bounds = bounds;
     this.#invocationEndsMs = reading.now - reading.since + invocationLeftMs();
-    active.signal.addEventListener("abort", () => this.#abortUnanswered(active.signal.reason));
+    active.over.onAbort(() => this.#abortUnanswered());
     this.#spare = spareRequests(client.subrequests(), requests);
     this.isFrugal = this.#spare < (client.store.requestsPerStep * this.maxHoldMs) / (hold.ttlMs / 3);
   }
@@ -71,8 +71,8 @@ export class Renewer {
     return this.#bounds.holdsFrom !== undefined || !hasReachedMaxHold(reading, by.maxHoldMs);
   }
 
-  #abortUnanswered(reason?: unknown): void {
-    for (const request of this.#unanswered) request.abort(reason);
+  #abortUnanswered(): void {
+    for (const request of this.#unanswered) request.abort(this.#active.over.reason);
   }
 
   /** A `ttl` that was chosen is never lengthened. */

@@ -26,6 +26,8 @@ export function ran<T>(value: T): Ran<T> {
 const resultsIn = (value: unknown): Ran<unknown>[] =>
   (Array.isArray(value) ? value : [value]).filter((each) => ownResults.has(each));
 
+const isPrimitive = (value: unknown): boolean => Object(value) !== value;
+
 const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
   [Symbol.asyncIterator, "next", "return", "throw"].every(
     (method) => typeof Object(value)[method] === "function",
@@ -42,6 +44,7 @@ export function outputsIn(value: unknown): (ReadableStream | AsyncGenerator)[] {
 
 /** Whether anything in a value is still to be produced. */
 export async function hasOutput(value: unknown): Promise<boolean> {
+  if (isPrimitive(value)) return false;
   if (hasUnreadBody(value)) return !(await completeBodyOf(value));
   for (const result of resultsIn(value)) if (await hasOutput(result.value)) return true;
   return isUnreadStream(value) || isAsyncGenerator(value);
@@ -107,7 +110,7 @@ function coveredGenerator(source: AsyncGenerator, covered: CoveredWork): AsyncGe
 
 /** Gives back the value, or one like it that keeps the lease for as long as it is being produced. */
 export async function coverOutput(value: unknown, covered: CoveredWork): Promise<unknown> {
-  if (covered.active.isEndedByHolder) return value;
+  if (isPrimitive(value) || covered.active.isEndedByHolder) return value;
   if (isUnreadStream(value)) return coveredStream(value, covered);
   if (isAsyncGenerator(value)) return coveredGenerator(value, covered);
   if (hasUnreadBody(value)) return coveredResponse(value, covered);

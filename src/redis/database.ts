@@ -90,7 +90,7 @@ export class Database {
         ? ["EVAL", (flaggedSha ? KEY_LOCKING_FLAG : "") + script.parts.join("")]
         : ["EVALSHA", flaggedSha ?? script.sha];
       // The nonce at the end keeps frameworks that cache `fetch` from answering in Redis's place.
-      const tail = [call.keys.length, ...call.keys, ...encodeArgs(script, call.args), newId()].map(String);
+      const tail = [String(call.keys.length), ...call.keys, ...encodeArgs(script, call.args), newId()];
       const sentAt = now();
       call.onSend?.();
       try {

@@ -10,17 +10,20 @@ export class Reply {
   readonly #fields: string[];
   #next = 0;
 
-  private constructor(raw: string, sentAt: number) {
-    this.#fields = raw.split("\n");
+  private constructor(fields: string[], sentAt: number) {
+    this.#fields = fields;
     this.sentAt = sentAt;
   }
 
   static read<T>(raw: unknown, sentAt: number, readers: Readers<T>): T {
-    const reply = new Reply(typeof raw === "string" ? raw : "", sentAt);
-    const tag = reply.text();
+    return new Reply(typeof raw === "string" ? raw.split("\n") : [], sentAt).readBy(readers);
+  }
+
+  readBy<T>(readers: Readers<T>): T {
+    const tag = this.text();
     const reader = Object.hasOwn(readers, tag) && readers[tag];
     if (!reader) throw unexpected();
-    return reader(reply);
+    return reader(this);
   }
 
   text(): string {
@@ -33,6 +36,14 @@ export class Reply {
     const field = this.text();
     if (!/^-?\d+$/.test(field)) throw unexpected();
     return Number(field);
+  }
+
+  /** A count, and then another script's answer of so many fields. */
+  nested(): Reply {
+    const count = this.integer();
+    if (count < 0 || this.#next + count > this.#fields.length) throw unexpected();
+    this.#next += count;
+    return new Reply(this.#fields.slice(this.#next - count, this.#next), this.sentAt);
   }
 
   /** All that is left, for a last field that may itself have line breaks. */

@@ -14,9 +14,12 @@ export interface Script<Args = never> {
   readonly keyLockingSha: string;
 }
 
-export const encodeArgs = <Args extends ScriptArgs>(script: Script<Args>, args: Args): (string | number)[] =>
-  script.args.flatMap((name) => {
+export function encodeArgs<Args extends ScriptArgs>(script: Script<Args>, args: Args): string[] {
+  let fields: string[] = [];
+  for (const name of script.args) {
     const value = args[name] as ScriptArgs[string];
-    if (typeof value === "object") return [value.length, ...value];
-    return [typeof value === "boolean" ? Number(value) : value];
-  });
+    if (typeof value === "object") fields = fields.concat(String(value.length), value);
+    else fields.push(String(typeof value === "boolean" ? Number(value) : value));
+  }
+  return fields;
+}

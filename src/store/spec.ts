@@ -22,7 +22,8 @@ const MOST_NAMES = 100;
 const MOST_PERMITS = 1_000_000;
 
 /** Sorted, so that the order in which a caller lists them makes no difference. */
-export const namesOf = (name: LockName): string[] => [...new Set([name].flat())].sort();
+export const namesOf = (name: LockName): string[] =>
+  typeof name === "string" ? [name] : [...new Set(name)].sort();
 
 export const describeName = (name: LockName): string => JSON.stringify(name).slice(0, 200);
 

@@ -22,13 +22,8 @@ export function callFor<Args extends HoldKey>(
   ...ownKeys: string[]
 ): Call<Args> {
   const keys = keysOf(db, args);
-  return {
-    ...options,
-    name: args.name,
-    space: args.space,
-    keys: [...keys, ...ownKeys.map((suffix) => `${keys[0]}:${suffix}`)],
-    args,
-  };
+  for (const suffix of ownKeys) keys.push(`${keys[0]}:${suffix}`);
+  return { ...options, name: args.name, space: args.space, keys, args };
 }
 
 export function lossFrom(reply: Reply): LeaseLostError {

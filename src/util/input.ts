@@ -8,6 +8,14 @@ type Range = readonly [least: string, most: string];
 
 const toMs = (text: string): number => (text ? parseDuration(text as parseDuration.StringValue) : Number.NaN);
 
+const parsedBounds = new Map<string, number>();
+
+/** A range's ends are written in the source, so there are few, and each is parsed once. */
+function boundMs(text: string): number {
+  if (!parsedBounds.has(text)) parsedBounds.set(text, toMs(text));
+  return parsedBounds.get(text) as number;
+}
+
 /** Objects show only their type, since they may hold credentials. */
 function shown(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
@@ -20,16 +28,16 @@ export function refuse(argument: string, expected: string, value: unknown, advic
 
 export function readDuration(argument: string, value: unknown, [least, most]: Range): number {
   const ms = typeof value === "string" ? toMs(value.trim()) : value;
-  const [, months] = /^\s*([\d.]+) *M\s*$/.exec(typeof value === "string" ? value : "") ?? [];
-  if (months && toMs(most) >= toMs("30d")) {
+  const months = typeof value === "string" && /^\s*([\d.]+) *M\s*$/.exec(value)?.[1];
+  if (months && boundMs(most) >= boundMs("30d")) {
     const readings = `minutes ("${months}min") or months ("${Number(months) * 30}d")`;
     throw new InvalidArgumentError(
       argument,
       `is ${shown(value)}, which could mean ${readings}. Write one of those.`,
     );
   }
-  if (typeof ms === "number" && ms >= toMs(least) && ms <= toMs(most)) return Math.round(ms);
-  const meantSeconds = typeof ms === "number" && Number(value) > 0 && ms < toMs(least);
+  if (typeof ms === "number" && ms >= boundMs(least) && ms <= boundMs(most)) return Math.round(ms);
+  const meantSeconds = typeof ms === "number" && Number(value) > 0 && ms < boundMs(least);
   const advice = meantSeconds ? ` A bare number is milliseconds: did you mean "${ms}s"?` : "";
   return refuse(argument, `a duration from ${least} to ${most}, such as "30s"`, value, advice);
 }
@@ -60,8 +68,9 @@ export function readInteger(
   return refuse(argument, `a whole number from ${least} to ${most}`, value);
 }
 
+/** A UTF-16 unit takes from one to three bytes, so most text need not be encoded to tell. */
 export const fitsBytes = (text: string, most: number): boolean =>
-  text.length <= most && new TextEncoder().encode(text).length <= most;
+  text.length * 3 <= most || (text.length <= most && new TextEncoder().encode(text).length <= most);
 
 export function readText(argument: string, value: unknown, least = 1, most = 1024): string {
   if (typeof value === "string" && value.length >= least && fitsBytes(value, most)) return value;
