@@ -5,6 +5,7 @@ import { type Row, toMarkdown } from "./report.js";
 import { bloom } from "./suites/bloom.js";
 import { chart } from "./suites/chart.js";
 import { costs } from "./suites/costs.js";
+import { cpu } from "./suites/cpu.js";
 import { crowds } from "./suites/crowds.js";
 import { guards } from "./suites/guards.js";
 import { kinds } from "./suites/kinds.js";
@@ -29,6 +30,7 @@ const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   policies,
   scale,
   costs,
+  cpu,
   bloom,
   size,
   chart,
