@@ -76,7 +76,8 @@ function coveredGenerator(source: AsyncGenerator, covered: CoveredWork): AsyncGe
   const lost = new AbortController();
   const output = new Output(covered, (error) => {
     lost.abort(error);
-    source.return(undefined).catch(ignore);
+    // A generator that was written by hand may throw at once.
+    (async () => source.return(undefined))().catch(ignore);
     output.close({ error });
   });
 

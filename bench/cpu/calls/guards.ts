@@ -33,7 +33,7 @@ const guardsOn = (body: string): Workloads => ({
   [`idempotencyGuard, ${body}`]: idempotent(body),
   [`webhookGuard, ${body}`]: {
     ...idempotent(body),
-    call: (scene) => expectOk(webhookGuard(scene.locks, webhook(scene), answer)(scene.request)),
+    call: (scene: Scene) => expectOk(webhookGuard(scene.locks, webhook(scene), answer)(scene.request)),
   },
   [`Hono idempotencyGuard, ${body}`]: inHono(body, ({ locks }) =>
     middleware.idempotencyGuard(locks, IDEMPOTENCY),
