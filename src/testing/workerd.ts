@@ -5,7 +5,7 @@ import { useWorkersWaitUntil } from "../core/platform.js";
 import { readOptions } from "../util/input.js";
 import { controlsOf, MARK } from "./controls.js";
 import type { EmbeddedRedis } from "./types.js";
-// First, since it would undo the `useWorkersWaitUntil` below.
+// Loaded now, since loading it later would undo the `useWorkersWaitUntil` below.
 import "../workerd.js";
 
 const NOT_STARTED =
