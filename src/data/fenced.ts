@@ -10,7 +10,7 @@ export interface Fenced {
   /** The value as `@upstash/redis` would give it, or `null` if there is none. */
   get<T = unknown>(key: string): Promise<T | null>;
   /** Stores the value as `@upstash/redis` would. Without a `ttl`, the key has no expiry afterwards. */
-  set(key: string, value: unknown, options?: { ttl?: Duration }): Promise<void>;
+  set(key: string, value: unknown, options?: { ttl?: Duration | undefined }): Promise<void>;
   del(key: string): Promise<void>;
 }
 

@@ -31,11 +31,11 @@ export interface Transaction extends Pick<Lease, "token" | "signal" | "checkpoin
 
 export interface TransactionOptions extends Omit<LockOptions, "mode" | "limit" | "permits" | "reenter"> {
   /** Stores the callback's value with the writes. A later call with this key changes nothing, and gets that value. */
-  once?: GuardKey;
+  once?: GuardKey | undefined;
   /** For how long, with a unit. Default `"1d"`. */
   remember?: string | undefined;
   /** A transaction never re-enters, whatever the client's default. */
-  reenter?: false;
+  reenter?: false | undefined;
 }
 
 type Callback<T> = (tx: Transaction) => T | PromiseLike<T>;

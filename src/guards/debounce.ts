@@ -21,9 +21,9 @@ export interface DebounceOptions extends GuardOptions {
   /** How long there must be no further call before the last one runs: up to 1 h. */
   quietFor: Duration;
   /** How long this call waits for quiet before it runs anyway. Default: `quietFor` plus the client's `wait`. */
-  wait?: Duration;
+  wait?: Duration | undefined;
   /** Aborts the wait. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 export type DebounceResult<T> =

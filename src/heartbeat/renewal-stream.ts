@@ -9,6 +9,7 @@ import { pingIntervalMs, type StreamMessage } from "./messages.js";
 
 /** Half of the budget is kept for a holder that is too busy to rotate at once. */
 export const STREAM_REQUESTS = 48;
+const TRIES = 3;
 const ROTATE_AFTER_MS = 600_000;
 
 export class RenewalStream {
@@ -38,10 +39,15 @@ export class RenewalStream {
     return new Response(this.#pipe.readable, { headers });
   }
 
+  get #requestsLeft(): number {
+    return this.#lease.client.subrequests() - this.#requests;
+  }
+
   async #extend(): Promise<void> {
     const by = { ttlMs: this.#lease.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
     const { reading } = await this.#lease.extend(by, {
       signal: this.#stop.signal,
+      tries: Math.min(TRIES, this.#requestsLeft),
       onSend: () => void this.#requests++,
     });
     this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
@@ -61,7 +67,7 @@ export class RenewalStream {
   }
 
   #mindBudget(): void {
-    const requestsLeft = this.#lease.client.subrequests() - this.#requests;
+    const requestsLeft = this.#requestsLeft;
     if (requestsLeft <= 0) this.#end({ type: "rotate" });
     else if (requestsLeft <= STREAM_REQUESTS / 2 || now() - this.#openedAt > ROTATE_AFTER_MS) {
       if (!this.#hasAskedToRotate) this.#send({ type: "rotate" });

@@ -2,6 +2,7 @@
 
 import { InvalidArgumentError, LockError, RequestRefusedError } from "../core/errors.js";
 import { reportUncaught } from "../core/events.js";
+import { unavailable } from "../core/http-problem.js";
 import { keepAlive } from "../core/platform.js";
 import { problem, problemFor } from "../core/problem.js";
 import type { GuardSpace } from "../core/spaces.js";
@@ -56,10 +57,6 @@ export interface ResponseGuard {
 /** A failure that says nothing about the request, so that its sender should try again. */
 export const isOutage = (error: unknown): error is LockError =>
   error instanceof LockError && !(error instanceof InvalidArgumentError);
-
-/** Anyone may see this answer, so it does not give the cause. */
-export const unavailable = (): Response =>
-  problem("unavailable", "The service is unavailable.", { retryAfterMs: 1000 });
 
 /** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
 export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: Policy): ResponseGuard {

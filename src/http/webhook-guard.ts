@@ -1,7 +1,8 @@
-import { type GuardKey, idAsKey, readGuardName, readKey, webhookName } from "../guards/keys.js";
+import { type GuardKey, readGuardName, webhookName } from "../guards/keys.js";
+import { readWebhookId, WEBHOOK_REMEMBER } from "../guards/webhook-ids.js";
 import type { Lease } from "../lease/types.js";
 import type { Locks } from "../locks/create-locks.js";
-import { readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
+import { readFunction, readOptions, readPeriod } from "../util/input.js";
 import {
   type Awaitable,
   HTTP_GUARD_OPTIONS,
@@ -35,15 +36,6 @@ export interface Delivery<Event> {
   lease: Lease;
 }
 
-const MOST_ID_BYTES = 512;
-
-/** A number past the safe range has been rounded, and could stand for several events. */
-function readId(given: unknown): string {
-  const id = idAsKey(given);
-  if (Array.isArray(id) || (typeof id === "string" && id.trim())) return readKey(id, "key", MOST_ID_BYTES);
-  return refuse("key", "the event's id: text, a safe integer, a bigint or a list of parts", id);
-}
-
 /**
  * Runs `handler` once for each event, however often it is delivered. A 2xx is remembered and replayed; anything
  * else lets the sender's retry run.
@@ -57,7 +49,7 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
   handler: (request: R, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
   readOptions(options, ["name", "verify", "key", "remember", ...HTTP_GUARD_OPTIONS]);
-  const { name, verify, key, remember = "4d", ...guardOptions } = { ...options };
+  const { name, verify, key, remember = WEBHOOK_REMEMBER, ...guardOptions } = { ...options };
   const endpoint = readGuardName(name);
   readFunction("verify", verify);
   readFunction("key", key);
@@ -88,7 +80,7 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     if (!found)
       return refuseVerdict(guard.report, `${doubt} (and \`key\` did not take the id from it alone)`);
     const { given } = found;
-    const id = given instanceof Response ? given : guard.readOrReport(() => readId(given));
+    const id = given instanceof Response ? given : guard.readOrReport(() => readWebhookId(given));
     if (id instanceof Response) return id;
     return guard.respond(webhookName(endpoint, id), (lease) =>
       handler(unread(request, body), { event, lease }, ...rest),
