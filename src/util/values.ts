@@ -19,23 +19,27 @@ export function sizeMeter(): (bytes: number) => void {
 
 export class TooLarge extends Error {}
 
+/** Text in which JSON may escape something. Asking is quicker than `JSON.stringify`, for the short text of most values. */
+const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff]/;
+
 /** Unlike `JSON.stringify`, it keeps `-0`, calls no `toJSON`, and throws for what would come back changed. */
 function toJson(value: unknown, count: (bytes: number) => void): string {
   count(typeof value === "string" ? value.length + 2 : 1);
+  if (typeof value === "string") return NEEDS_ESCAPES.test(value) ? JSON.stringify(value) : `"${value}"`;
   if (Object.is(value, -0)) return "-0";
-  if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value))
-    return JSON.stringify(value);
+  if (value === null || typeof value === "boolean" || Number.isFinite(value)) return String(value);
+  let text = "";
   if (Array.isArray(value)) {
     count(value.length);
-    return `[${Array.from(value, (item) => toJson(item, count)).join(",")}]`;
+    for (const item of value) text += `${text && ","}${toJson(item, count)}`;
+    return `[${text}]`;
   }
   if (typeof value !== "object" || !isPlainObject(value)) throw new TypeError("not JSON");
-  const fields: string[] = [];
   for (const key of Object.keys(value)) {
-    const field = Reflect.get(value, key);
-    if (field !== undefined) fields.push(`${toJson(key, count)}:${toJson(field, count)}`);
+    const field = (value as Record<string, unknown>)[key];
+    if (field !== undefined) text += `${text && ","}${toJson(key, count)}:${toJson(field, count)}`;
   }
-  return `{${fields.join(",")}}`;
+  return `{${text}}`;
 }
 
 /** One line of JSON, or `"undefined"`. Gives nothing for a value that is too large or would not come back as it is. */
