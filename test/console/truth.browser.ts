@@ -105,10 +105,10 @@ test("names that differ only in the middle are told apart by a search and in the
   expect(await textOf(dialog.getByRole("listitem"))).toEqual([west]);
 });
 
-test("a pause says since when", async () => {
-  const { page, press, text } = await open();
+test("a pause says since when, on a phone too", async () => {
+  const { page, press } = await open({ viewport: PHONE });
   await press("Pause");
-  await expect.poll(() => text(page.locator(".state"))).toMatch(new RegExp(`^Paused since ${TIME}$`));
+  expect(await isOnScreen(page.getByText(new RegExp(`^Paused since ${TIME}`)))).toBe(true);
 });
 
 test("a key that has been looked up is kept up to date, or said not to be", async () => {

@@ -38,7 +38,7 @@ export class Watch {
   /** Found, but not yet asked about. */
   readonly #unread = new Map<string, Target>();
   #watched = new Map<string, { target: Target; seenAt: number }>();
-  #crowdedAt = 0;
+  #crowdedAt = -Infinity;
 
   constructor(call: Call) {
     this.#call = call;
@@ -63,7 +63,7 @@ export class Watch {
     this.#remember(entries, query);
     // Names that were left out stay unseen until a whole walk has begun since.
     if (locks.length >= MOST_WATCHED) this.#crowdedAt = Date.now();
-    const isCrowded = this.#crowdedAt >= (progress.lastWalk?.beganAt ?? 1);
+    const isCrowded = this.#crowdedAt >= (progress.lastWalk?.beganAt ?? 0);
     return { entries, waiting, search: progress, isCrowded };
   }
 

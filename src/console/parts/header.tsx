@@ -38,10 +38,7 @@ export function Header({ view, updatedAt, pausedAt, staleness, onPause, onSignOu
       <div class="bar">
         <h1>edgelock</h1>
         <p class="standing">
-          <span class={`state ${state.toLowerCase()}`}>
-            {state}
-            {pausedAt && ` since ${timeText(pausedAt)}`}
-          </span>
+          <span class={`state ${state.toLowerCase()}`}>{state}</span>
           <span>{role === "admin" ? "Admin key" : "API key"}</span>
         </p>
         <nav aria-label="Views">
@@ -58,6 +55,11 @@ export function Header({ view, updatedAt, pausedAt, staleness, onPause, onSignOu
           Sign out
         </button>
       </div>
+      {pausedAt && (
+        <p class="warning">
+          <strong>Paused since {timeText(pausedAt)}.</strong>
+        </p>
+      )}
       {staleness && (
         <p class="warning" role="alert">
           <strong>Not up to date{time && ` since ${time}`}.</strong> {staleness}
