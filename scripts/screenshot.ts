@@ -1,5 +1,6 @@
 /** `npm run screenshot`: the console on the sample traffic, at desktop and phone width, into docs/. */
 import { mock } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startSample } from "../src/cli/sample.js";
 import { redisMetrics } from "../src/metrics/index.js";
 import { type EmbeddedRedis, embeddedRedis } from "../src/testing/index.js";
@@ -16,6 +17,8 @@ async function startHistory(): Promise<EmbeddedRedis> {
   const { onEvent } = redisMetrics({ redis: database.redis });
   const random = seededRandom(1);
   const about = (amount: number): number => Math.round(amount * (0.3 + 1.4 * random()));
+  // The last minute gets a whole minute's counts, so the picture is taken near its end.
+  await sleep((MINUTE_MS + 45_000 - (Date.now() % MINUTE_MS)) % MINUTE_MS);
   const end = Date.now();
   for (let ago = 59; ago >= 0; ago--) {
     // The embedded Redis takes its time from `Date.now`.
