@@ -15,6 +15,7 @@ import { discardOutput, hasOutput } from "../lease/streams.js";
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import { type Duration, readFunction, readOptions, refuse } from "../util/input.js";
+import { withLazySignal } from "../util/stop.js";
 import { type Begun, begin } from "./begin.js";
 import { Commit } from "./commit.js";
 import { Draft } from "./draft.js";
@@ -51,16 +52,16 @@ async function callWith<T>(fn: Callback<T>, lease: Lease, draft: Draft): Promise
         throw new InvalidArgumentError("tx", "was used after its callback had ended. Await all of its work.");
       return method(...args);
     };
+  const tx: Omit<Transaction, "signal"> = {
+    token: lease.token,
+    checkpoint: async (ttl) => whileOpen(lease.checkpoint)(ttl),
+    get: whileOpen(draft.get.bind(draft)) as Transaction["get"],
+    set: whileOpen(draft.set.bind(draft)),
+    del: whileOpen(draft.del.bind(draft)),
+  };
   let value: T;
   try {
-    value = await fn({
-      token: lease.token,
-      signal: lease.signal,
-      checkpoint: async (ttl) => whileOpen(lease.checkpoint)(ttl),
-      get: whileOpen(draft.get.bind(draft)) as Transaction["get"],
-      set: whileOpen(draft.set.bind(draft)),
-      del: whileOpen(draft.del.bind(draft)),
-    });
+    value = await fn(withLazySignal(tx, () => lease.signal));
   } finally {
     hasEnded = true;
   }

@@ -22,7 +22,7 @@ export interface OnceOptions extends GuardOptions {
   /** Stores the value, such as `superjson`. Default: the client's. */
   codec?: Codec | undefined;
   /** Whether a throw means that the work was done. Default: it does if it is a framework's redirect. */
-  isDone?(error: unknown): boolean | PromiseLike<boolean>;
+  isDone?: ((error: unknown) => boolean | PromiseLike<boolean>) | undefined;
   /** Aborts the wait. */
   signal?: AbortSignal | undefined;
 }

@@ -1,5 +1,6 @@
 import { LeaseLostError } from "../core/errors.js";
 import { isOnWorkers, WORKERS_PATIENCE_MS } from "../core/platform.js";
+import { SPACES } from "../core/spaces.js";
 import { MOST_READ_AHEAD_BYTES } from "../util/bodies.js";
 import { backgroundTimer, ignore } from "../util/time.js";
 import type { CoveredWork, Failure } from "./covered-work.js";
@@ -34,7 +35,8 @@ export class CoveredStream implements UnderlyingDefaultSource {
     this.#covered = covered;
     this.#source = source.getReader();
     this.#output = new Output(covered, (error) => this.#cut(error));
-    if (isOnWorkers()) {
+    // A lock whose invocation is ended merely runs out, but a guard would be left without its record.
+    if (isOnWorkers() && covered.active.hold.space !== SPACES.lock) {
       this.#cancelTimer = backgroundTimer(WORKERS_PATIENCE_MS, () => this.#cut(new LeaseLostError("lapsed")));
     }
     this.#readAhead();

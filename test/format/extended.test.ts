@@ -61,8 +61,9 @@ describe("locks", () => {
 
   test("a late copy of a fenced write does not undo the one after it", async () => {
     const restored = await restore(fixture);
-    const late = ["EVALSHA", fencedWrite.sha, ...fixture.firstFencedWrite];
-    expect(await execOn(restored)(late)).toBe("written");
+    // The script has since gained `grace_ms`, before its last three arguments and the nonce.
+    const late = ["EVALSHA", fencedWrite.sha, ...fixture.firstFencedWrite.toSpliced(-4, 0, "0")];
+    expect(await execOn(restored)(late)).toBe("overtaken");
     expect(await restored.site.command("GET", "stock")).toBe("2");
   });
 });

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { timerHeartbeat } from "edgelock";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import {
   aborted,
@@ -189,6 +189,15 @@ test.each([25_000, 29_000])("a generator's consumer may take %i ms over each ite
   }
   expect(items).toHaveLength(4);
   expect(await holdersOf(locks, "a")).toEqual([]);
+});
+
+test("on Workers, a guard records an ignored stream before its invocation is ended", async () => {
+  const { locks } = await setUpSimulated();
+  onTestFinished(() => vi.unstubAllGlobals());
+  vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" });
+  await locks.once("k", () => streamOf(counting(1000)));
+  await sleep(25_000);
+  expect(await locks.peek("k")).toMatchObject({ status: "done" });
 });
 
 test("under once, a stream that is ignored past its read-ahead ends as done", async () => {
