@@ -138,7 +138,11 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, { ...asked, ...once });
     const answer =
       once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();
-    return answer.then((each) => judge(each, asked), recover);
+    // Before the compatibility date 2026-03-03, Workers report a rejected promise that is only returned as unhandled.
+    return answer.then(
+      async (each) => await judge(each, asked),
+      async (error) => await recover(error),
+    );
   }
 
   try {

@@ -1,6 +1,6 @@
 import { serverClient } from "../client/from-bindings.js";
 import { readMaxHold } from "../client/settings.js";
-import { problemFor } from "../core/problem.js";
+import { problemFor } from "../core/error-answers.js";
 import { carriedEither } from "../guards/carried.js";
 import type { StreamRequest } from "../heartbeat/messages.js";
 import { RenewalStream, STREAM_REQUESTS } from "../heartbeat/renewal-stream.js";

@@ -1,4 +1,4 @@
-import { problem, unavailable } from "./http-problem.js";
+import { problem, unavailable } from "./problem.js";
 
 /** The base of every error that edgelock throws. Tell them apart with `instanceof` or by `name`. */
 export abstract class LockError extends Error {

@@ -1,10 +1,10 @@
 /** What both HTTP guards do, apart from finding a request's key. */
 
+import { problemFor } from "../core/error-answers.js";
 import { InvalidArgumentError, LockError, RequestRefusedError } from "../core/errors.js";
 import { reportUncaught } from "../core/events.js";
-import { unavailable } from "../core/http-problem.js";
 import { keepAlive } from "../core/platform.js";
-import { problem, problemFor } from "../core/problem.js";
+import { problem, unavailable } from "../core/problem.js";
 import type { GuardSpace } from "../core/spaces.js";
 import { claim } from "../guards/claim.js";
 import { guardClient } from "../guards/claim-space.js";

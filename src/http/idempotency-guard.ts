@@ -1,5 +1,6 @@
+import { problemFor } from "../core/error-answers.js";
 import { InvalidArgumentError } from "../core/errors.js";
-import { problem, problemFor } from "../core/problem.js";
+import { problem } from "../core/problem.js";
 import { type GuardKey, readGuardName, readKey, readScope, requestName } from "../guards/keys.js";
 import { readRemember } from "../guards/options.js";
 import type { Locks } from "../locks/create-locks.js";

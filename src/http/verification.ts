@@ -1,8 +1,7 @@
 /** What a webhook's `verify` meant by its result, or by its throw. */
 import { type LockError, RequestRefusedError } from "../core/errors.js";
-import { unavailable } from "../core/http-problem.js";
 import { isControlFlow } from "../core/platform.js";
-import { problem } from "../core/problem.js";
+import { problem, unavailable } from "../core/problem.js";
 import { type Awaitable, isOutage } from "./guarded-response.js";
 import { isTakenFrom, likelyVerdictIn, plainVerdictIn } from "./verdicts.js";
 

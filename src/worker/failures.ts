@@ -1,8 +1,9 @@
 /** Every way in which a request can fail, as problem+json. */
 import type { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
+import { problemFor } from "../core/error-answers.js";
 import { LockError, RedisUnavailableError } from "../core/errors.js";
-import { problem, problemFor } from "../core/problem.js";
+import { problem } from "../core/problem.js";
 import { ForbiddenKeyError } from "./data-prefixes.js";
 
 export function problemForInvalid({ issues: [issue] }: z.ZodError): Response {
