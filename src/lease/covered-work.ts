@@ -5,7 +5,7 @@ import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { sharedByCopies } from "../util/copies.js";
 import { refuse } from "../util/input.js";
 import { Stop } from "../util/stop.js";
-import { deferred } from "../util/time.js";
+import { deferred, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
 import type { Ending } from "./ending.js";
 import type { Completion } from "./last-step.js";
@@ -63,9 +63,8 @@ export class CoveredWork {
   readonly #parts = new Set<{ kind: PartKind; isStalled: boolean }>();
   readonly #caller = this.#add("caller");
   readonly #ended = deferred<Ending>();
-  #outerLinks: Link[] = [];
-  /** What this work is to the enclosing calls, once some of it goes on in the background. */
-  #inOuter: [CoveredWork, Part][] | undefined;
+  readonly #outerLinks = enclosingWork().map(({ link }) => link);
+  #hasCallback = false;
   #failure: Failure | undefined;
   #finish: Finish | undefined;
   #deferredRelease: (() => Promise<void>) | undefined;
@@ -108,7 +107,7 @@ export class CoveredWork {
 
   /** Runs the callback, inside the calls that enclose the running code. */
   begin<T>(callback: () => T): T {
-    this.#outerLinks = enclosingWork().map(({ link }) => link);
+    this.#hasCallback = true;
     return this.enter(callback);
   }
 
@@ -140,18 +139,15 @@ export class CoveredWork {
 
   /** Adds work that no caller awaits. The enclosing calls cannot see it in an answer, so it is theirs too. */
   continueWith(work: Promise<unknown>): void {
-    this.#inOuter ??= openIn(this.#outerLinks)
-      .filter(({ isSealed }) => !isSealed)
-      .map((outer) => [outer, outer.open("background")]);
+    const settled = work.then(ignore, (error): Failure => ({ error }));
     const part = this.open("background");
-    const closed = work.then(
-      () => part.close(),
-      (error) => {
-        for (const [outer] of this.#inOuter ?? []) outer.fail({ error });
-        return part.close({ error });
-      },
-    );
-    keepAlive(closed, this.waitUntil);
+    const closed = keepAlive(settled.then(part.close), this.waitUntil);
+    // They wait for this call's release or record too, unless its holder is free to keep the lease.
+    const ended = closed.then(() => (this.#hasCallback ? this.ended : undefined)).then(() => settled);
+    for (const outer of openIn(this.#outerLinks).filter(({ isSealed }) => !isSealed)) {
+      const inOuter = outer.open("background");
+      ended.then((failure) => keepAlive(inOuter.close(failure), outer.waitUntil));
+    }
   }
 
   fail(failure: Failure | undefined): void {
@@ -197,7 +193,6 @@ export class CoveredWork {
     const ending = this.#share.end(await this.#finish?.(this.#failure));
     this.cancel();
     this.#ended.resolve(await ending);
-    for (const [outer, part] of this.#inOuter ?? []) keepAlive(part.close(), outer.waitUntil);
     return ending;
   }
 

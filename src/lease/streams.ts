@@ -81,14 +81,18 @@ function coveredGenerator(source: AsyncGenerator, covered: CoveredWork): AsyncGe
     output.close({ error });
   });
 
+  let stepsUnderWay = 0;
+
   /** The last step settles only once the lock is released, so that its consumer can take the lock at once. */
   async function take(step: () => Promise<IteratorResult<unknown>>): Promise<IteratorResult<unknown>> {
     lost.signal.throwIfAborted();
+    stepsUnderWay++;
     output.setBusy(true);
-    const [result] = await Promise.allSettled([unlessAborted(covered.enter(step), lost.signal)]);
+    const stepping = covered.enter(async () => step());
+    const [result] = await Promise.allSettled([unlessAborted(stepping, lost.signal)]);
     if (result.status === "rejected") return outcomeOf(result, await output.close({ error: result.reason }));
     if (result.value.done) return outcomeOf(result, await output.close());
-    output.setBusy(false);
+    output.setBusy(--stepsUnderWay > 0);
     return result.value;
   }
 
