@@ -25,8 +25,8 @@ export interface Seeking<Outcome, Won extends Grant> {
   /** Whether a new attempt may go on if this one's grant ends before it can be used. */
   canStartOver: boolean;
   line?: Line | undefined;
-  /** Whether the caller has something better to do than to ride out an outage. */
-  failsFast?: boolean | undefined;
+  /** The longest outage to ride out, if that is less than the wait. */
+  outageMs?: number;
   /** Takes back an id in place of a plain `abandon`. */
   withdrawal?: Withdrawal | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
@@ -64,7 +64,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
 ): Promise<Won | Outcome> {
   const { spec, waitMs, signal } = request;
   const { name } = spec;
-  const { line } = seeking;
+  const { line, outageMs } = seeking;
   signal?.throwIfAborted();
   const wait = new Wait(client, request);
   const log = new WaitLog(client, request, wait);
@@ -76,7 +76,6 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     });
   let attempt = newAttempt(client.nextId(), line?.shared.arrival);
   const canStartOver = seeking.canStartOver && attempt.ownsId;
-  let failingSinceMs: number | undefined;
 
   /** A call that has waited in memory has its line's arrival, though it has sent nothing itself. */
   const wasAnswered = (): boolean => attempt.polls > 0 || attempt.arrival > 0;
@@ -105,13 +104,12 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   async function recover(error: unknown): Promise<Pause> {
     if (signal?.aborted) throw error;
     if (error instanceof LeaseLostError && canStartOver) return startOver();
-    if (seeking.failsFast || !wasAnswered()) throw error;
-    failingSinceMs ??= wait.waitedMs;
-    return wait.pauseAfter(error, failingSinceMs);
+    if (!wasAnswered()) throw error;
+    return wait.pauseAfter(error, outageMs);
   }
 
   async function judge(answer: Answer<Outcome, Won>, asked: Poll): Promise<{ value: Won | Outcome } | Pause> {
-    failingSinceMs = undefined;
+    wait.answered();
     if ("outcome" in answer) {
       log.answered(answer.isReplay);
       return { value: answer.outcome };
@@ -132,12 +130,11 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
 
   function poll(asked: Poll): Promise<{ value: Won | Outcome } | Pause> {
     // After the first poll, the wait itself does the retrying. Only a last poll that meets a new failure retries.
-    const once = wasAnswered() &&
-      (!asked.isLast || failingSinceMs !== undefined) &&
-      !seeking.failsFast && { tries: 1, isQuiet: failingSinceMs !== undefined };
-    const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, { ...asked, ...once });
-    const answer =
-      once && attempt.echoMs > 0 && asked.leastSleepMs === 0 ? withEcho(ask, attempt.echoMs) : ask();
+    const isSentOnce = wasAnswered() && outageMs !== 0 && (!asked.isLast || wait.isFailing);
+    const options = isSentOnce ? { ...asked, tries: 1, isQuiet: wait.isFailing } : asked;
+    const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, options);
+    const hasEcho = isSentOnce && attempt.echoMs > 0 && asked.leastSleepMs === 0;
+    const answer = hasEcho ? withEcho(ask, attempt.echoMs) : ask();
     // Before the compatibility date 2026-03-03, Workers report a rejected promise that is only returned as unhandled.
     return answer.then(
       async (each) => await judge(each, asked),

@@ -12,6 +12,7 @@ export class Wait {
   readonly #signal: AbortSignal | undefined;
   readonly #startedAt = now();
   #sleptUntilMs = 0;
+  #failingSinceMs: number | undefined;
   /** How many it has sent to Redis. */
   requests = 0;
 
@@ -24,6 +25,11 @@ export class Wait {
   /** It counts the sleeps too, which ends the wait on time where the clock stands still. */
   get waitedMs(): number {
     return Math.max(this.#sleptUntilMs, now() - this.#startedAt);
+  }
+
+  /** Whether its last poll could not reach Redis. */
+  get isFailing(): boolean {
+    return this.#failingSinceMs !== undefined;
   }
 
   /** Spends the wait, or as much of it as `turn` takes, without polling. */
@@ -62,23 +68,27 @@ export class Wait {
 
   /** The same, but a poll that cannot reach Redis is made again for as long as the wait lasts. */
   throughOutages<T>(ask: (poll: Poll) => Promise<{ value: T } | Pause>): Promise<T> {
-    let failingSinceMs: number | undefined;
     return this.until(async (poll) => {
       try {
         const answer = await ask(poll);
-        failingSinceMs = undefined;
+        this.answered();
         return answer;
       } catch (error) {
-        failingSinceMs ??= this.waitedMs;
-        return this.pauseAfter(error, failingSinceMs);
+        return this.pauseAfter(error);
       }
     });
   }
 
-  /** Backs off from when an outage began. It throws any other error, and this one too once the wait is over. */
-  pauseAfter(error: unknown, failingSinceMs: number): Pause {
-    if (!isUnreachable(error) || this.waitedMs >= this.#waitMs) throw error;
-    const waitedMs = 100 + this.waitedMs - failingSinceMs;
+  answered(): void {
+    this.#failingSinceMs = undefined;
+  }
+
+  /** Backs off during an outage. It throws any other error, and this one too after `outageMs` or the wait. */
+  pauseAfter(error: unknown, outageMs = Infinity): Pause {
+    this.#failingSinceMs ??= this.waitedMs;
+    const failingMs = this.waitedMs - this.#failingSinceMs;
+    if (!isUnreachable(error) || failingMs >= outageMs || this.waitedMs >= this.#waitMs) throw error;
+    const waitedMs = 100 + failingMs;
     return { delayMs: pollDelayMs({ waitMs: this.#waitMs, waitedMs }), from: now() };
   }
 }

@@ -135,7 +135,10 @@ export class HeartbeatError extends LockError {
   override readonly name = "HeartbeatError";
 }
 
-/** The load or debounced work that this call waited for threw, twice in a row. A later call starts afresh. */
+/**
+ * The load or debounced work that this call waited for threw, twice in a row. A later call starts afresh.
+ * As an event, it says that a stale value was served, and its `cause` is the load's error.
+ */
 export class LoadFailedError extends LockError {
   protected static override readonly edgelockClass: string = "LoadFailedError";
   override readonly name = "LoadFailedError";

@@ -1,5 +1,5 @@
 import { hasFewConnections, itemsPerRecord } from "../client/subrequests.js";
-import type { Call, CallOptions, Database } from "../redis/database.js";
+import { type Call, type CallOptions, type Database, TRIES } from "../redis/database.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import { encodeArgs, type Script, type ScriptArgs } from "../redis/script.js";
 import { batch } from "../redis/scripts/batch.generated.js";
@@ -32,6 +32,9 @@ const ENDINGS: unknown[] = [complete, release];
 
 /** Many times faster than `flat`. */
 const joined = (lists: (readonly string[])[]): string[] => ([] as string[]).concat(...lists);
+
+/** A shared request is tried as often as its most persistent call, and fails in silence only if that one would. */
+const persistenceOf = ({ tries = TRIES, isQuiet }: CallOptions): number => tries - (isQuiet ? 0.5 : 0);
 
 /** Gathers the scripts that many runs of a guard send into few requests. */
 export class Batch {
@@ -89,14 +92,13 @@ export class Batch {
 
   /** Resolves to how many of the calls were run. */
   async #request(calls: Pending[]): Promise<number> {
-    // A note of a stuck key is sent only once and fails in silence, which must not go for the calls beside it.
-    const { call: first } = calls.find(({ fields }) => fields[0] !== noteStuck.sha) ?? (calls[0] as Pending);
+    const { call: leader } = calls.reduce((a, b) => (persistenceOf(b.call) > persistenceOf(a.call) ? b : a));
     const mayQueue = this.#isLimited && this.requests > 0 && !this.#isHurried;
     const usualTimeoutMs = Math.max(this.#db.timeoutMs, mayQueue ? QUEUED_TIMEOUT_MS : 0);
     const replies = await this.#db.run(
       batch,
       {
-        ...first,
+        ...leader,
         signal: undefined,
         keys: joined(calls.map(({ call }) => call.keys)),
         args: { calls: joined(calls.map(({ fields }) => fields)) },

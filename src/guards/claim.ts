@@ -47,11 +47,9 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   let mayLandLate = false;
   const isOwnRun = isHeldByEnclosingCall(client, spec);
   const waitMs = request.outlastsRun && !isOwnRun ? LONGEST_RUN_MS : request.waitMs;
-  let answeredAtMs = 0;
-  const seeking = { canStartOver: true, ask, failsFast };
+  const outageMs = failsFast ? 0 : request.waitMs;
 
   async function ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer> {
-    seeking.failsFast = failsFast || poll.waitedMs - answeredAtMs > request.waitMs;
     const hold = { ...spec, id: attempt.id };
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
@@ -83,7 +81,6 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
         mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
         failed: (): Answer => ({ outcome: { status: "failed" } }),
         running(reply): Answer {
-          [answeredAtMs, seeking.failsFast] = [poll.waitedMs, failsFast];
           const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
           const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
           const leastToken = reply.integer();
@@ -105,7 +102,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   }
 
   try {
-    return await waitForGrant(client, { ...request, waitMs }, seeking);
+    return await waitForGrant(client, { ...request, waitMs }, { canStartOver: true, ask, outageMs });
   } catch (error) {
     if (!(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
     const busy = isOwnRun

@@ -37,7 +37,12 @@ export type OnceResult<T> =
   | { status: "ran"; value: T }
   | Remembered<T>
   /** Another call is running the work, and may yet fail. A step gets this only if it chose a `wait`. */
-  | { status: "running"; value?: undefined /** The time left of its claim. */; retryAfterMs: number };
+  | {
+      status: "running";
+      value?: undefined;
+      /** The time left of its claim. */
+      retryAfterMs: number;
+    };
 
 function storedOf(result: PromiseSettledResult<Stored>): Stored {
   if (result.status === "fulfilled") return result.value;

@@ -24,6 +24,7 @@ export interface ClaimRequest extends LockRequest {
   details?: string;
   /** Whether an expired result will do while another run is under way. */
   takesStale?: boolean;
+  /** The caller has something better to do than to ride out an outage. */
   failsFast?: boolean;
   holdsFrom?: RenewalSettings["holdsFrom"];
   /** The wait goes on for as long as a run is alive, and `waitMs` bounds only an outage. */

@@ -51,7 +51,7 @@ interface Tries {
   pauseOrGiveUp(cause: unknown): Promise<void>;
 }
 
-const TRIES = 3;
+export const TRIES = 3;
 
 /** Runs scripts on one database. Any request may run twice or late, so every script is safe to repeat. */
 export class Database {

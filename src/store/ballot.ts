@@ -3,7 +3,7 @@ import { keepAlive } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import { ignore, now, within } from "../util/time.js";
-import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
+import { type Grant, type Hold, shortest } from "./hold.js";
 import type { Refusal } from "./lock-store.js";
 import { majority } from "./majority.js";
 import type { SingleStore } from "./single-store.js";
@@ -54,11 +54,11 @@ export class Ballot {
   }
 
   /** Waits only for the nodes that are known to have granted. A refusal of a last poll has withdrawn by itself. */
-  async withdraw(key: HoldKey, wasLast: boolean): Promise<void> {
+  async withdraw(takeBack: (node: SingleStore) => Promise<unknown>, wasLast: boolean): Promise<void> {
     const withdrawals = this.#nodes.map((node, index) => {
       const answer = this.answers[index];
       if (wasLast && answer && "next" in answer) return undefined;
-      const withdrawal = keepAlive(node.abandon(key).catch(ignore));
+      const withdrawal = keepAlive(takeBack(node).catch(ignore));
       return answer && "hold" in answer ? withdrawal : undefined;
     });
     await Promise.all(withdrawals);

@@ -39,7 +39,10 @@ function refusalAs(refusal: Refusal, next: Attempt): Refusal {
 }
 
 function withdraw({ way, poll }: Election, ballot: Ballot, { id }: Attempt): Promise<void> {
-  return ballot.withdraw({ ...(way.by === "reentry" ? way.outer : way.spec), id }, poll.isLast);
+  const key = { ...(way.by === "reentry" ? way.outer : way.spec), id };
+  // A ticket that was only lent must be there for its next taker.
+  const lent = way.by === "ticket" && way.loanMs > 0 && way.spec;
+  return ballot.withdraw((node) => (lent ? node.giveBack(key, lent) : node.abandon(key)), poll.isLast);
 }
 
 /** Gives nothing if the lock is busy. */
