@@ -6,7 +6,6 @@ declare const process: { env: Record<string, string | undefined> };
 declare const signal: AbortSignal;
 declare const queue: Queue<{ ticket: string }>;
 declare const message: Message<{ ticket: string }>;
-declare const batches: string[][];
 declare const id: string;
 
 declare function doWork(): Promise<void>;
@@ -14,8 +13,3 @@ declare function save(rows: unknown, options?: { signal: AbortSignal }): Promise
 declare function loadProduct(id: string): Promise<{ price: number }>;
 declare function userIdOf(request: Request): Promise<string | undefined>;
 declare function createOrder(request: Request, env: Cloudflare.Env): Promise<Response>;
-declare function verifySlack(
-  body: string,
-  request: Request,
-): { type: string; challenge?: string; event_id?: string };
-declare function redirect(location: string): never;
