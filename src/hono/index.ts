@@ -27,8 +27,10 @@ async function runRoute(request: Request, c: Context, next: Next): Promise<Respo
 
 /** Hono keeps a body that earlier middleware has read, but of a form only the fields. */
 async function unreadRequest({ req }: Context): Promise<Request> {
-  if (!req.raw.bodyUsed) return req.raw;
-  if (Object.keys(req.bodyCache)[0] !== "formData") return cloneRawRequest(req);
+  const [keptAs] = Object.keys(req.bodyCache);
+  // The guard itself refuses a body that was read and not kept.
+  if (!req.raw.bodyUsed || !keptAs) return req.raw;
+  if (keptAs !== "formData") return cloneRawRequest(req);
   throw new InvalidArgumentError(
     "request",
     "has lost its bytes to `formData()`. Put the guard before that middleware.",

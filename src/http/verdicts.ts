@@ -3,6 +3,8 @@ import { isControlFlow } from "../core/platform.js";
 
 /** Shopify's library, among others, refuses with one of these set to `false`. */
 const VERDICT_FIELDS = ["valid", "isValid", "verified"];
+/** A class may have these on its prototype, where `Object.keys` does not see them. */
+const GETTERS = ["error", "errors", "ok", "success"];
 const MOST_VERDICT_FIELDS = 5;
 /** Such as "INVALID" or "Bad signature.", and unlike most ids and bodies. */
 const WORDS = /^[\p{L}\s_.,:!'-]{1,200}$/u;
@@ -14,15 +16,19 @@ export function plainVerdictIn(result: unknown): string | undefined {
   return field && `an object whose \`${field}\` is false`;
 }
 
-const saysNo = (name: PropertyKey, value: unknown): boolean =>
-  value === false || (name === "error" && Boolean(value));
+function saysNo(name: PropertyKey, value: unknown): boolean {
+  if (value === false || value instanceof Error) return true;
+  // As in `{ event: library.check(body) }`, where the library gives nothing for a forgery.
+  if (name === "event") return value == null;
+  return name === "errors" ? Object(value).length > 0 : name === "error" && Boolean(value);
+}
 
 /** Describes a result that has the shape of a refusal, as a small event such as `{ id, paid: false }` has too. */
 export function likelyVerdictIn(result: unknown): string | undefined {
   if (typeof result !== "object" || result === null || ArrayBuffer.isView(result)) return undefined;
   const names = Object.keys(result);
   if (names.length > MOST_VERDICT_FIELDS) return undefined;
-  const name = [...names, "error"].find((each) => saysNo(each, Reflect.get(result, each)));
+  const name = [...names, ...GETTERS].find((each) => saysNo(each, Reflect.get(result, each)));
   return name === undefined ? undefined : `an object whose \`${name.slice(0, 40)}\` says no`;
 }
 
@@ -42,7 +48,7 @@ export function isTakenFrom(rawBody: string, result: unknown): boolean {
     if (Object(own) !== own || Object(sent) !== sent) return false;
     // An `Error`, or a class with a getter, says more than its fields do.
     if (!/^\[object (Object|Array)\]$/.test(Object.prototype.toString.call(own))) return false;
-    for (const name of new Set([...Object.keys(Object(own)), "error"])) {
+    for (const name of new Set([...Object.keys(Object(own)), ...GETTERS])) {
       if (Object(own)[name] !== undefined) pairs.push([Object(own)[name], Object(sent)[name]]);
     }
   }

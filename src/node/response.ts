@@ -18,12 +18,12 @@ function tiedTo(res: ServerResponse, body: ReadableStream<Uint8Array>): Readable
   });
 }
 
-/** Keeps the cookies of earlier middleware, which the response's own would replace. */
+/** Keeps the cookies of earlier middleware, which the response's own would replace. A browser obeys the last. */
 export function sendable(response: Response, res: ServerResponse): Response {
   const sent = new Response(response.body && tiedTo(res, response.body), response);
-  for (const cookie of [res.getHeader("set-cookie") ?? []].flat()) {
-    sent.headers.append("set-cookie", String(cookie));
-  }
+  const cookies = [res.getHeader("set-cookie") ?? [], sent.headers.getSetCookie()].flat();
+  sent.headers.delete("set-cookie");
+  for (const cookie of cookies) sent.headers.append("set-cookie", String(cookie));
   return sent;
 }
 
