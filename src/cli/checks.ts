@@ -5,6 +5,7 @@ import { isFlagRefused } from "../redis/failures.js";
 import { KEY_LOCKING_FLAG } from "../redis/script.js";
 import { newId } from "../util/ids.js";
 import { now } from "../util/time.js";
+import { MOST_PAGES } from "./locks.js";
 
 export interface Finding {
   status: "ok" | "failed" | "unknown" | "skipped";
@@ -78,9 +79,7 @@ async function lock(locks: Locks): Promise<Finding> {
   return ok("A lock was taken, refused to a rival and released. Its key expires in a minute.");
 }
 
-const MOST_PAGES = 200;
-
-/** SCAN's patterns are the server's own, and one that it read otherwise would show no lock at all. */
+/** A server that read our SCAN pattern differently would list no lock at all, and give no error. */
 const listing = (locks: Locks, name = `edgelock-doctor:${newId()}`): Promise<Finding> =>
   locks.withLock(name, async (): Promise<Finding> => {
     let cursor: string | undefined;

@@ -68,7 +68,7 @@ export const COMMANDS: Command[] = [
     name: "forget",
     operands: "<key>",
     summary: "Remove a guard's finished record, so that the work can run again",
-    options: WHICH,
+    options: { ...WHICH, token: "Only the record that peek showed with this token" },
     load: async () => (await import("./guards.js")).forget,
   },
   {

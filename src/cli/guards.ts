@@ -2,6 +2,7 @@
 
 import { spaceOf } from "../core/spaces.js";
 import type { Peeked, Which } from "../guards/records.js";
+import { readInteger } from "../util/input.js";
 import type { Input, Options } from "./arguments.js";
 import { connect } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";
@@ -18,11 +19,11 @@ function whichIn({ kind = "once", name, scope }: Options): Which {
 
 function detailsOf(peeked: Peeked): (string | number)[][] {
   if (peeked.status === "absent") return [];
+  const token = ["token", peeked.token];
   const left = ["left", duration(peeked.remainingMs)];
-  if (peeked.status === "done") {
-    return peeked.value === undefined ? [left] : [left, ["value", toJson(peeked.value)]];
-  }
-  return [["token", peeked.token], ["held", duration(peeked.heldMs)], left, ["label", peeked.label]];
+  if (peeked.status === "running")
+    return [token, ["held", duration(peeked.heldMs)], left, ["label", peeked.label]];
+  return peeked.value === undefined ? [token, left] : [token, left, ["value", toJson(peeked.value)]];
 }
 
 export async function peek({ subject: key, options }: Input): Promise<number> {
@@ -34,8 +35,9 @@ export async function peek({ subject: key, options }: Input): Promise<number> {
 
 export async function forget({ subject: key, options }: Input): Promise<number> {
   const which = whichIn(options);
+  const token = options.token === undefined ? undefined : readInteger("--token", options.token, 1);
   const { locks, place } = connect(options);
-  if (await locks.forget(key, which)) {
+  if (await locks.forget(key, { ...which, token })) {
     answer(options, { forgotten: true }, [`Forgot ${key}, so its work can run again.`]);
     return EXIT.ok;
   }
@@ -43,7 +45,7 @@ export async function forget({ subject: key, options }: Input): Promise<number> 
   const reasons = {
     absent: `it has no record on ${place}`,
     running: "its work is running. If that is stuck, free it with `edgelock release --kind`",
-    done: "its work has only just finished",
+    done: token ? "its record has another token" : "its work has only just finished",
   };
   answer(options, { forgotten: false, status }, [`${key} was not forgotten: ${reasons[status]}.`]);
   return EXIT.no;

@@ -12,7 +12,7 @@ import { answer, duration, table } from "./output.js";
 type NamedLock = LockPage["locks"][number] & { isStuck?: true };
 
 // Every page is billed, and a database may hold millions of other keys.
-const MOST_PAGES = 200;
+export const MOST_PAGES = 200;
 
 const byName = (a: NamedLock, b: NamedLock): number => (a.name < b.name ? -1 : 1);
 

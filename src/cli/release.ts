@@ -1,7 +1,6 @@
-import type { LockKind } from "../core/spaces.js";
-import { spaceOf } from "../core/spaces.js";
+import { type LockKind, spaceOf } from "../core/spaces.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
-import { inspectMany } from "../survey/inspect-many.js";
+import { inspectWithStuck, type SurveyedHolder } from "../survey/inspect-many.js";
 import { readInteger } from "../util/input.js";
 import type { Input } from "./arguments.js";
 import { connect } from "./connection.js";
@@ -15,19 +14,32 @@ interface Extent {
   isComplete: boolean;
 }
 
+/** The holder of `name` with this token. If its record lacks its names, it has those among `others` and the stuck. */
+async function holderOf(
+  locks: Locks,
+  name: string,
+  token: number,
+  others: string[] = [],
+): Promise<SurveyedHolder | undefined> {
+  const targets = [name, ...others].map((each) => ({ kind: "lock", name: each }) as const);
+  const inspected = await inspectWithStuck(clientOf(locks).store.database("release"), targets);
+  const lock = inspected.find((each) => each.kind === "lock" && each.name === name);
+  return lock?.holders.find((holder) => holder.token === token);
+}
+
 /** Every name that the holder with this token holds together with `name`. */
 async function extentOf(locks: Locks, name: string, token: number): Promise<Extent> {
-  const hasToken = (holder: { token: number }): boolean => holder.token === token;
-  const holder = (await locks.inspect(name)).holders.find(hasToken);
-  if (!holder?.nameCount) return { names: holder?.names ?? [name], isComplete: true };
+  const holder = await holderOf(locks, name, token);
+  if (!holder?.nameCount && !holder?.mayHaveMoreNames)
+    return { names: holder?.names ?? [name], isComplete: true };
 
   // Names that are very long are not stored, so the other holders of this token are candidates.
   const page = await search(locks, {});
-  const others = page.locks.filter((lock) => lock.holders.some(hasToken)).map((lock) => lock.name);
-  const targets = [name, ...others].map((each) => ({ kind: "lock", name: each }) as const);
-  const inspected = await inspectMany(clientOf(locks).store.database("release"), targets);
-  const names = inspected.find((lock) => lock.name === name)?.holders.find(hasToken)?.names;
-  return { names: names ?? [name], isComplete: !page.cursor || names?.length === holder.nameCount };
+  const others = page.locks.flatMap((lock) =>
+    lock.holders.some((each) => each.token === token) ? lock.name : [],
+  );
+  const names = (await holderOf(locks, name, token, others))?.names ?? [name];
+  return { names, isComplete: !page.cursor || names.length === holder.nameCount };
 }
 
 export async function release({ subject: name, options }: Input): Promise<number> {

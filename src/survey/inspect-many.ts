@@ -8,14 +8,20 @@ import { readStuck } from "../store/stuck-list.js";
 import { readLockInfo } from "../store/wire.js";
 import type { Target } from "./scan.js";
 
+export interface SurveyedHolder extends HolderInfo {
+  /** No record of it has its names or their number, so `names` has only those that were found. */
+  mayHaveMoreNames?: true;
+}
+
 export interface Inspected extends Target, LockInfo {
+  holders: SurveyedHolder[];
   /** Its callers have lately been kept waiting, or turned away by an old holder. */
   isStuck?: true;
 }
 
 interface NamedHolder {
   name: string;
-  holder: HolderInfo;
+  holder: SurveyedHolder;
 }
 
 // A script locks its keys while it runs, so none takes very many.
@@ -70,7 +76,9 @@ async function restoreNames(db: Database, locks: Inspected[]): Promise<void> {
   const live = identified.filter(({ id }) => id);
   for (const group of alike(live, ({ id }) => id)) {
     const names = [...new Set(group.flatMap(({ name, holder }) => holder.names ?? name))].sort();
-    for (const { holder } of group) holder.names = names;
+    const isCounted = group.some(({ holder }) => holder.names || holder.nameCount);
+    for (const { holder } of group)
+      Object.assign(holder, { names }, !isCounted && { mayHaveMoreNames: true });
   }
 }
 

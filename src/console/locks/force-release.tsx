@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { LockKind } from "../../core/spaces.js";
-import type { HolderInfo } from "../../store/lock-store.js";
+import type { SurveyedHolder } from "../../survey/inspect-many.js";
 import { countText, durationText } from "../format.js";
 import { splitWebhookName } from "../keys/webhook-name.js";
 import { Fact, WholeNames } from "../parts/facts.js";
@@ -10,16 +10,17 @@ import { shortened } from "../text.js";
 interface Props {
   kind: LockKind;
   name: string;
-  holder: Pick<HolderInfo, "token" | "label" | "heldMs" | "remainingMs" | "names" | "nameCount">;
+  holder: Omit<SurveyedHolder, "mode" | "holds">;
 }
 
-function Extent({ found, all }: { found: number; all: number }): VNode | null {
+/** `all` is undefined if the number of names is not known. */
+function Extent({ found, all }: { found: number; all: number | undefined }): VNode | null {
   if (all === 1) return null;
-  if (found >= all) return <p>It holds {all} names together, and all of them will be freed.</p>;
+  if (all && found >= all) return <p>It holds {all} names together, and all of them will be freed.</p>;
   return (
     <p class="bad">
-      <strong>This list may be incomplete.</strong> It took {all} names together, and the search has found{" "}
-      {found} of them. Only those will be freed, and any others stay locked.
+      <strong>This list may be incomplete.</strong> It took {all ?? "several"} names together, and the search
+      has found {found} of them. Only those will be freed, and any others stay locked.
     </p>
   );
 }
@@ -45,7 +46,7 @@ function questionFor({ kind, name, holder }: Props): Question {
           <Fact title="Held for" text={`${durationText(heldMs)}, with ${durationText(remainingMs)} left`} />
           <Fact title="Token" text={String(token)} />
         </dl>
-        <Extent found={names.length} all={nameCount} />
+        <Extent found={names.length} all={holder.mayHaveMoreNames ? undefined : nameCount} />
         <p class="hint">
           This does not stop its work.{" "}
           {kind === "lock"
