@@ -2,6 +2,7 @@
 import { z } from "@hono/zod-openapi";
 import { PROBLEMS } from "../core/problem.js";
 import { readDuration } from "../util/input.js";
+import { withExactNumbers } from "./exact-numbers.js";
 
 export const numberOrText = (error: string) => z.union([z.number(), z.string()], { error });
 
@@ -29,6 +30,10 @@ export const Value = z
   .refine((value) => value !== undefined, "is required")
   .describe("Any JSON value of up to 1 MiB.");
 
+export const DataValue = withExactNumbers(Value).describe(
+  "Any JSON value of up to 1 MiB. Send a number past 2^53 - 1 as text.",
+);
+
 export const ShownValue = z.object({
   value: Value.optional(),
   valueForm: z
@@ -50,7 +55,7 @@ export const Names = z.union([z.string(), z.array(z.string())], {
 });
 
 export const Key = z
-  .union([z.string(), z.array(z.union([z.string(), z.number(), z.boolean()]))], {
+  .union([z.string(), withExactNumbers(z.array(z.union([z.string(), z.number(), z.boolean()])))], {
     error: "must be text, or a list of strings, numbers and booleans",
   })
   .describe("Text, or a list of parts for a key that holds free text.");

@@ -6,7 +6,7 @@ import { SPACES } from "../../core/spaces.js";
 import { Batch } from "../../guards/batch.js";
 import { SingleStore } from "../../store/single-store.js";
 import { problemForThrown } from "../failures.js";
-import type { ProblemBody } from "../schemas.js";
+import { Id, type ProblemBody } from "../schemas.js";
 import { type ClaimAnswer, type ClaimOrder, claimName, prepareClaim } from "./claims.js";
 import { carriedClaim, complete, fail } from "./completions.js";
 
@@ -19,7 +19,7 @@ interface Outcome {
   failed?: boolean | undefined;
 }
 
-/** Each item retries by itself, so only a limit on all of them keeps an outage within the invocation's. */
+/** In an outage each item retries by itself, so they share one count of the invocation's subrequests. */
 function batched(client: Client, items: number): Client {
   const db = client.store.database("onceEach");
   const rationed = db.withRun(async (script, call, readers) => {
@@ -54,6 +54,13 @@ function asRunning(error: unknown): Running {
   throw error;
 }
 
+/** The route lets any key through, so that a bad one fails only its own item. */
+function readItemKey(key: unknown): unknown {
+  const issue = Id.safeParse(key).error?.issues[0];
+  if (issue) throw new InvalidArgumentError("key", `${issue.message}.`);
+  return key;
+}
+
 export async function claimEach(
   client: Client,
   { keys, ...order }: ClaimOrder & { keys: unknown[] },
@@ -62,7 +69,7 @@ export async function claimEach(
   const firsts = new Map<string, Promise<ClaimAnswer | Running>>();
 
   async function claimKey(key: unknown): Promise<ClaimAnswer | Running> {
-    const name = prepared.nameOf(key);
+    const name = prepared.nameOf(readItemKey(key));
     // Under an `Idempotency-Key`, a key that is listed twice would pass for a retry, and be claimed twice.
     const first = firsts.get(name);
     if (first)

@@ -39,12 +39,12 @@ export interface PreparedClaim {
   request: ClaimRequest;
 }
 
-/** A Worker of the previous release completes every claim as one of these. */
-const PLAIN_SPACES: string[] = [SPACES.once, SPACES.singleFlight];
+/** A reader of version 1 handles takes every claim for one of these kinds, so the others get version 2. */
+const VERSION_1_SPACES: string[] = [SPACES.once, SPACES.singleFlight];
 
 const claimed = (grant: Grant): Claimed => ({
   status: "claimed",
-  claim: toHandle(CLAIM, grant.hold, PLAIN_SPACES.includes(grant.hold.space) ? 1 : 2),
+  claim: toHandle(CLAIM, grant.hold, VERSION_1_SPACES.includes(grant.hold.space) ? 1 : 2),
   ...standingOf(grant),
 });
 

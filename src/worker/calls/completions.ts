@@ -13,6 +13,7 @@ import { WEBHOOK_REMEMBER } from "../../guards/webhook-ids.js";
 import { toPayload } from "../../http/stored-response.js";
 import type { ActiveLease } from "../../lease/active-lease.js";
 import { assertReleased } from "../../lease/ending.js";
+import type { Completion } from "../../lease/last-step.js";
 import type { HandleKind } from "../../store/handle.js";
 import { readPeriod } from "../../util/input.js";
 import { tryEncodeValue } from "../../util/values.js";
@@ -87,11 +88,11 @@ export async function complete(
   return { status: json && !cut ? "stored" : "done" };
 }
 
-export async function fail(active: ActiveLease): Promise<void> {
-  const { client, hold } = active;
-  if (hold.space === SPACES.debounce)
-    return assertReleased(await active.end(endOfDebounce(client, hold, false)));
-  assertReleased(
-    await active.end(hold.space === SPACES.singleFlight ? loadFailureOf(client, hold) : undefined),
-  );
+/** The kinds that have waiters tell them. The others only free the key. */
+function failureOf({ client, hold }: ActiveLease): Completion | undefined {
+  if (hold.space === SPACES.debounce) return endOfDebounce(client, hold, false);
+  return hold.space === SPACES.singleFlight ? loadFailureOf(client, hold) : undefined;
 }
+
+export const fail = async (active: ActiveLease): Promise<void> =>
+  assertReleased(await active.end(failureOf(active)));

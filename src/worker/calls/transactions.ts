@@ -61,7 +61,8 @@ export async function begin(client: Client, order: BeginOrder): Promise<Begun | 
 }
 
 function apply(draft: Draft, { key, value, ttl, persist, delete: deletes = false }: Write): void {
-  if (deletes === (value !== undefined))
+  // Python sends `null` for a value that it does not have.
+  if (deletes ? value != null : value === undefined)
     throw new InvalidArgumentError("writes", "needs either a `value` or `delete: true` for each key.");
   if ([deletes, persist, ttl !== undefined].filter(Boolean).length > 1)
     throw new InvalidArgumentError("writes", "takes only one of `ttl`, `persist` and `delete` for a key.");
@@ -74,7 +75,7 @@ export async function commit(
   { hold, grantedAt, once, found }: CarriedTransaction,
   { writes, value }: { writes: Write[]; value?: unknown },
 ): Promise<{ status: "committed" } | Replayed> {
-  if (!once && value !== undefined)
+  if (!once && value != null)
     throw new InvalidArgumentError("value", "is only for a transaction that began with a `once` key.");
   const { draft } = readAll(found);
   for (const write of writes) apply(draft, write);

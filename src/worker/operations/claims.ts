@@ -105,9 +105,9 @@ export const claimOperations: Operation[] = [
     summary: "Claim each key of a batch that is free now",
     body: z.strictObject({
       keys: z
-        .array(Id.nullable())
+        .array(z.unknown())
         .max(MOST_IN_BATCH)
-        .describe("One that is null, or has a missing part, fails by itself."),
+        .describe("Each is as the `key` of `claim`. One that is not, such as null, fails by itself."),
       kind: z.enum(["once", "webhook"]).describe(KINDS).optional(),
       name,
       ttl,

@@ -17,6 +17,10 @@ const Holder = z
     limit: z.int().optional(),
     names: z.array(z.string()).describe("All the names of a multi-lock.").optional(),
     nameCount: z.int().describe("How many they are, if they are too long to store.").optional(),
+    mayHaveMoreNames: z
+      .literal(true)
+      .describe("From `inspect-many`: `names` has only those that it found.")
+      .optional(),
     isHandedOff: z.literal(true).optional(),
   })
   .openapi("Holder");
@@ -60,7 +64,7 @@ export const inspectionOperations: Operation[] = [
         .string()
         .regex(/^\d{1,20}$/, "must be the cursor of an earlier call")
         .describe("From the call before.")
-        .nullish(),
+        .optional(),
       pages: wholeNumber(
         "At most how many pages of about 1,000 keys to read: 1 (the default) to 10.",
       ).optional(),
@@ -72,7 +76,7 @@ export const inspectionOperations: Operation[] = [
       totalKeys: z.int().describe("The database's size, from a first call that gives a cursor.").optional(),
     }),
     run: ({ cursor, pages = 1 }, { client }) =>
-      scan(client.store.database("scan"), cursor ?? undefined, readInteger("pages", pages, 1, 10)),
+      scan(client.store.database("scan"), cursor, readInteger("pages", pages, 1, 10)),
   }),
   operation({
     path: "/v1/locks/inspect-many",

@@ -1,17 +1,27 @@
 import { z } from "@hono/zod-openapi";
 import { type CarriedTransaction, fromTransactionHandle } from "../../data/carried.js";
 import { namesOf } from "../../store/spec.js";
-import * as byHandle from "../calls/data.js";
+import * as byHandle from "../calls/transactions.js";
 import { assertReachable } from "../data-prefixes.js";
 import { nullAsAbsent } from "../nulls.js";
 import { type Context, type Operation, operation } from "../operation.js";
-import { duration, Key, Names, Replayed, readCappedWait, Standing, Value, wait } from "../schemas.js";
+import {
+  DataValue,
+  duration,
+  Key,
+  Names,
+  Replayed,
+  readCappedWait,
+  Standing,
+  Value,
+  wait,
+} from "../schemas.js";
 
 const transaction = z.string().describe("The secret that `begin` gave. It grows with the values.");
 
 const Write = z.strictObject({
   key: z.string().describe("One of the transaction's keys."),
-  value: Value.optional(),
+  value: DataValue.optional(),
   ttl: duration("How long it lasts. By default the key keeps its expiry.").optional(),
   persist: z.boolean().describe("Leaves the key with no expiry.").optional(),
   delete: z.boolean().describe("In place of a `value`.").optional(),
