@@ -1,4 +1,5 @@
-import { hasFewConnections, itemsPerRecord } from "../client/subrequests.js";
+import { hasFewConnections, itemsPerRecord, spareRequests } from "../client/subrequests.js";
+import { RedisUnavailableError } from "../core/errors.js";
 import { type Call, type CallOptions, type Database, TRIES } from "../redis/database.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import { encodeArgs, type Script, type ScriptArgs } from "../redis/script.js";
@@ -33,8 +34,11 @@ const ENDINGS: unknown[] = [complete, release];
 /** Many times faster than `flat`. */
 const joined = (lists: (readonly string[])[]): string[] => ([] as string[]).concat(...lists);
 
-/** A shared request is tried as often as its most persistent call, and fails in silence only if that one would. */
-const persistenceOf = ({ tries = TRIES, isQuiet }: CallOptions): number => tries - (isQuiet ? 0.5 : 0);
+export const outOfSubrequests = (): RedisUnavailableError =>
+  new RedisUnavailableError(
+    "This invocation has too few subrequests left to record the work.",
+    "subrequests",
+  );
 
 /** Gathers the scripts that many runs of a guard send into few requests. */
 export class Batch {
@@ -42,6 +46,7 @@ export class Batch {
   readonly database: Database;
   requests = 0;
   readonly #db: Database;
+  readonly #subrequests: number;
   readonly #isLimited: boolean;
   readonly #endingsPerRequest: number;
   /** How many endings are pending, and since when. */
@@ -52,10 +57,16 @@ export class Batch {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(db: Database, subrequests: number, items: number) {
+    this.#subrequests = subrequests;
     this.#isLimited = hasFewConnections(subrequests);
     this.#endingsPerRequest = itemsPerRecord(subrequests, items);
     this.#db = db;
     this.database = db.withRun((script, call, readers) => this.#add(script, call, readers));
+  }
+
+  /** False once the requests that are left must be kept for the keys that it has claimed. */
+  get canClaim(): boolean {
+    return spareRequests(this.#subrequests, this.requests) > 0;
   }
 
   /** For work that keeps timers from firing. */
@@ -74,7 +85,7 @@ export class Batch {
     clearTimeout(this.#timer);
     this.#dueAt = Infinity;
     this.#endings.count = 0;
-    const left = this.#pending.splice(0);
+    let left = this.#affordable(this.#pending.splice(0));
     while (left.length > 0) {
       let characters = 0;
       const past = left.findIndex(({ fields }) => {
@@ -87,32 +98,50 @@ export class Batch {
       } catch (error) {
         for (const { fail } of calls) fail(error);
       }
+      left = this.#affordable(left);
     }
+  }
+
+  /** Fails the claims among these if it can afford no more, and gives the other calls. */
+  #affordable(calls: Pending[]): Pending[] {
+    if (this.canClaim) return calls;
+    const isClaim = ({ fields }: Pending): boolean => fields[0] === claim.sha;
+    for (const { fail } of calls.filter(isClaim)) fail(outOfSubrequests());
+    return calls.filter((each) => !isClaim(each));
   }
 
   /** Resolves to how many of the calls were run. */
   async #request(calls: Pending[]): Promise<number> {
-    const { call: leader } = calls.reduce((a, b) => (persistenceOf(b.call) > persistenceOf(a.call) ? b : a));
+    const options = calls.map(({ call }) => call);
+    // It is tried for as long as any of its calls would be, and fails in silence only if all of them would.
+    const most = (of: (call: CallOptions) => number): number => Math.max(...options.map(of));
+    const { name, space, isQuiet } = options.find((call) => !call.isQuiet) ?? (options[0] as Call<unknown>);
     const mayQueue = this.#isLimited && this.requests > 0 && !this.#isHurried;
     const usualTimeoutMs = Math.max(this.#db.timeoutMs, mayQueue ? QUEUED_TIMEOUT_MS : 0);
     const replies = await this.#db.run(
       batch,
       {
-        ...leader,
-        signal: undefined,
-        keys: joined(calls.map(({ call }) => call.keys)),
+        name,
+        space,
+        isQuiet: isQuiet === true,
+        keys: joined(options.map(({ keys }) => keys)),
         args: { calls: joined(calls.map(({ fields }) => fields)) },
-        timeoutMs: Math.max(...calls.map(({ call }) => call.timeoutMs ?? usualTimeoutMs)),
+        tries: most(({ tries = TRIES }) => tries),
+        timeouts: most(({ timeouts = TRIES }) => timeouts),
+        timeoutMs: most(({ timeoutMs = usualTimeoutMs }) => timeoutMs),
         onSend: () => {
           this.requests++;
-          for (const { call } of calls) call.onSend?.();
+          for (const call of options) call.onSend?.();
         },
-        onFailure: () => calls.map(({ call }) => call.onFailure?.()),
+        onFailure(error) {
+          for (const call of options) call.onFailure?.(error);
+        },
       },
       { replies: (reply) => reply.rest(() => reply.nested()) },
     );
+    if (replies.length === 0) throw new Error("The batch ran nothing.");
     for (const [index, reply] of replies.entries()) calls[index]?.answer(reply);
-    return replies.length || Promise.reject(new Error("The batch ran nothing."));
+    return replies.length;
   }
 
   #add<T, Args extends ScriptArgs>(script: Script<Args>, call: Call<Args>, readers: Readers<T>): Promise<T> {

@@ -2,14 +2,13 @@
 
 import type { Client } from "../client/client.js";
 import type { Codec } from "../client/codec.js";
-import { spareRequests } from "../client/subrequests.js";
 import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
 import { SingleStore } from "../store/single-store.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
 import { deferred, now } from "../util/time.js";
-import { Batch } from "./batch.js";
+import { Batch, outOfSubrequests } from "./batch.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
 import { keptIn, toStored } from "./stored-values.js";
@@ -45,12 +44,6 @@ function nameOrFailure(key: unknown): string | OnceEachResult<never> {
   }
 }
 
-const outOfSubrequests = (): RedisUnavailableError =>
-  new RedisUnavailableError(
-    "This invocation has too few subrequests left to record the work.",
-    "subrequests",
-  );
-
 export async function onceEach<K extends GuardKey, T>(
   client: Client,
   keys: readonly (K | null | undefined)[],
@@ -65,6 +58,7 @@ export async function onceEach<K extends GuardKey, T>(
   readFunction("fn", fn);
   const names = Array.from(keys, nameOrFailure);
   const batch = new Batch(client.store.database("onceEach"), client.subrequests(), keys.length);
+  // By the groups that have ended. Each call counts the requests of its own group.
   let spent = 0;
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
   const { runOnce, request, codec } = prepareOnce(
@@ -116,7 +110,11 @@ export async function onceEach<K extends GuardKey, T>(
         ready.resolve();
         worked.resolve();
       });
-    return { settled, ready: ready.promise, turn: () => start.resolve() ?? worked.promise };
+    function turn(): Promise<void> {
+      start.resolve();
+      return worked.promise;
+    }
+    return { settled, ready: ready.promise, turn };
   }
 
   async function runTogether(entries: [string, K][]): Promise<void> {
@@ -141,11 +139,12 @@ export async function onceEach<K extends GuardKey, T>(
         names.flatMap((name, index) => (typeof name === "string" ? [[name, keys[index] as K]] : [])),
       ),
     ];
-    while (entries.length > 0 && spareRequests(client.subrequests(), spent) > 0) {
+    while (entries.length > 0 && batch.canClaim) {
       await runTogether(entries.splice(0, CLAIMED_AT_ONCE));
       spent = batch.requests;
-      // As `once` would, and with no result to lose by it.
-      for (const result of lastStartAt === undefined ? results.values() : []) {
+      if (lastStartAt !== undefined || !batch.canClaim) continue;
+      // No work has run, so an outage can be thrown as `once` throws it, and no result is lost by that.
+      for (const result of results.values()) {
         if (result.status === "failed" && result.error instanceof RedisUnavailableError) throw result.error;
       }
     }
@@ -153,7 +152,9 @@ export async function onceEach<K extends GuardKey, T>(
     return names.map((name) => {
       if (typeof name !== "string") return name;
       const result = results.get(name) ?? { status: "failed", error: outOfSubrequests() };
-      return seen.has(name) ? repeated(result, codec) : seen.add(name) && result;
+      if (seen.has(name)) return repeated(result, codec);
+      seen.add(name);
+      return result;
     });
   }
   return keepAlive(runAll(), request.waitUntil);

@@ -117,8 +117,8 @@ async function resumeThroughGate(election: Election, attempt: Attempt): Promise<
   const { nodes } = election;
   for (const [gate, node] of nodes.slice(0, Math.ceil(nodes.length / 2)).entries()) {
     const atGate = await askGate(election, node, attempt).catch((error) => {
-      if (!(error instanceof LeaseLostError)) throw error;
-      // Either the winner is on its way to the other nodes, or this node never had the ticket.
+      if (!(error instanceof LeaseLostError || error instanceof LockBusyError)) throw error;
+      // Either the winner is on its way to the other nodes, or this node missed the ticket or its giving back.
       return sleep(Math.max(...nodes.map(patienceFor)), election.poll.signal).then(ignore);
     });
     if (atGate && !isRefusal(atGate)) return passGate(election, { ...attempt, gate }, atGate);

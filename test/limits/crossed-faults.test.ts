@@ -1,7 +1,7 @@
 /** One lost or late request, at the moment when a call is saving requests or changing hands. */
 import { expect, test } from "vitest";
 import { unavailable } from "../support/faults.js";
-import { BUSY, failure, sleep } from "../support/helpers.js";
+import { BUSY, failure, range, sleep } from "../support/helpers.js";
 import { setUpProcess, setUpWorker } from "../support/simulated-platform.js";
 import { MINUTE, QUORUM, SECOND, statusesOf, takeDown } from "./scenes.js";
 
@@ -41,4 +41,24 @@ test("a duplicate that meets a ticket on its way back to a quorum does not spend
   expect(await failure(locks.resume(ticket, () => "duplicate"))).toMatchObject(BUSY);
   await first;
   expect(await locks.resume(ticket, () => "retried")).toBe("retried");
+});
+
+test("a ticket that a quorum's first database did not get back works at once", async () => {
+  const { sites, outsider: locks } = await setUpProcess(QUORUM);
+  const ticket = await (await locks.acquire("a", { ttl: "10min" })).handOff({ ttl: "1min" });
+  sites[0].harm("giveBack", unavailable, Infinity);
+  await failure(locks.resume(ticket, () => Promise.reject(new Error("failed"))));
+  const duplicate = await locks.resume(ticket, () => failure(locks.resume(ticket, () => "duplicate")));
+  expect(duplicate).toMatchObject(BUSY);
+});
+
+test("a batch whose replays each fill a reply keeps the subrequests to record what it ran", async () => {
+  const { invoke, outsider } = await setUpWorker({ subrequests: 10, limits: { subrequests: 10 } });
+  const keys = range(100).map((index) => `key ${index}`);
+  // A reply is full after 2 MiB, so it takes 9 requests to get past these.
+  await outsider.onceEach(keys.slice(1, 28), () => "x".repeat(750_000));
+  const call = invoke(({ locks }) => locks.onceEach(keys, () => sleep(SECOND)));
+  const results = await call.result;
+  expect(results.at(-1)).toMatchObject({ status: "failed", error: { reason: "subrequests" } });
+  expect((await outsider.peek("key 0")).status).toBe("done");
 });
