@@ -1,8 +1,7 @@
 /** A call's options, and the request that they make once checked. */
 
 import type { Client } from "../client/client.js";
-import type { Settings } from "../client/settings.js";
-import { DEFAULT_OPTIONS, type LockDefaults, readSettings } from "../client/settings.js";
+import { DEFAULT_OPTIONS, type LockDefaults, readSettings, type Settings } from "../client/settings.js";
 import type { LockName } from "../core/events.js";
 import { readWaitUntil, type WaitUntil, type WaitUntilFunction } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
@@ -44,7 +43,7 @@ export interface LockRequest extends Omit<Settings, "ttlMs" | "hasDefaultTtl" | 
   awaitsRelease?: boolean;
 }
 
-const CALL_OPTIONS = ["mode", "limit", "permits", "signal", "waitUntil"] as const;
+const LOCK_OPTIONS = [...DEFAULT_OPTIONS, "mode", "limit", "permits", "signal", "waitUntil"] as const;
 
 export function readRequest(
   client: Client,
@@ -52,10 +51,7 @@ export function readRequest(
   given?: LockOptions,
   defaults?: Partial<Settings>,
 ): LockRequest {
-  const { reenter = client.defaults.reenter, ...options } = readOptions(given, [
-    ...DEFAULT_OPTIONS,
-    ...CALL_OPTIONS,
-  ]);
+  const { reenter = client.defaults.reenter, ...options } = readOptions(given, LOCK_OPTIONS);
   const { ttlMs, hasDefaultTtl, ...settings } = readSettings(options, { ...client.defaults, ...defaults });
   return {
     ...settings,
@@ -72,11 +68,7 @@ export function readWorkRequest(
   given?: WithLockOptions,
   defaults?: Partial<Settings>,
 ): LockRequest {
-  const { awaitRelease = true, ...options } = readOptions(given, [
-    ...DEFAULT_OPTIONS,
-    ...CALL_OPTIONS,
-    "awaitRelease",
-  ]);
+  const { awaitRelease = true, ...options } = readOptions(given, [...LOCK_OPTIONS, "awaitRelease"]);
   return {
     ...readRequest(client, name, options, defaults),
     awaitsRelease: readFlag("awaitRelease", awaitRelease),

@@ -3,16 +3,20 @@ import { type LockEventListener, type Reporter, reporterFor } from "../core/even
 import { clientFromEnv, type RedisClient } from "../redis/connection.js";
 import { Database } from "../redis/database.js";
 import { Keys } from "../redis/keys.js";
-import type { HandleKind } from "../store/handle.js";
-import { LEASE } from "../store/handle.js";
+import { type HandleKind, LEASE } from "../store/handle.js";
 import type { Attempt, LockStore } from "../store/lock-store.js";
 import { QuorumStore } from "../store/quorum-store.js";
 import { SingleStore } from "../store/single-store.js";
 import { newId } from "../util/ids.js";
 import { type Duration, readDuration, readFunction, readOptions, readText, refuse } from "../util/input.js";
 import { type Codec, readCodec } from "./codec.js";
-import type { Settings } from "./settings.js";
-import { BUILT_IN_SETTINGS, DEFAULT_OPTIONS, type LockDefaults, readSettings } from "./settings.js";
+import {
+  BUILT_IN_SETTINGS,
+  DEFAULT_OPTIONS,
+  type LockDefaults,
+  readSettings,
+  type Settings,
+} from "./settings.js";
 import { readSubrequests } from "./subrequests.js";
 
 /** What stands behind `createLocks`. It is plain data, so a layer above can make its own variant of one. */

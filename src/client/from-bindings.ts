@@ -3,8 +3,7 @@
 import { InvalidArgumentError, RedisUnavailableError } from "../core/errors.js";
 import type { LockEventListener } from "../core/events.js";
 import { variable } from "../util/variables.js";
-import type { Client } from "./client.js";
-import { type ConnectionOptions, createClient } from "./client.js";
+import { type Client, type ConnectionOptions, createClient } from "./client.js";
 
 export interface Serving {
   subrequests: number;

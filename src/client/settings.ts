@@ -1,6 +1,5 @@
-/** The options that a client can set for every call. */
 import { readTtl } from "../store/spec.js";
-import { type Duration, readDuration, readText, refuse } from "../util/input.js";
+import { type Duration, readDuration, readFlag, readText, refuse } from "../util/input.js";
 import type { Heartbeat } from "./heartbeat.js";
 
 /** The options that `createLocks` can set for every call. */
@@ -55,7 +54,6 @@ export function readSettings(options: LockDefaults, defaults: Settings): Setting
   const { fair = defaults.fair, label = defaults.label, heartbeat = defaults.heartbeat } = options;
   const { reenter = defaults.reenter } = options;
   if (typeof reenter !== "boolean") refuse("reenter", "true or false, or on a call a lease", reenter);
-  if (typeof fair !== "boolean") refuse("fair", "true or false", fair);
   if (heartbeat !== undefined && heartbeat !== false && typeof heartbeat?.start !== "function") {
     refuse("heartbeat", "false, or a heartbeat such as timerHeartbeat()", heartbeat);
   }
@@ -65,7 +63,7 @@ export function readSettings(options: LockDefaults, defaults: Settings): Setting
     waitMs: readWait(wait),
     maxHoldMs: readMaxHold(maxHold),
     label: readText("label", label, 0, 256),
-    fair,
+    fair: readFlag("fair", fair),
     reenter,
     heartbeat,
   };

@@ -39,7 +39,7 @@ export class Commit {
     this.#hold = hold;
   }
 
-  /** Once its caller has been told anything, no write may follow. So every later try is a plain release. */
+  /** Only the first call sends the writes. Its caller is then told what came of them, so a later one only releases. */
   step(writes: Writes): Completion {
     const release: Completion = (options) => this.#client.store.release(this.#hold, options);
     return async (options) => {

@@ -1,7 +1,7 @@
 /** Values in the user's own keys, stored and parsed as `@upstash/redis` does by default. */
 import { InvalidArgumentError } from "../core/errors.js";
 import { fitsBytes } from "../util/input.js";
-import { MOST_VALUE_BYTES } from "../util/values.js";
+import { isPlainObject, MOST_VALUE_BYTES } from "../util/values.js";
 
 function refuseValue(problem: string): never {
   throw new InvalidArgumentError("value", `must be text or JSON of at most 1 MiB, but ${problem}.`);
@@ -15,8 +15,7 @@ function lossIn(part: unknown, original: unknown): string | undefined {
   if (typeof part !== "object" || Array.isArray(part)) return undefined;
   const kind = Object.prototype.toString.call(part).slice(8, -1);
   if (/^(String|Number|Boolean)$/.test(kind)) return undefined;
-  const isPlain =
-    kind === "Object" && Object.getPrototypeOf(Object.getPrototypeOf(part) ?? Object.prototype) === null;
+  const isPlain = kind === "Object" && isPlainObject(part);
   const hidesContents = kind === "Error" || Symbol.iterator in part || Object.keys(part).length === 0;
   return !isPlain && hidesContents ? `an instance of ${part.constructor?.name ?? kind}` : undefined;
 }

@@ -1,11 +1,10 @@
 /** A guard's claim is a lock in a space of its own. */
 
 import type { Client } from "../client/client.js";
-import type { GuardSpace } from "../core/spaces.js";
-import { SPACES } from "../core/spaces.js";
+import { type GuardSpace, SPACES } from "../core/spaces.js";
 import type { HandleKind } from "../store/handle.js";
 
-// The heartbeat object takes the claims of all of them.
+/** One kind of handle for every guard, so that a heartbeat can renew any guard's claim. */
 export const CLAIM: HandleKind = {
   name: "claim",
   spaces: Object.values(SPACES).filter((space) => space !== "lock"),

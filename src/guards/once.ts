@@ -96,7 +96,8 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
   async function claimKey(name: string, holdsFrom?: () => number): Promise<Claimed | Unclaimed> {
     const spec = { ...request.spec, name };
     if (!isEnclosingOnce(client, name)) return claim(client, { ...request, spec, holdsFrom });
-    // An enclosing guard's key may be on another database, which one try shows. A transaction has no claim to find.
+    // The key seems to be an enclosing run's. A guard's may be on another database, which one try shows.
+    // A transaction has no claim for such a try to find, so its key is taken to be the same.
     const answer =
       isHeldByEnclosingCall(client, spec) && (await claim(client, { ...request, spec, waitMs: 0 }));
     if (answer && answer.status !== "running") return answer;

@@ -19,7 +19,7 @@ export interface Result extends Stored {
   barePayload?: string;
 }
 
-/** The rest of the tries are made in the background. */
+/** While the caller waits. More are made in the background. */
 const TRIES_TO_RECORD = 6;
 const LARGE_VALUE_LENGTH = 65_536;
 

@@ -25,11 +25,11 @@ interface Stopped {
 
 type Listener = (ending: Ending, heldByRedisMs: number | undefined) => void;
 
-/** In the first half minute, for which the platform is asked to wait. */
+/** The tries of the first half minute, for which the platform is asked to keep the invocation alive. */
 const [MOST_REQUESTS, LEAST_RETRIES] = [15, 4];
-/** After that, in a process that lives on. */
+/** A record is tried for longer, in a process that lives on anyway. */
 const [LATER_RETRIES, LAST_RETRY_MS] = [30, 900_000];
-/** Of its `ttl`. A little less than is left when a renewal is sent, so that the two can share a request. */
+/** A batch may hold the step back until this share of its `ttl` is left. Renewals go sooner, and take it along. */
 const SAFE_SHARE_LEFT = 0.3;
 
 const isWorthRetrying = ({ answer }: Ending): boolean => answer.is === "missing" && mayPass(answer.error);

@@ -13,7 +13,7 @@ export class Output {
   #idleSince: number | undefined = now();
   #cancelTimer: () => void = ignore;
 
-  /** `onLoss` is to stop the source and close this. */
+  /** If the lease is lost, `onLoss` must stop the source and close this. */
   constructor(covered: CoveredWork, onLoss: (error: unknown) => void) {
     this.#covered = covered;
     this.#part = covered.open("output");

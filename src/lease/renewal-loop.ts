@@ -10,8 +10,8 @@ interface Renewable extends Pick<HeartbeatLease, "ttlMs" | "remainingMs" | "rene
 type Rhythm = (ttlMs: number) => { leftMs: number; passedMs: number };
 
 /**
- * Short work, and work with checkpoints, never gets that far. A default lease has 12 s left then, which outlasts an
- * outage of 10 s. A very short one needs a larger share of itself for a slow request.
+ * Renews late, so that short work, and work with checkpoints, needs no renewal. A default lease has 12 s left then,
+ * which outlasts an outage of 10 s. A very short one needs a larger share of itself for a slow request.
  */
 export const WHEN_NEEDED: Rhythm = (ttlMs) => ({
   leftMs: Math.max(0.4 * ttlMs, Math.min(0.66 * ttlMs, 2000)),

@@ -26,7 +26,7 @@ export class Renewer {
   readonly #active: ActiveLease;
   readonly #bounds: Bounds;
   readonly #grantedAt = now();
-  /** Redis counts a bound from the first grant, which for a re-entry lies in the past. */
+  /** Counted from the first grant, as Redis counts `maxHold`. For a re-entry that lies in the past. */
   readonly #invocationEndsMs: number;
   readonly #unanswered = new Set<AbortController>();
   #spare: number;

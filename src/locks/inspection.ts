@@ -1,12 +1,11 @@
 /** What an operator needs: who holds a lock, which locks are held, and freeing a stuck holder. */
 import type { Client } from "../client/client.js";
 import type { LockName } from "../core/events.js";
-import type { LockKind } from "../core/spaces.js";
-import { spaceOf } from "../core/spaces.js";
+import { type LockKind, spaceOf } from "../core/spaces.js";
 import type { LockInfo } from "../store/lock-store.js";
 import { namesOf, readName } from "../store/spec.js";
 import { newId } from "../util/ids.js";
-import { readInteger, readOptions, readText, refuse } from "../util/input.js";
+import { readFlag, readInteger, readOptions, readText } from "../util/input.js";
 
 export interface ListOptions {
   /** `"lock"` (the default), or a guard's kind for its running claims. */
@@ -49,7 +48,7 @@ export async function list(client: Client, options?: ListOptions): Promise<LockP
     includeUnheld = false,
     cursor,
   } = readOptions(options, ["kind", "prefix", "includeUnheld", "cursor"]);
-  if (typeof includeUnheld !== "boolean") refuse("includeUnheld", "true or false", includeUnheld);
+  readFlag("includeUnheld", includeUnheld);
   const space = spaceFor(client, kind);
   const page = await client.store.scan(
     space,

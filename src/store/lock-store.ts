@@ -10,7 +10,7 @@ export interface Attempt {
   id: string;
   /** False if calls elsewhere use the same id. This one must then never withdraw it. */
   ownsId: boolean;
-  /** How many of them have been refused. */
+  /** How many of its polls have been refused. */
   polls: number;
   /** Its number in the queue and how many were ahead, as it was first told. Both are 0 before that. */
   arrival: number;
