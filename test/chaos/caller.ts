@@ -3,12 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type * as edgelock from "../../src/index.js";
 import type { Lease, LockName, LockOptions, Locks, LocksOptions, RedisClient } from "../../src/index.js";
 import type * as objects from "../../src/objects/index.js";
+import { ignore } from "../../src/util/time.js";
 import { seededRandom } from "../../tooling/statistics.js";
-import { ask, connect } from "./channel.js";
+import { ask, connect, connectOverHttp } from "./channel.js";
 import { trueTime } from "./history.js";
-import { type ClientOrder, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js";
+import { type ClientOrder, QUORUM, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js";
 import { PLANTS } from "./planted.js";
-import { beginWait, type HoldFacts, Witness } from "./witness.js";
+import { beginWait, type HoldFacts, type Watched, Witness } from "./witness.js";
 
 export type Release = typeof edgelock & typeof objects;
 
@@ -28,23 +29,38 @@ export interface Section extends HoldFacts {
 
 const CHANCE_OF_STALL = 0.005;
 
+class WorkFailed extends Error {}
+
 export class Caller {
   readonly random: () => number;
   readonly release: Release;
   readonly redis: RedisClient;
+  /** They last as long as the process, so it remembers which of them is down. */
+  readonly quorum: RedisClient[];
   readonly locks: Locks;
-  readonly #hasRunningClock: boolean;
+  readonly order: ClientOrder;
 
-  constructor({ seed, clock, plant }: ClientOrder, release: Release) {
+  constructor(order: ClientOrder, release: Release) {
+    const { seed, plant, bridges } = order;
+    const clients = bridges ? connectOverHttp(bridges) : [SINGLE, ...QUORUM].map(connect);
+    const [single, ...quorum] = plant ? clients.map(PLANTS[plant]) : clients;
+    this.order = order;
     this.random = seededRandom(seed);
     this.release = release;
-    this.redis = plant ? PLANTS[plant](connect(SINGLE)) : connect(SINGLE);
+    this.redis = single as RedisClient;
+    this.quorum = quorum;
     this.locks = this.locksWith({});
-    this.#hasRunningClock = clock !== "frozen";
   }
 
+  get #hasRunningClock(): boolean {
+    return this.order.clock !== "frozen";
+  }
+
+  /** With no `onEvent`, every failure in the background would be printed. */
   locksWith(options: LocksOptions): Locks {
-    return this.release.createLocks({ redis: this.redis, ttl: TTL_MS, timeout: TIMEOUT_MS, ...options });
+    const { subrequests } = this.order;
+    const usual = { redis: this.redis, ttl: TTL_MS, timeout: TIMEOUT_MS, onEvent: ignore };
+    return this.release.createLocks({ ...usual, ...(subrequests && { subrequests }), ...options });
   }
 
   oneOf<T>(items: readonly T[]): T {
@@ -55,7 +71,11 @@ export class Caller {
     return sleep(this.random() < CHANCE_OF_STALL ? 1.5 * TTL_MS : 4 * this.random());
   }
 
-  witness(lease: Lease, facts: HoldFacts): Witness {
+  failSometimes(chance: number): void {
+    if (this.random() < chance) throw new WorkFailed();
+  }
+
+  witness(lease: Watched, facts: HoldFacts): Witness {
     return new Witness(lease, facts, this.#hasRunningClock);
   }
 
@@ -75,18 +95,27 @@ export class Caller {
     return witness;
   }
 
-  /** `withLock`, with its wait reported. */
+  /** Makes a call, and reports its wait, which ends when its work begins. */
+  waiting<Args extends unknown[], T, Answer>(
+    name: LockName,
+    work: (...args: Args) => T,
+    call: (work: (...args: Args) => T) => Promise<Answer>,
+  ): Promise<Answer> {
+    // A caller that is short of subrequests may rightly sleep for longer than a lock may idle.
+    const endWait = this.order.subrequests ? ignore : beginWait(name);
+    function enter(...args: Args): T {
+      endWait();
+      return work(...args);
+    }
+    return call(enter).finally(endWait);
+  }
+
   withLock<T>(
     name: LockName,
     work: (lease: Lease) => T | Promise<T>,
     { locks = this.locks, options }: Pick<Section, "locks" | "options"> = {},
   ): Promise<T> {
-    const endWait = beginWait(name);
-    function enter(lease: Lease): T | Promise<T> {
-      endWait();
-      return work(lease);
-    }
-    return locks.withLock(name, enter, options).finally(endWait);
+    return this.waiting(name, work, (enter) => locks.withLock(name, enter, options));
   }
 
   async section(name: LockName, { locks, options, holdMs, onEntry, ...facts }: Section): Promise<void> {
@@ -101,6 +130,7 @@ export class Caller {
   /** Busy, lost and unreachable are all fair answers here. Any other error ends the process, and fails the run. */
   readonly tolerate = (error: unknown): void => {
     const { LockError, InvalidArgumentError } = this.release;
+    if (error instanceof WorkFailed) return;
     if (!(error instanceof LockError) || error instanceof InvalidArgumentError) throw error;
   };
 }

@@ -2,8 +2,10 @@
  * A client's line to the process that runs the round. It carries Redis's commands too, at a fraction of the cost of
  * `fetch`. It keeps their order, so what was told before a command has arrived by the time that the command runs.
  */
+import { Redis } from "@upstash/redis";
 import type { RedisClient } from "../../src/index.js";
 import { type ClientMessage, type Question, type Report, type RoundMessage, trueTime } from "./history.js";
+import type { ClientOrder } from "./order.js";
 import { outbox } from "./outbox.js";
 
 const post = outbox<ClientMessage>((messages) => process.send?.(messages));
@@ -31,6 +33,13 @@ export function ask(question: Question): Promise<unknown> {
 export const connect = (node: number): RedisClient => ({
   exec: (command) => ask({ type: "redis", node, command }),
 });
+
+/** Real clients. Each request waits until what was told before it has arrived, as it would on the line. */
+export function connectOverHttp(bridges: NonNullable<ClientOrder["bridges"]>): RedisClient[] {
+  const { fetch } = globalThis;
+  globalThis.fetch = (...request) => ask({ type: "flush" }).then(() => fetch(...request));
+  return bridges.map((bridge) => new Redis(bridge));
+}
 
 export function listen(onCrowd: () => void): void {
   process.on("disconnect", () => process.exit());

@@ -7,14 +7,17 @@ import { Caller, type Release, type Workload } from "./caller.js";
 import { listen, tell, usualRoundTripMs } from "./channel.js";
 import { GUARD_WORKLOADS } from "./guard-workloads.js";
 import { trueTime } from "./history.js";
-import { LOCK_WORKLOADS, RENEWED_WORKLOADS } from "./lock-workloads.js";
-import { type ClientOrder, NAMES } from "./order.js";
+import { LOCK_WORKLOADS, OVERSTAY, QUORUM_HAND_OFF, RENEWED_WORKLOADS } from "./lock-workloads.js";
+import { AUDIT, SALE, TRANSFER } from "./money-workloads.js";
+import { type ClientOrder, NAMES, type Plant } from "./order.js";
+import { WEBHOOK } from "./webhook-workload.js";
 import { reportWaits } from "./witness.js";
 
-const LANES = 30;
 const CROWD = 40;
 const EASY_ROUND_TRIP_MS = 25;
 const order: ClientOrder = JSON.parse(process.argv[2] ?? "");
+// A request over HTTP costs several times the CPU.
+const LANES = order.bridges ? 8 : 30;
 
 // Every lease ends with an error as its signal's reason, and deep traces for those are costly.
 Error.stackTraceLimit = 2;
@@ -56,14 +59,27 @@ function joinCrowd(): void {
   }
 }
 
+/** What these faults spoil would be rare among all the rest. */
+const FOCUS: Partial<Record<Plant, Workload[]>> = {
+  "release by anyone": [OVERSTAY],
+  "second loader": GUARD_WORKLOADS,
+  "torn write": [TRANSFER, AUDIT],
+  "double credit": [TRANSFER],
+  oversale: [SALE],
+  "skipped step": [WEBHOOK],
+};
+
+function lanes(): Workload[][] {
+  const alike = (workloads: Workload[]): Workload[][] => Array(LANES).fill(workloads);
+  const inBothReleases = [...LOCK_WORKLOADS, ...GUARD_WORKLOADS, AUDIT];
+  const focus = order.plant && FOCUS[order.plant];
+  if (focus) return alike(focus);
+  if (order.previousRelease) return alike(inBothReleases);
+  const slow = order.failsOver ? RENEWED_WORKLOADS : [...RENEWED_WORKLOADS, QUORUM_HAND_OFF, QUORUM_HAND_OFF];
+  return [...alike([...inBothReleases, TRANSFER, SALE, WEBHOOK]), ...slow.map((workload) => [workload])];
+}
+
 listen(joinCrowd);
 reportAbsences(tell);
 reportWaits();
-await Promise.all([
-  // The planted second loader needs loads that overlap, which are rare among all the rest.
-  ...Array.from({ length: LANES }, () =>
-    runLane(order.plant === "second loader" ? GUARD_WORKLOADS : [...LOCK_WORKLOADS, ...GUARD_WORKLOADS]),
-  ),
-  // These shorten the default lease, which they can reach only in this release.
-  ...(order.previousRelease ? [] : RENEWED_WORKLOADS.map((workload) => runLane([workload]))),
-]);
+await Promise.all(lanes().map(runLane));

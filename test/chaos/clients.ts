@@ -31,7 +31,12 @@ function bundleClient(): string {
 }
 
 const PROGRAM = bundleClient();
-const THIS_RELEASE = (["true", "ahead", "behind", "frozen"] as const).map((clock) => ({ clock }));
+const THIS_RELEASE = [
+  { clock: "true" },
+  { clock: "ahead" },
+  { clock: "behind", subrequests: 50 },
+  { clock: "frozen" },
+] as const;
 const PREVIOUS_RELEASE = {
   clock: "true",
   previousRelease: pathToFileURL(join(buildPreviousRelease(), "dist")).href,
@@ -49,7 +54,7 @@ export class Clients {
   };
 
   /** A fault is planted in this release's scripts, so the previous release then stays away. */
-  constructor(shared: Pick<ClientOrder, "seed" | "plant">, listener: Listener) {
+  constructor(shared: Pick<ClientOrder, "seed" | "plant" | "failsOver" | "bridges">, listener: Listener) {
     const kinds = shared.plant ? THIS_RELEASE : [...THIS_RELEASE, PREVIOUS_RELEASE];
     this.#orders = kinds.map((kind) => ({ ...shared, ...kind }));
     this.#listener = listener;

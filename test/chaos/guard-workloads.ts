@@ -5,11 +5,7 @@ import { newId } from "../../src/util/ids.js";
 import type { Caller, Workload } from "./caller.js";
 import { tell } from "./channel.js";
 import { trueTime } from "./history.js";
-import { GUARD_KEYS, LATCH_COUNT, TTL_MS } from "./order.js";
-
-/** Callers meet on a key for a moment, and then move on to a fresh one. */
-const keyOfTheMoment = (group: string, lifeMs: number, ahead = 0): string =>
-  `${group}:${Math.floor(trueTime() / lifeMs) + ahead}`;
+import { GUARD_KEYS, keyOfTheMoment, LATCH_COUNT, TTL_MS } from "./order.js";
 
 async function underClaim(caller: Caller, lease: Lease, kind: string, workMs = 0): Promise<void> {
   const witness = caller.witness(lease, { kind });
@@ -18,7 +14,7 @@ async function underClaim(caller: Caller, lease: Lease, kind: string, workMs = 0
 }
 
 /** A run whose result did not reach Redis may be repeated, since guards are at-least-once. So it is not told. */
-function tellingResults(caller: Caller): {
+export function tellingResults(caller: Caller): {
   locks: Locks;
   told(key: string, result?: OnceEachResult<string>): void;
 } {
@@ -40,7 +36,8 @@ function tellingResults(caller: Caller): {
 async function once(caller: Caller): Promise<void> {
   const [{ locks, told }, key] = [tellingResults(caller), keyOfTheMoment("once", 50)];
   const run = (lease: Lease) => underClaim(caller, lease, "once").then(newId);
-  told(key, await locks.once(key, run, { wait: TTL_MS, heartbeat: false }));
+  const options = { wait: caller.oneOf([TTL_MS, "10s"]), heartbeat: false } as const;
+  told(key, await caller.waiting(key, run, (work) => locks.once(key, work, options)));
 }
 
 async function onceEach(caller: Caller): Promise<void> {
@@ -62,7 +59,10 @@ async function singleFlight(caller: Caller): Promise<void> {
     cacheFor: "1s",
     ...(caller.random() < 0.3 && { staleFor: "1s" }),
   };
-  tell({ type: "loaded", key, askedAt, loadBeganAt: await caller.locks.singleFlight(key, load, options) });
+  const loadBeganAt = await caller.waiting(key, load, (work) =>
+    caller.locks.singleFlight(key, work, options),
+  );
+  tell({ type: "loaded", key, askedAt, loadBeganAt });
 }
 
 async function invalidate(caller: Caller): Promise<void> {
@@ -78,7 +78,9 @@ async function debounce(caller: Caller): Promise<void> {
     await underClaim(caller, lease, "debounce", 20 * caller.random());
     tell({ type: "debounced", key, from, until: trueTime() });
   }
-  const { status } = await caller.locks.debounce(key, run, { quietFor: 40, wait: 150 });
+  const { status } = await caller.waiting(key, run, (work) =>
+    caller.locks.debounce(key, work, { quietFor: 40, wait: 150 }),
+  );
   if (status === "superseded") tell({ type: "superseded", key, from: askedAt, until: trueTime() });
 }
 

@@ -43,6 +43,19 @@ export interface Excuse extends Span {
   restarts?: boolean;
 }
 
+export interface Account {
+  cents: number;
+  entries: number;
+}
+
+/** What a transfer answers. Each run of its callback has a `run` of its own. */
+export interface Receipt {
+  run: string;
+  isPaid: boolean;
+}
+
+export type OrderCall = "reserve" | "confirm" | "cancel" | "refund";
+
 export type Fact = { key: string } & (
   | { type: "once"; value: string }
   /** A value that `fenced` acknowledged writing, one more than the holder had read. */
@@ -55,7 +68,24 @@ export type Fact = { key: string } & (
   | { type: "counting"; id: number; at: number }
   | { type: "counted"; id: number; isLast: boolean; remaining: number }
   | { type: "opened"; at: number }
+  /** A `resume` returned its function's value. */
+  | { type: "redeemed" }
+  | { type: "stepped"; step: string; at: number }
+  /** A webhook's sender got a 2xx. */
+  | { type: "acknowledged"; at: number }
+  | ({ type: "transferred"; from: string; to: string; cents: number } & Receipt)
+  /** A transaction threw an error which says that nothing was written. */
+  | { type: "rolled back"; run: string }
+  | { type: "total"; cents: number }
+  | ({ type: "closing balance" } & Account)
+  | { type: "ordering"; id: number; call: OrderCall; at: number }
+  | ({ type: "ordered"; id: number; call: OrderCall; status: string; remainingMs: number } & Span)
+  | { type: "stocktaking"; available: number; reserved: number; sold: number; statuses: string[] }
 );
+
+export type FactOf<Type extends Fact["type"]> = Fact & { type: Type };
+
+export type Queue = "transfers" | "webhooks";
 
 export interface StoreRequest {
   type: "store";
@@ -65,7 +95,12 @@ export interface StoreRequest {
   value?: number | undefined;
 }
 
-export type Question = StoreRequest | { type: "redis"; node: number; command: string[] };
-export type Report = HoldRecord | WaitRecord | Excuse | Fact;
+export type Question =
+  | StoreRequest
+  | { type: "redis"; node: number; command: string[] }
+  | { type: "job"; queue: Queue }
+  /** Its answer says that all that was told before it has arrived. */
+  | { type: "flush" };
+export type Report = HoldRecord | WaitRecord | Excuse | Fact | { type: "job done"; queue: Queue; id: number };
 export type ClientMessage = Report | { type: "question"; id: number; question: Question };
 export type RoundMessage = { id: number; result?: unknown; error?: string } | "crowd";

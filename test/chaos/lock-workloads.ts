@@ -1,10 +1,13 @@
 /** Every kind of lock, and every way to keep one. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { BUILT_IN_SETTINGS } from "../../src/client/settings.js";
 import type { Lease, Locks } from "../../src/index.js";
+import { newId } from "../../src/util/ids.js";
+import { ignore } from "../../src/util/time.js";
 import type { Caller, Section, Workload } from "./caller.js";
 import { tell } from "./channel.js";
 import { trueTime } from "./history.js";
-import { CLUSTERS, LONG_NAMES, NAMES, QUORUM_NAMES, RARE_NAMES, TTL_MS } from "./order.js";
+import { CLUSTERS, LONG_NAMES, NAMES, QUORUM_NAMES, RARE_NAMES, TICKET_MS, TTL_MS } from "./order.js";
 import { notingVotes } from "./quorum-votes.js";
 import type { Witness } from "./witness.js";
 
@@ -24,13 +27,16 @@ function withShortDefault(caller: Caller, redis: Parameters<Caller["locksWith"]>
   return locks;
 }
 
+/** Only a failover's damage has to be explained by who voted, and noting that takes new clients for each call. */
+const quorumOf = (caller: Caller) => (caller.order.failsOver ? notingVotes() : { redis: caller.quorum });
+
 function onQuorum(caller: Caller): Section {
-  const { redis, ...votes } = notingVotes();
+  const { redis, ...votes } = quorumOf(caller);
   return { kind: "quorum", locks: caller.locksWith({ redis }), ...votes };
 }
 
 function renewedOnQuorum(caller: Caller): Section {
-  const { redis, ...votes } = notingVotes();
+  const { redis, ...votes } = quorumOf(caller);
   return { kind: "quorum renewed", locks: withShortDefault(caller, redis), holdMs: 2 * TTL_MS, ...votes };
 }
 
@@ -70,13 +76,28 @@ const fencedWrites = (caller: Caller): Promise<void> =>
     }
   });
 
-async function handOff(caller: Caller): Promise<void> {
-  const ticket = await caller.withLock(caller.oneOf(NAMES.mutex), (lease) =>
-    caller.work(lease, { kind: "mutex" }).then(() => lease.handOff()),
-  );
-  const resume = () => caller.locks.resume(ticket, (lease) => caller.work(lease, { kind: "resumed" }));
-  // The message that carries it is delivered twice.
-  await Promise.all([resume, resume].map((deliver) => deliver().catch(caller.tolerate)));
+async function handOff(caller: Caller, names: string[], locks: Locks, ttl: number): Promise<void> {
+  const [name, kind] = [caller.oneOf(names), locks === caller.locks ? "resumed" : "quorum resumed"];
+  const park = (lease: Lease) =>
+    caller.work(lease, { kind: "handed off" }).then(() => lease.handOff({ ttl }));
+  const ticket = await caller.withLock(name, park, { locks });
+  const key = `${name} ${newId()}`;
+  let runs = 0;
+  async function work(lease: Lease): Promise<void> {
+    await caller.work(lease, { kind: runs++ === 0 ? kind : `${kind} again` });
+    caller.failSometimes(0.3);
+  }
+  async function deliver(triesLeft: number): Promise<void> {
+    try {
+      await locks.resume(ticket, work);
+      tell({ type: "redeemed", key });
+    } catch (error) {
+      caller.tolerate(error);
+      if (triesLeft > 1 && !(error instanceof caller.release.LeaseLostError)) await deliver(triesLeft - 1);
+    }
+  }
+  // The message that carries it is delivered twice, and each is retried when it fails.
+  await Promise.all([deliver(5), deliver(5)]);
 }
 
 /** All of the work comes after `withLock` has returned. Some readers leave early. */
@@ -136,11 +157,27 @@ export const LOCK_WORKLOADS: Workload[] = [
   { weight: 8, run: multiLock },
   { weight: 3, run: oneTick },
   { weight: 3, run: downgrade },
-  { weight: 3, run: handOff },
+  { weight: 3, run: (caller) => handOff(caller, NAMES.mutex, caller.locks, TTL_MS) },
   { weight: 3, run: fencedWrites },
   { weight: 3, run: stream },
   { weight: 3, run: holdUntil },
 ];
+
+/** Many of these holders release only once another has the lock. */
+export const OVERSTAY: Workload = {
+  weight: 1,
+  run: (caller) =>
+    caller.withLock(caller.oneOf(NAMES.shared), async (lease) => {
+      await caller.work(lease, { kind: "overstaying" }, TTL_MS / 2);
+      await sleep(TTL_MS * caller.random());
+    }),
+};
+
+export const QUORUM_HAND_OFF: Workload = {
+  weight: 1,
+  run: (caller) =>
+    handOff(caller, QUORUM_NAMES.handed, caller.locksWith({ redis: caller.quorum }), TICKET_MS),
+};
 
 /** Holds that outlast their `ttl`. Each has a lane of its own, so that they do not slow the others. */
 export const RENEWED_WORKLOADS: Workload[] = [
@@ -152,7 +189,7 @@ export const RENEWED_WORKLOADS: Workload[] = [
   sections(1, QUORUM_NAMES.renewed, renewedOnQuorum),
   sections(1, LONG_NAMES, ({ release, redis }) => ({
     kind: "30 s renewed",
-    locks: release.createLocks({ redis }),
+    locks: release.createLocks({ redis, onEvent: ignore }),
     holdMs: 32_000,
   })),
 ];

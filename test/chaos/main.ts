@@ -4,12 +4,15 @@
  */
 import { parseArgs } from "node:util";
 import { readInteger } from "../../src/util/input.js";
+import { sum } from "../../tooling/statistics.js";
 import { checkHolds, groupBy, type Violation } from "./checker.js";
-import { checkFacts } from "./fact-checker.js";
-import type { HoldRecord } from "./history.js";
-import { TTL_MS } from "./order.js";
+import { GUARD_RULES } from "./guard-checker.js";
+import type { Fact, HoldRecord } from "./history.js";
+import { checkBooks, MONEY_RULES } from "./money-checker.js";
+import { isOnQuorum, spaceOf, TTL_MS } from "./order.js";
 import type { Idling } from "./progress-checker.js";
 import { type History, type Outcome, type Plan, runRound } from "./round.js";
+import { checkFacts } from "./rules.js";
 
 const text = { type: "string" } as const;
 const { values } = parseArgs({
@@ -23,10 +26,19 @@ const mostSeconds = readInteger("--seconds", values.seconds ?? 300, 1, 3600);
 
 const violationsIn = ({ holds, facts }: History): Violation[] => [
   ...checkHolds([...holds.values()]),
-  ...checkFacts(facts),
+  ...checkFacts(facts, { ...GUARD_RULES, ...MONEY_RULES }),
+  ...checkBooks(facts),
 ];
 
 const stallsAmong = (idling: Idling[]): Idling[] => idling.filter(({ idleMs, boundMs }) => idleMs > boundMs);
+
+const KINDS_OF_WAIT = ["a lock", "a quorum", "a guard"] as const;
+
+function idlingOn(kind: (typeof KINDS_OF_WAIT)[number], idling: Idling[]): Idling[] {
+  const kindOf = (lock: string) =>
+    isOnQuorum(lock) ? "a quorum" : spaceOf(lock) === "lock" ? "a lock" : "a guard";
+  return idling.filter(({ lock }) => kindOf(lock) === kind);
+}
 
 /** No quorum can keep a lease that only a bare majority had granted or renewed, once one of those forgets it. */
 function lostItsMajority({ records }: Violation, { failovers }: History): boolean {
@@ -78,9 +90,21 @@ function judgeStoreAndLeftovers({ store: { lostWrites, acknowledged, refused }, 
   judge("afterwards every lock can be taken, and every key expires", leftovers.length === 0, leftovers);
 }
 
-async function withoutDataLoss(seed: number): Promise<number> {
-  const isEnough = ({ holds, harm }: History): boolean => holds.size >= acquisitions && harm.hasDoneEach;
-  const outcome = await round("Without data loss", { isEnough }, seed);
+function describeMoney({ facts }: History): string {
+  const receipts = facts.filter((fact) => fact.type === "transferred");
+  const keysOf = (some: Fact[]): number => new Set(some.map(({ key }) => key)).size;
+  const counts = facts.filter((fact) => fact.type === "stocktaking");
+  return listed([
+    ["transfers", keysOf(receipts)],
+    ["of them paid", keysOf(receipts.filter(({ isPaid }) => isPaid))],
+    ["units sold", sum(counts.map(({ sold }) => sold))],
+    ["webhooks", keysOf(facts.filter(({ type }) => type === "acknowledged"))],
+  ]);
+}
+
+async function withoutDataLoss(seed: number, least: number, isOverHttp = false): Promise<number> {
+  const isEnough = ({ holds, harm }: History): boolean => holds.size >= least && harm.hasDoneEach;
+  const outcome = await round(isOverHttp ? "Over HTTP" : "Without data loss", { isEnough, isOverHttp }, seed);
   const [holds, violations, idling] = [[...outcome.holds.values()], violationsIn(outcome), outcome.idling()];
   const renewed = holds.filter(
     ({ kind, enteredAt, vouchedAt = 0 }) =>
@@ -89,14 +113,20 @@ async function withoutDataLoss(seed: number): Promise<number> {
   console.log(`  leases: ${tally(holds, ({ kind }) => kind)}`);
   console.log(`  valid past their ttl: ${tally(renewed, ({ kind }) => kind)}`);
   console.log(`  answers: ${tally(outcome.facts, ({ type }) => type)}`);
-  judge(`${acquisitions} acquisitions were reached in time`, holds.length >= acquisitions);
+  const orders = outcome.facts.filter((fact) => fact.type === "ordered");
+  console.log(`  orders: ${tally(orders, ({ status }) => status)}`);
+  console.log(`  in all: ${describeMoney(outcome)}`);
+  judge(`${least} acquisitions were reached in time`, holds.length >= least);
   judge(`${violations.length} violations of safety`, violations.length === 0, violations);
-  const [stalls, longestMs] = [stallsAmong(idling), Math.round(idling[0]?.idleMs ?? 0)];
-  judge(
-    `${stalls.length} stalls; the longest unexcused idling was ${longestMs} ms`,
-    stalls.length === 0,
-    stalls,
-  );
+  for (const kind of KINDS_OF_WAIT) {
+    const ofKind = idlingOn(kind, idling);
+    const [stalls, longestMs] = [stallsAmong(ofKind), Math.round(ofKind[0]?.idleMs ?? 0)];
+    judge(
+      `${stalls.length} stalls of ${kind}; the longest unexcused idling was ${longestMs} ms`,
+      stalls.length === 0,
+      stalls,
+    );
+  }
   judgeStoreAndLeftovers(outcome);
   return holds.length;
 }
@@ -106,7 +136,7 @@ async function withFailovers(): Promise<void> {
     holds.size >= acquisitions / 4 && failovers.length >= 5;
   const outcome = await round("With failovers to a replica that is behind", { isEnough, failsOver: true });
   const violations = violationsIn(outcome);
-  const onQuorum = violations.filter(({ name }) => name.startsWith("quorum"));
+  const onQuorum = violations.filter(({ name }) => isOnQuorum(name));
   const unexplained = onQuorum.filter((violation) => !lostItsMajority(violation, outcome));
   console.log(
     `  ${violations.length - onQuorum.length} violations on the single database, which promises nothing here`,
@@ -118,37 +148,76 @@ async function withFailovers(): Promise<void> {
   judgeStoreAndLeftovers(outcome);
 }
 
+/** For each thing that the checker must catch, how to count its cases. */
+type Catches = Record<string, (history: History) => number>;
+
+const breaches = (...rules: string[]): Catches =>
+  Object.fromEntries(
+    rules.map((rule) => [
+      rule,
+      (history) => violationsIn(history).filter((each) => each.rule === rule).length,
+    ]),
+  );
+
+/** `atClose` can be seen only in the closing balances. */
 async function catching(
-  what: string,
   title: string,
   fault: Pick<Plan, "plant" | "ignoresTokens">,
-  count = (history: History): number => violationsIn(history).filter(({ rule }) => rule === what).length,
+  catches: Catches,
+  atClose?: Catches,
 ): Promise<void> {
-  let caught = 0;
-  function isEnough(history: History): boolean {
-    caught = count(history);
-    return caught > 0;
+  const isEnough = (history: History): boolean => Object.values(catches).every((count) => count(history) > 0);
+  const outcome = await round(title, { ...fault, isEnough, spoilsBooks: Boolean(atClose) });
+  for (const [what, count] of Object.entries({ ...catches, ...atClose })) {
+    const caught = count(outcome);
+    judge(`the checker caught ${caught} of "${what}"`, caught > 0);
   }
-  await round(title, { ...fault, isEnough });
-  judge(`the checker caught ${what}: ${caught}`, caught > 0);
 }
 
 async function withPlantedFaults(): Promise<void> {
-  await catching("conflicting leases", "With the owner check removed from release", {
-    plant: "release by anyone",
-  });
-  await catching("two loads at once", "With an invalidate that frees the loader's claim", {
-    plant: "second loader",
-  });
-  const stalls = (history: History): number => stallsAmong(history.idling()).length;
-  await catching(
-    "stalled waiters",
-    "With an acquire that only a first poll can win",
-    { plant: "stall" },
-    stalls,
+  const stalls: Catches = Object.fromEntries(
+    KINDS_OF_WAIT.map((kind) => [
+      `${kind} stalled`,
+      ({ idling }) => stallsAmong(idlingOn(kind, idling())).length,
+    ]),
   );
-  const lostWrites = ({ store }: History): number => store.lostWrites;
-  await catching("lost writes", "With the store's token check off", { ignoresTokens: true }, lostWrites);
+  await catching(
+    "With no owner check in release",
+    { plant: "release by anyone" },
+    breaches("conflicting leases"),
+  );
+  await catching(
+    "With an invalidate that frees the loader's claim",
+    { plant: "second loader" },
+    breaches("two loads at once"),
+  );
+  await catching("With polls that a waiter cannot win", { plant: "stall" }, stalls);
+  await catching(
+    "With the store's token check off",
+    { ignoresTokens: true },
+    { "a lost write": ({ store }) => store.lostWrites },
+  );
+  await catching(
+    "With a commit that leaves out one account",
+    { plant: "torn write" },
+    breaches("a bank's total changed"),
+  );
+  await catching(
+    "With a commit that leaves out its once record",
+    { plant: "double credit" },
+    breaches("a transfer was committed twice"),
+    breaches("an account differs from its transfers"),
+  );
+  await catching(
+    "With a reserve that forgets the sales",
+    { plant: "oversale" },
+    breaches("more was promised than the stock or an owner's limit"),
+  );
+  await catching(
+    "With a running step taken for done",
+    { plant: "skipped step" },
+    breaches("a step was skipped"),
+  );
 }
 
 // Through `exit`, so that the servers and any stopped client are ended too.
@@ -156,8 +225,10 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 
 console.log("A seed fixes the choice of workloads and faults, but not how the processes interleave.");
 let total = 0;
-for (let seed = firstSeed; seed < firstSeed + seeds; seed++) total += await withoutDataLoss(seed);
+for (let seed = firstSeed; seed < firstSeed + seeds; seed++)
+  total += await withoutDataLoss(seed, acquisitions);
 if (!values["main-only"]) {
+  await withoutDataLoss(firstSeed, Math.ceil(acquisitions / 4), true);
   await withFailovers();
   await withPlantedFaults();
 }

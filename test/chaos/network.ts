@@ -36,6 +36,9 @@ export type Condition = (forward: Forward) => Promise<unknown>;
 
 export class Network {
   faults = 0;
+  /** The one of the quorum's databases that is cut off while the others work. */
+  memberDown: number | undefined;
+  #whileMemberIsDown: Condition | undefined;
   readonly #random: () => number;
   readonly #excuse: (excuse: Excuse) => void;
   readonly #conditions = new Map<number, Condition>();
@@ -45,19 +48,26 @@ export class Network {
     this.#excuse = excuse;
   }
 
-  carry(node: number, forward: Forward): Promise<unknown> {
-    const condition = this.#conditions.get(node);
-    if (condition) return condition(forward);
+  carry<T>(node: number, forward: () => Promise<T>): Promise<T> {
+    const condition = node === this.memberDown ? this.#whileMemberIsDown : this.#conditions.get(node);
+    if (condition) return condition(forward) as Promise<T>;
     const fault = FAULTS[Math.floor(this.#random() / CHANCE_OF_EACH)];
     if (!fault) return forward();
     this.faults++;
-    return fault(forward, LONGEST_DELAY_MS * this.#random());
+    return fault(forward, LONGEST_DELAY_MS * this.#random()) as Promise<T>;
   }
 
-  /** Half of the requests are refused. The others hang, and all land when it is over. */
   outage(nodes: number[], ms: number): Promise<void> {
     const over = sleep(ms);
-    return this.#impose(nodes, over, (forward) => (this.#random() < 0.5 ? drop() : over.then(forward)));
+    return this.#impose(nodes, over, this.#cutOffUntil(over));
+  }
+
+  /** This excuses nothing: a quorum must go on without one of its databases. */
+  async memberOutage(node: number, ms: number): Promise<void> {
+    const over = sleep(ms);
+    [this.memberDown, this.#whileMemberIsDown] = [node, this.#cutOffUntil(over)];
+    await over;
+    this.memberDown = undefined;
   }
 
   /** Every request is slow, and some too slow. */
@@ -65,6 +75,11 @@ export class Network {
     return this.#impose(nodes, sleep(ms), (forward) =>
       sleep(1.2 * TIMEOUT_MS * this.#random()).then(forward),
     );
+  }
+
+  /** Half of the requests are refused. The others hang, and all land when it is over. */
+  #cutOffUntil(over: Promise<void>): Condition {
+    return (forward) => (this.#random() < 0.5 ? drop() : over.then(forward));
   }
 
   async #impose(nodes: number[], over: Promise<void>, condition: Condition): Promise<void> {

@@ -1,41 +1,66 @@
-/** Watches the records in Redis, past the network, for the times in which a lock stood free. */
+/** Watches the records in Redis, past the network, for the times in which nobody was seen to hold a lock. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine } from "../../src/testing/engine.js";
+import { groupBy } from "./checker.js";
 import { type Excuse, type Span, trueTime } from "./history.js";
-import { lockOf, NAMES } from "./order.js";
+import type { Network } from "./network.js";
+import { isOnQuorum, lockOf, NAMES, QUORUM, QUORUM_NAMES, SINGLE, spaceOf, TTL_MS } from "./order.js";
 
 export interface FreeSpan extends Span {
   lock: string;
 }
 
+/** `ids` are those of a holder that has not expired, or empty. */
+type Sight = [ids: string, leftMs: number, waiters: number];
+
 const EVERY_MS = 200;
 const SLOW_MS = 50;
+const WATCHED_PAST_A_WAIT_MS = 2000;
 
-/** For each record: its last token, or "held" while a holder has not expired, and how many wait. */
 const LOOK = `
 local time, seen = redis.call("TIME"), {}
 for index, key in ipairs(KEYS) do
   local stored = redis.call("GET", key) or "v1 0 0 \\n\\n\\n"
-  local state, holders, receipts_at = stored:match("^v1 (%d+) [^\\n]*\\n([^\\n]*)\\n()")
-  for expiry in holders:gmatch("(%d+) [#!]") do
-    if tonumber(expiry) > time[1] * 1000 + time[2] / 1000 then state = "held" end
+  local holders, receipts_at = stored:match("^v1 [^\\n]*\\n([^\\n]*)\\n()")
+  seen[index] = { "", 0, (#stored - stored:find("\\n", receipts_at, true)) / 83 }
+  for expiry, ids in holders:gmatch("(%d+) ([#!]%x+)") do
+    local left = expiry - time[1] * 1000 - time[2] / 1000
+    if left > 0 then seen[index][1], seen[index][2] = ids, left end
   end
-  seen[index] = { state, (#stored - stored:find("\\n", receipts_at, true)) / 83 }
 end
 return seen`;
 
-const WATCHED = Object.values(NAMES).flat();
+const NAMES_OF = new Map(
+  groupBy([...Object.values(NAMES), ...Object.values(QUORUM_NAMES)].flat(), (name) => [lockOf(name)]),
+);
+const namesOf = (lock: string): string[] => NAMES_OF.get(lock) ?? [lock];
+
+/** A vote that is split between brief holds is no holder. A ticket's leftover does take its database away. */
+function isQuorumTaken(sights: Sight[], memberDown: number | undefined): boolean {
+  const hasMajority = groupBy(sights, ([ids]) => (ids ? [ids] : [])).some(([, votes]) => votes.length >= 2);
+  const away = sights.filter(([, leftMs], index) => leftMs > TTL_MS || QUORUM[index] === memberDown);
+  return hasMajority || away.length >= 2;
+}
 
 export class Observer {
-  /** Every grant raises the token, so a lock that is twice seen free under one token was free in between. */
   readonly freeSpans: FreeSpan[] = [];
   readonly mostWaiters = new Map<string, number>();
-  readonly #latest = new Map<string, { state: string; span: FreeSpan }>();
+  readonly #engines: Engine[];
+  readonly #network: Network;
+  readonly #watchedUntil = new Map([...NAMES_OF.keys()].map((lock) => [lock, Infinity]));
+  readonly #latest = new Map<string, FreeSpan>();
   readonly #watching: Promise<void>;
   #isStopped = false;
 
-  constructor(engine: Engine, excuse: (excuse: Excuse) => void) {
-    this.#watching = this.#watch(engine, excuse);
+  constructor(engines: Engine[], network: Network, excuse: (excuse: Excuse) => void) {
+    this.#engines = engines;
+    this.#network = network;
+    this.#watching = this.#watch(excuse);
+  }
+
+  /** Guards' keys and the rare names are too many to watch unless somebody waits. */
+  noteWait(lock: string): void {
+    if (!NAMES_OF.has(lock)) this.#watchedUntil.set(lock, trueTime() + WATCHED_PAST_A_WAIT_MS);
   }
 
   stop(): Promise<void> {
@@ -43,32 +68,49 @@ export class Observer {
     return this.#watching;
   }
 
-  async #watch(engine: Engine, excuse: (excuse: Excuse) => void): Promise<void> {
-    const keys = WATCHED.map((name) => `edgelock:lock:{${name}}`);
+  async #watch(excuse: (excuse: Excuse) => void): Promise<void> {
     while (!this.#isStopped) {
-      const from = trueTime();
-      const seen = (await engine(["EVAL", LOOK, String(keys.length), ...keys])) as [string, number][];
+      const [from, locks] = [trueTime(), [...this.#watchedUntil.keys()]];
+      const names = locks.flatMap(namesOf);
+      const nodes = await Promise.all([SINGLE, ...QUORUM].map((node) => this.#look(node, names)));
       const until = trueTime();
       // Redis itself was starved, perhaps since the last look.
       if (until - from > SLOW_MS) excuse({ type: "excuse", from: from - EVERY_MS, until });
-      const states = new Map<string, string>();
-      for (const [index, [state, waiters]] of seen.entries()) {
-        const lock = lockOf(WATCHED[index] as string);
-        states.set(lock, `${states.get(lock) ?? ""} ${state}`);
-        this.mostWaiters.set(lock, Math.max(waiters, this.mostWaiters.get(lock) ?? 0));
+      for (const lock of locks) {
+        const sights = namesOf(lock).flatMap((name) => nodes.map((seen) => seen.get(name)));
+        this.#note(
+          lock,
+          sights.filter((sight) => sight !== undefined),
+          { from, until },
+        );
       }
-      for (const [lock, state] of states) this.#note(lock, state, { from, until });
       await sleep(EVERY_MS);
     }
   }
 
-  #note(lock: string, state: string, look: Span): void {
-    const latest = this.#latest.get(lock);
-    if (latest?.state !== state || state.includes("held")) {
-      this.#latest.set(lock, { state, span: { lock, from: look.until, until: look.until } });
-      return;
+  async #look(node: number, all: string[]): Promise<Map<string, Sight>> {
+    const names = all.filter((name) => isOnQuorum(name) === (node !== SINGLE));
+    const keys = names.map((name) => `edgelock:${spaceOf(name)}:{${name}}`);
+    const seen = (await this.#engines[node]?.(["EVAL", LOOK, String(keys.length), ...keys])) as Sight[];
+    return new Map(seen.map((sight, index) => [names[index] as string, sight]));
+  }
+
+  #note(lock: string, sights: Sight[], look: Span): void {
+    const waiters = sights.map(([, , count]) => count);
+    this.mostWaiters.set(lock, Math.max(...waiters, this.mostWaiters.get(lock) ?? 0));
+    const isTaken = isOnQuorum(lock)
+      ? isQuorumTaken(sights, this.#network.memberDown)
+      : sights.some(([ids]) => ids);
+    const isForgotten = (this.#watchedUntil.get(lock) as number) < look.from;
+    const span = this.#latest.get(lock);
+    if (isForgotten) this.#watchedUntil.delete(lock);
+    if (isTaken || isForgotten) {
+      this.#latest.delete(lock);
+    } else if (span) {
+      if (span.from === span.until) this.freeSpans.push(span);
+      span.until = look.from;
+    } else {
+      this.#latest.set(lock, { lock, from: look.until, until: look.until });
     }
-    if (latest.span.from === latest.span.until) this.freeSpans.push(latest.span);
-    latest.span.until = look.from;
   }
 }

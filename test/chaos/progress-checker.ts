@@ -1,8 +1,8 @@
 /** While Redis is reachable and a live caller waits, a lock that nobody holds in Redis is granted within a bound. */
 import { groupBy } from "./checker.js";
-import type { Excuse, Span, WaitRecord } from "./history.js";
-import type { Observer } from "./observer.js";
-import { TIMEOUT_MS } from "./order.js";
+import type { Excuse, HoldRecord, Span, WaitRecord } from "./history.js";
+import type { FreeSpan, Observer } from "./observer.js";
+import { lockOf, TIMEOUT_MS } from "./order.js";
 
 export interface Idling extends Span {
   lock: string;
@@ -15,6 +15,8 @@ export interface Idling extends Span {
 const DROPPED_AFTER_MS = 1000;
 /** Two polls that fail, each with its timeout and a pause. */
 const FAULTY_POLLS_MS = 4 * TIMEOUT_MS;
+
+const WORTH_JUDGING_MS = 100;
 
 /** `longest_sleep` in lua/include/schedule.lua, for a `wait` of up to 20 s. */
 const longestSleepMs = (waiters: number): number => Math.max(1000, 50 * (waiters + 1));
@@ -38,14 +40,28 @@ function unexcusedMs({ from, until }: Span, excuses: Excuse[]): number {
   return Math.max(longestMs, idleMs + until - at);
 }
 
+/** A lock that was taken and freed between two looks was not idle, if its taker got as far as its work. */
+function splitAtEntries(spans: FreeSpan[], holds: HoldRecord[]): FreeSpan[] {
+  const holdsOf = new Map(groupBy(holds, ({ names }) => [lockOf(names[0] as string)]));
+  return spans.flatMap(({ lock, from, until }) => {
+    const entries = (holdsOf.get(lock) ?? []).map(({ enteredAt }) => enteredAt);
+    const edges = [from, ...entries.filter((at) => from < at && at < until).sort((a, b) => a - b), until];
+    return edges
+      .slice(1)
+      .map((end, index) => ({ lock, from: edges[index] as number, until: end }))
+      .filter((span) => span.until - span.from > WORTH_JUDGING_MS);
+  });
+}
+
 /** Every time that a lock stood free while a caller waited for it, the longest first. */
 export function findIdling(
   { freeSpans, mostWaiters }: Pick<Observer, "freeSpans" | "mostWaiters">,
+  holds: HoldRecord[],
   waits: WaitRecord[],
   excuses: Excuse[],
 ): Idling[] {
   const waitsFor = new Map(groupBy(waits, ({ lock }) => [lock]));
-  return freeSpans
+  return splitAtEntries(freeSpans, holds)
     .flatMap(({ lock, ...free }) =>
       (waitsFor.get(lock) ?? [])
         .filter(({ from, until }) => until > free.from && from < free.until)

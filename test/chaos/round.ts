@@ -1,14 +1,18 @@
 /** One round: start everything, do harm until there is enough history, heal, and look at what is left. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { createLocks } from "../../src/index.js";
+import { startBridge } from "../../src/testing/bridge.js";
+import type { Engine } from "../../src/testing/engine.js";
 import { seededRandom } from "../../tooling/statistics.js";
 import { reportAbsences } from "./absences.js";
+import { closingFacts, findLeftovers, locksOn } from "./aftermath.js";
+import { openAccounts } from "./bank.js";
 import { Clients } from "./clients.js";
+import { Deliveries } from "./deliveries.js";
 import { Harm } from "./harm.js";
 import { type Excuse, type Fact, type HoldRecord, type Span, trueTime, type WaitRecord } from "./history.js";
-import { LATEST_COPY_MS, Network } from "./network.js";
+import { Network } from "./network.js";
 import { Observer } from "./observer.js";
-import { NAMES, type Plant, QUORUM, QUORUM_NAMES, SINGLE } from "./order.js";
+import { type Plant, QUORUM, SINGLE } from "./order.js";
 import { findIdling, type Idling } from "./progress-checker.js";
 import { type RedisNode, startRedisNode } from "./redis-node.js";
 import { FencedStore } from "./store.js";
@@ -29,7 +33,10 @@ export interface Plan {
   mostSeconds: number;
   isEnough(history: History): boolean;
   failsOver?: boolean;
+  isOverHttp?: boolean;
   plant?: Plant;
+  /** A planted fault that shows in the closing balances. */
+  spoilsBooks?: boolean;
   ignoresTokens?: boolean;
 }
 
@@ -41,37 +48,9 @@ export interface Outcome extends History {
   leftovers: string[];
 }
 
-const KEYS_WITH_NO_EXPIRY = `
-local found = {}
-for _, key in ipairs(redis.call("KEYS", "*")) do
-  if redis.call("PTTL", key) == -1 then found[#found + 1] = key .. " has no expiry" end
-end
-return found`;
-
-async function leftoversOn(nodes: RedisNode[], names: Record<string, string[]>): Promise<string[]> {
-  const redis = nodes.map(({ engine }) => ({ exec: engine }));
-  const locks = createLocks({ redis, wait: "1min", timeout: "20s" });
-  const leftovers: string[] = [];
-  for (const name of Object.values(names).flat()) {
-    await locks
-      .withLock(name, () => {})
-      .catch((error) => leftovers.push(`${name} cannot be taken: ${error.message}`));
-  }
-  for (const { engine } of nodes)
-    leftovers.push(...((await engine(["EVAL", KEYS_WITH_NO_EXPIRY, "0"])) as string[]));
-  return leftovers;
-}
-
-async function leftoversAfterHealing(nodes: RedisNode[]): Promise<string[]> {
-  await sleep(LATEST_COPY_MS);
-  return [
-    ...(await leftoversOn(nodes.slice(0, 1), NAMES)),
-    ...(await leftoversOn(nodes.slice(1), QUORUM_NAMES)),
-  ];
-}
-
 export async function runRound(plan: Plan): Promise<Outcome> {
-  const { seed, plant } = plan;
+  const { seed, plant, failsOver } = plan;
+  const hasFault = Boolean(plant || plan.ignoresTokens);
   const nodes = await Promise.all([SINGLE, ...QUORUM].map(() => startRedisNode()));
   const nodeAt = (index: number): RedisNode => nodes[index] as RedisNode;
   const [holds, waits] = [new Map<string, HoldRecord>(), new Map<string, WaitRecord>()];
@@ -79,19 +58,32 @@ export async function runRound(plan: Plan): Promise<Outcome> {
   const excuse = (each: Excuse): void => void excuses.push(each);
   const store = new FencedStore(!plan.ignoresTokens);
   const network = new Network(seededRandom(seed), excuse);
-  const observer = plan.failsOver ? undefined : new Observer(nodeAt(SINGLE).engine, excuse);
+  const engines = nodes.map(({ engine }) => engine);
+  await openAccounts(locksOn([nodeAt(SINGLE).engine]));
+  const queues = {
+    transfers: new Deliveries(seededRandom(seed + 200_000)),
+    webhooks: new Deliveries(seededRandom(seed + 300_000)),
+  };
+  const serve = (engine: Engine, node: number) =>
+    startBridge(engine, (_, forward) => network.carry(node, forward));
+  const bridges = plan.isOverHttp ? await Promise.all(engines.map(serve)) : undefined;
+  const observer = failsOver ? undefined : new Observer(engines, network, excuse);
   const stopReporting = reportAbsences(excuse);
   const clients = new Clients(
-    { seed, plant },
+    { seed, plant, failsOver, bridges: bridges?.map(({ url, token }) => ({ url, token })) },
     {
       onReport(report) {
+        if (report.type === "wait") observer?.noteWait(report.lock);
         if (report.type === "hold") holds.set(report.id, report);
         else if (report.type === "wait") waits.set(report.id, report);
         else if (report.type === "excuse") excuse(report);
+        else if (report.type === "job done") queues[report.queue].answered(report.id);
         else facts.push(report);
       },
       async answer(question) {
         if (question.type === "store") return store.answer(question);
+        if (question.type === "job") return queues[question.queue].next();
+        if (question.type === "flush") return;
         const { node, command } = question;
         return network.carry(node, () => nodeAt(node).engine(command));
       },
@@ -100,23 +92,27 @@ export async function runRound(plan: Plan): Promise<Outcome> {
 
   const random = seededRandom(seed + 100_000);
   const harm = new Harm(random, clients, network, excuse);
-  const idling = (): Idling[] => (observer ? findIdling(observer, [...waits.values()], excuses) : []);
+  const idling = (): Idling[] =>
+    observer ? findIdling(observer, [...holds.values()], [...waits.values()], excuses) : [];
   const history: History = { holds, facts, store, harm, failovers: [], idling };
   const startedAt = trueTime();
   const seconds = (): number => (trueTime() - startedAt) / 1000;
   while (!plan.isEnough(history) && seconds() < plan.mostSeconds && clients.crashes === 0) {
-    // Harm is an excuse for idling, and would only put off the catch of a stall.
-    await (plant === "stall" ? sleep(250) : harm.next());
-    if (!plan.failsOver) continue;
+    // Faulty requests and stalled holders are enough to show a planted fault, and harm would excuse a stall.
+    await (hasFault ? sleep(250) : harm.next());
+    if (!failsOver) continue;
     const [from, node] = [trueTime(), QUORUM[Math.floor(random() * QUORUM.length)] as number];
     await Promise.all([SINGLE, node].map((index) => nodeAt(index).failOver(50 + 250 * random())));
     history.failovers.push({ from, until: trueTime(), node });
   }
 
+  await harm.over();
   const counts = { seconds: seconds(), networkFaults: network.faults, crashes: clients.crashes };
   await Promise.all([observer?.stop(), clients.close()]);
   stopReporting();
-  const leftovers = plant || plan.ignoresTokens ? [] : await leftoversAfterHealing(nodes);
-  await Promise.all(nodes.map((node) => node.close()));
+  if (!hasFault || plan.spoilsBooks)
+    facts.push(...(await closingFacts(nodeAt(SINGLE).engine, facts, queues.transfers.unanswered)));
+  const leftovers = hasFault ? [] : await findLeftovers(engines);
+  await Promise.all([...(bridges ?? []), ...nodes].map((server) => server.close()));
   return { ...history, ...counts, leftovers };
 }

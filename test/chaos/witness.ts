@@ -9,6 +9,8 @@ const WAIT_WORTH_TELLING_MS = 250;
 let records = 0;
 const nextId = (): string => `${process.pid}.${++records}`;
 
+export type Watched = Pick<Lease, "name" | "token" | "remainingMs" | "checkpoint">;
+
 export interface HoldFacts extends Pick<HoldRecord, "kind" | "share"> {
   nodes?: () => number[];
 }
@@ -18,12 +20,12 @@ export interface HoldFacts extends Pick<HoldRecord, "kind" | "share"> {
  * so a pause in between can only shorten what is reported.
  */
 export class Witness {
-  readonly #lease: Lease;
+  readonly #lease: Watched;
   readonly #record: HoldRecord;
   readonly #nodes: HoldFacts["nodes"];
   readonly #hasRunningClock: boolean;
 
-  constructor(lease: Lease, { nodes, ...facts }: HoldFacts, hasRunningClock: boolean) {
+  constructor(lease: Watched, { nodes, ...facts }: HoldFacts, hasRunningClock: boolean) {
     this.#lease = lease;
     this.#nodes = nodes;
     this.#hasRunningClock = hasRunningClock;

@@ -1,16 +1,23 @@
 /** Reads what the guards, latches and fenced writes answered, one key at a time. */
-import { groupBy, type Violation } from "./checker.js";
-import type { Fact } from "./history.js";
-import { LATCH_COUNT } from "./order.js";
-
-type Of = <Type extends Fact["type"]>(type: Type) => (Fact & { type: Type })[];
+import { groupBy } from "./checker.js";
+import { LATCH_COUNT, STEPS } from "./order.js";
+import type { Rules } from "./rules.js";
 
 const distinct = (values: unknown[]): number => new Set(values).size;
 
-/** Each gives the facts that break its rule, case by case. */
-const RULES: Record<string, (of: Of) => Fact[][]> = {
+export const GUARD_RULES: Rules = {
   // Every run has a value of its own, so two values for one key are two completions.
   "once completed twice": (of) => (distinct(of("once").map(({ value }) => value)) > 1 ? [of("once")] : []),
+
+  "a step was skipped": (of) =>
+    of("acknowledged")
+      .filter(
+        ({ at }) =>
+          distinct(of("stepped").flatMap((done) => (done.at <= at ? [done.step] : []))) < STEPS.length,
+      )
+      .map((answer) => [answer, ...of("stepped")]),
+
+  "a ticket's work succeeded twice": (of) => (of("redeemed").length > 1 ? [of("redeemed")] : []),
 
   // A count that is reached twice was undone in between, or read from before a write that had been acknowledged.
   "a fenced write was lost": (of) =>
@@ -54,12 +61,3 @@ const RULES: Record<string, (of: Of) => Fact[][]> = {
         return other ? [[last, other]] : [];
       }),
 };
-
-export const checkFacts = (facts: Fact[]): Violation[] =>
-  groupBy(facts, ({ key }) => [key]).flatMap(([name, ofKey]) => {
-    const byType = new Map(groupBy(ofKey, ({ type }) => [type]));
-    const of = ((type) => byType.get(type) ?? []) as Of;
-    return Object.entries(RULES).flatMap(([rule, find]) =>
-      find(of).map((records) => ({ rule, name, records })),
-    );
-  });
