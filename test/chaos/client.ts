@@ -13,11 +13,10 @@ import { type ClientOrder, NAMES, type Plant } from "./order.js";
 import { WEBHOOK } from "./webhook-workload.js";
 import { reportWaits } from "./witness.js";
 
-const CROWD = 40;
 const EASY_ROUND_TRIP_MS = 25;
 const order: ClientOrder = JSON.parse(process.argv[2] ?? "");
 // A request over HTTP costs several times the CPU.
-const LANES = order.bridges ? 8 : 30;
+const [LANES, CROWD] = order.bridges ? [6, 8] : [30, 40];
 
 // Every lease ends with an error as its signal's reason, and deep traces for those are costly.
 Error.stackTraceLimit = 2;

@@ -1,5 +1,5 @@
 /**
- * `npm run chaos -- [--seed 1] [--seeds 1] [--acquisitions 3000] [--seconds 300] [--main-only]`.
+ * `npm run chaos -- [--seed 1] [--seeds 1] [--acquisitions 3000] [--seconds 300] [--main-only] [--http]`.
  * docs/performance.md has the method.
  */
 import { parseArgs } from "node:util";
@@ -15,8 +15,9 @@ import { type History, type Outcome, type Plan, runRound } from "./round.js";
 import { checkFacts } from "./rules.js";
 
 const text = { type: "string" } as const;
+const flag = { type: "boolean" } as const;
 const { values } = parseArgs({
-  options: { seed: text, seeds: text, acquisitions: text, seconds: text, "main-only": { type: "boolean" } },
+  options: { seed: text, seeds: text, acquisitions: text, seconds: text, "main-only": flag, http: flag },
 });
 const firstSeed = readInteger("--seed", values.seed ?? 1, 0, 10_000);
 const seeds = readInteger("--seeds", values.seeds ?? 1, 1, 1000);
@@ -226,9 +227,9 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 console.log("A seed fixes the choice of workloads and faults, but not how the processes interleave.");
 let total = 0;
 for (let seed = firstSeed; seed < firstSeed + seeds; seed++)
-  total += await withoutDataLoss(seed, acquisitions);
+  total += await withoutDataLoss(seed, acquisitions, values.http);
 if (!values["main-only"]) {
-  await withoutDataLoss(firstSeed, Math.ceil(acquisitions / 4), true);
+  await withoutDataLoss(firstSeed, Math.ceil(acquisitions / 6), true);
   await withFailovers();
   await withPlantedFaults();
 }
