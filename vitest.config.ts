@@ -5,10 +5,22 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
 /** One suite, crossed with both engines. Real Redis is the authority; the embedded one needs no install. */
-const suiteOn = (engine: string) => ({
+const suiteOn = (engine: string, exclude: string[] = []) => ({
   extends: true as const,
-  test: { name: engine, env: { REDIS_ENGINE: engine }, include: ["test/**/*.test.ts"] },
+  test: {
+    name: engine,
+    env: { REDIS_ENGINE: engine },
+    include: ["test/**/*.test.ts"],
+    exclude,
+  },
 });
+
+/** These send thousands of scripts, each of which the embedded engine compiles afresh. */
+const ON_REAL_REDIS_ONLY = [
+  "test/lock/{model,overload,pace,progress}.test.ts",
+  "test/guards/one-load.test.ts",
+  "test/limits/{batches,holding,outages,quorum-leftovers,waiting}.test.ts",
+];
 
 const WAITS_IN_REAL_TIME = /test\/(heartbeat\/|worker\/locks|workerd\/long-work)/;
 
@@ -35,7 +47,7 @@ export default defineConfig({
     sequence: { sequencer: WaitersFirst },
     expect: { poll: { timeout: 15_000, interval: 10 }, requireAssertions: true },
     projects: [
-      suiteOn("embedded"),
+      suiteOn("embedded", ON_REAL_REDIS_ONLY),
       suiteOn("redis"),
       { extends: true, test: { name: "browser", include: ["test/**/*.browser.ts"] } },
       { extends: true, test: { name: "next", include: ["test/**/*.next.ts"] } },

@@ -36,3 +36,9 @@ export const scriptFor = (sha: string): Script | undefined => scripts[namesByRef
 export async function loadScripts(engine: Engine): Promise<void> {
   for (const script of Object.values(scripts)) await engine(["SCRIPT", "LOAD", sourceOf(script)]);
 }
+
+/** A count of a misspelt name would be 0 whatever happened, and a fault for it would never strike. */
+export function knownScript(name: string): string {
+  if (Object.hasOwn(scripts, name) || ["SCAN", "DBSIZE", "INFO"].includes(name)) return name;
+  throw new Error(`There is no script "${name}".`);
+}

@@ -1,6 +1,7 @@
 /** The calls that take a lock: `acquire` and `withLock`. */
+
 import type { Client } from "../client/client.js";
-import { LockBusyError } from "../core/errors.js";
+import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import type { ActiveLease } from "../lease/active-lease.js";
 import type { CoveredWork } from "../lease/covered-work.js";
 import { assertReleased } from "../lease/ending.js";
@@ -66,6 +67,12 @@ export async function acquire(client: Client, request: LockRequest): Promise<Lea
   const { name } = request.spec;
   const parent = workToReenter(client, request);
   if (!parent) return leaseOf(await take(client, request), name);
+  if (parent.isSealed) {
+    throw new InvalidArgumentError(
+      "reenter",
+      "would give a lease that can outlast the enclosing transaction. Use `withLock`.",
+    );
+  }
   const turn = await takeTurn(parent, request);
   return lentLeaseOf(turn, name, async () => assertReleased(await turn.leave()));
 }

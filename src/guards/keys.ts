@@ -59,6 +59,11 @@ export const readAnyKey = (key: unknown, argument = "key", mostBytes = MOST_KEY_
 export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string {
   const text = readAnyKey(key, argument, mostBytes);
   if (typeof key === "string") assertWhole(argument, key, MISSING_IN_KEY);
+  // Such a number has been rounded, and could stand for several ids.
+  const rounded =
+    Array.isArray(key) && key.find((part) => Number.isInteger(part) && !Number.isSafeInteger(part));
+  if (rounded)
+    refuse(argument, "a list whose numbers are safe integers", rounded, " Pass it as text or a bigint.");
   return text;
 }
 

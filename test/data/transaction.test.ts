@@ -133,6 +133,12 @@ test("it never re-enters, and says so", async () => {
   expect(await failure(transfer(locks, 1, {}, () => transfer(locks, 1)))).toMatchObject(refusal);
 });
 
+test("it lends its lock to a nested callback, but not to a lease that could outlast it", async () => {
+  const { locks } = await bank({ reenter: true });
+  expect(await transfer(locks, 1, {}, () => locks.withLock("a", () => "inside"))).toBe("inside");
+  expect(await failure(transfer(locks, 1, {}, () => locks.acquire("a")))).toMatchObject(invalid("reenter"));
+});
+
 test("misuse is refused by name, and nothing is overwritten", async () => {
   const { site, locks } = await setUpSimulated();
   await site.command("HSET", "hash", "field", 1);
@@ -147,6 +153,7 @@ test("misuse is refused by name, and nothing is overwritten", async () => {
     ["mode", "a", { mode: "read" }],
     ["reenter", "a", { reenter: true }],
     ["once", "a", { once: undefined }],
+    ["once", "a", { once: ["transfer", 2 ** 53] }],
     ["remember", "a", { remember: "1d" }],
   ];
   for (const [argument, keys, options] of cases) {

@@ -2,7 +2,6 @@
 import { expect, test } from "vitest";
 import { edgelockCaller, KINDS, offer } from "../../bench/load.js";
 import { startSimulatedSite } from "../support/clock.js";
-import { isRealRedis } from "../support/site.js";
 
 const OVERLOAD = {
   leaving: "signal",
@@ -13,8 +12,7 @@ const OVERLOAD = {
   measureMs: 4000,
 };
 
-// The embedded Redis needs up to 20 s for each of these.
-test.runIf(isRealRedis).each([
+test.each([
   ["mutex", 2, "signal", 0.8],
   ["mutex", 5, "signal", 0.8],
   ["mutex", 3, "killed", 0.6],

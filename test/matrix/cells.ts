@@ -34,6 +34,11 @@ const cellsWith = (nestedShapes) => [...cross(ALONE, SHAPES), ...cross(PAIRS, ne
 
 export const ALL_CELLS = cellsWith(SHAPES);
 
-/** Every pair with every shape takes over a minute, so it is run only on request, with `MATRIX=full`. */
-export const cellsFor = (runtime, { MATRIX }) =>
-  MATRIX === "full" ? ALL_CELLS : cellsWith(NESTED_SHAPES[runtime].map(shapeNamed));
+/**
+ * Every pair with every shape takes over a minute, so it is run only on request, with `MATRIX=full`. The embedded
+ * engine is ten times as slow as redis-server, and runs each call alone.
+ */
+export function cellsFor(runtime, { MATRIX, REDIS_ENGINE }) {
+  if (MATRIX === "full") return ALL_CELLS;
+  return cellsWith(REDIS_ENGINE === "redis" ? NESTED_SHAPES[runtime].map(shapeNamed) : []);
+}

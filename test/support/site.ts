@@ -5,7 +5,7 @@ import { startBridge } from "../../src/testing/bridge.js";
 import { embeddedEngine } from "../../src/testing/embedded-engine.js";
 import { acceptingKeyLockingFlag, withSmallStack } from "../../src/testing/engine.js";
 import { startRedisServer } from "../../tooling/redis-server.js";
-import { loadScripts, scriptNameOf } from "../../tooling/scripts.js";
+import { knownScript, loadScripts, scriptNameOf } from "../../tooling/scripts.js";
 
 export const isRealRedis = process.env.REDIS_ENGINE === "redis";
 
@@ -50,7 +50,8 @@ export function siteOn(engine, client) {
     /** Talks to Redis directly, past the log and the faults. */
     command: (...command) => engine(command.map(String)),
     /** Applies a fault to the next `times` requests for a script, or for any (`"*"`). */
-    harm: (script, fault, times = 1) => void rules.push({ script, fault, times }),
+    harm: (script, fault, times = 1) =>
+      void rules.push({ script: script === "*" ? script : knownScript(script), fault, times }),
     heal() {
       rules = [];
     },
@@ -59,7 +60,10 @@ export function siteOn(engine, client) {
       for (const log of [requests, commands, events]) log.length = 0;
       await engine(["FLUSHALL"]);
     },
-    count: (script) => requests.filter((each) => each === script).length,
+    count(script) {
+      knownScript(script);
+      return requests.filter((each) => each === script).length;
+    },
   };
   return { site, intercept };
 }
