@@ -93,7 +93,12 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard, idempotencyGuard }) => {
     expect((await hook(locks, { verify: async () => verdict })(post())).status).toBe(401);
     expect(site.events).toMatchObject([{ error: { name: "RequestRefusedError" } }]);
     expect(site.events[0].error.message).toContain(hint);
-    expect((await hook(locks, { verify: () => ({ valid: true, event: verdict }) })(post())).status).toBe(200);
+  });
+
+  test("an event that says `valid: false` of its own passes once it is wrapped", async () => {
+    const { locks } = await setUp();
+    const verify = () => ({ valid: true, event: { valid: false } });
+    expect((await hook(locks, { verify })(post())).status).toBe(200);
   });
 
   test("`verify` that needs Redis while it is down is 503, also if a library wraps the error", async () => {
