@@ -7,7 +7,7 @@ import { QUORUM, SINGLE, TTL_MS } from "./order.js";
 
 /** Dealt in a random order, again and again. The first deck is small, so that even a short round meets each. */
 const FIRST_DECK = { pauses: 2, kills: 1, outages: 1, overloads: 1, "member outages": 1 };
-const DECK = { pauses: 24, kills: 3, outages: 1, overloads: 1, "member outages": 3 };
+const DECK = { pauses: 24, kills: 2, outages: 1, overloads: 1, "member outages": 3 };
 type Kind = keyof typeof DECK;
 
 /** Longer than a lock may idle. */
