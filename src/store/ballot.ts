@@ -44,7 +44,8 @@ export class Ballot {
       const { node, grant } = await vote;
       return grant.hold.token === token ? grant : adoptToken(node, grant.hold, token, options);
     });
-    return shortest(await majority(adopted));
+    // The lock is won, and a second ballot could choose a token that a slow adoption then replaces.
+    return shortest(await majority(adopted, { hasRivals: false }));
   }
 
   /** Gives the nodes that are only slow the time to answer. */

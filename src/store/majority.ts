@@ -11,9 +11,10 @@ function noMajority(size: number, silences: RedisUnavailableError[], spare: numb
 
 /**
  * Resolves with the first majority of yeses. Rejects with a node's refusal once refusals alone rule a majority
- * out, and with `RedisUnavailableError` if it is silence that does.
+ * out, and with `RedisUnavailableError` if it is silence that does. A vote that `hasRivals` is also given up
+ * once it is split.
  */
-export function majority<T>(votes: readonly Promise<T>[]): Promise<T[]> {
+export function majority<T>(votes: readonly Promise<T>[], { hasRivals = true } = {}): Promise<T[]> {
   const needed = Math.floor(votes.length / 2) + 1;
   const spare = votes.length - needed;
   const startedAt = now();
@@ -29,7 +30,7 @@ export function majority<T>(votes: readonly Promise<T>[]): Promise<T[]> {
       const answered = yeses.length + refusals.length;
       const allAreIn = answered + silences.length === votes.length;
       // Rivals have split the nodes that answer. Waiting out a stalled one would keep them all blocked.
-      const isSplit = answered >= needed && refusals[0] instanceof LockBusyError;
+      const isSplit = hasRivals && answered >= needed && refusals[0] instanceof LockBusyError;
       if (yeses.length >= needed) resolve([...yeses]);
       else if (refusals.length > spare || (isSplit && allAreIn)) reject(refusals[0]);
       else if (isSplit) splitTimer ??= setTimeout(() => reject(refusals[0]), 100 + now() - startedAt);

@@ -1,7 +1,7 @@
 import { createLocks } from "edgelock";
 import { expect, test } from "vitest";
-import { hang, holdBack, loseRequest } from "../support/faults.js";
-import { BUSY, failure, holdersOf, invalid, UNAVAILABLE, untilFree } from "../support/helpers.js";
+import { delayReply, hang, holdBack, loseRequest } from "../support/faults.js";
+import { BUSY, failure, holdersOf, invalid, sleep, UNAVAILABLE, untilFree } from "../support/helpers.js";
 import { setUpKind } from "../support/kinds.js";
 
 const setUpQuorum = (options) => setUpKind({ name: "a", nodes: 3 }, options);
@@ -60,6 +60,22 @@ test("tokens rise when the majority changes and one node's clock is an hour ahea
   }
   expect(tokens[0]).toBeGreaterThan((Date.now() + 3_000_000) * 1000);
   expect(tokens).toEqual([...new Set(tokens)].sort((a, b) => a - b));
+});
+
+test("a majority that is slow to agree on the token is waited for, though a node refused", async () => {
+  const { sites, take } = await setUpQuorum();
+  await sites[1].command("SET", "edgelock:lock:{a}", `v1 ${(Date.now() + 3_600_000) * 1000} 0 \n\n\n`);
+  const leftover = await sites[2].locks().acquire("a");
+  const adopted = sleep(600);
+  sites[0].harm("adoptToken", (forward) => adopted.then(forward));
+  // A second ballot would now win on the other two nodes, under the token that is about to be replaced.
+  sites[1].harm("acquire", (forward) => forward());
+  sites[1].harm("acquire", delayReply(1000));
+  sites[2].harm("acquire", (forward) => forward().finally(() => leftover.release()));
+  const lease = await take();
+  await adopted.then(() => sleep(50));
+  await expect.poll(() => holdersOf(sites[0].locks(), "a")).toMatchObject([{ token: lease.token }]);
+  await lease.checkpoint();
 });
 
 test("read mode and several names work on a quorum", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { range, untilWaiting } from "../support/helpers.js";
+import { range, sleep, untilWaiting } from "../support/helpers.js";
 import { DIRECTIONS, sideBySide } from "./side-by-side.js";
 
 describe.each(DIRECTIONS)("$direction", (direction) => {
@@ -41,7 +41,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     async function increment(lease) {
       const seen = total;
       tokens.push(lease.token);
-      await lease.checkpoint();
+      await sleep(5);
       total = seen + 1;
     }
     await Promise.all(range(6).map((index) => (index % 2 ? reader : writer).locks.withLock("a", increment)));
