@@ -69,7 +69,10 @@ export function checkOptionTypes(root: string): void {
     `${relative(root, option.getSourceFile().fileName)}: ${option.getText()}`;
   deepEqual(
     options.filter(([, takesUndefined]) => !takesUndefined).map(([option]) => where(option)),
-    [],
+    // A missing id must not quietly make a payment repeatable.
+    ["dist/data/transaction.d.ts: once?: GuardKey;"],
   );
-  console.log(`All ${options.length} options take undefined under exactOptionalPropertyTypes.`);
+  console.log(
+    `Of ${options.length} options, all but \`once\` take undefined under exactOptionalPropertyTypes.`,
+  );
 }
