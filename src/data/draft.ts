@@ -42,7 +42,7 @@ export class Draft {
       throw new InvalidArgumentError("key", `${describeName(key)} holds bytes that are not text.`);
     }
     entry.wasRead ||= !entry.write;
-    return text === null ? null : (fromStored(text) as T);
+    return text === null ? null : (fromStored(key, text) as T);
   }
 
   set(key: string, value: unknown, options?: { ttl?: Duration | null | undefined }): void {

@@ -42,7 +42,7 @@ export async function readFenced<T>(active: ActiveLease, key: string): Promise<T
   const call = { name: hold.name, space: hold.space, keys, args: hold };
   return active.watch(
     db.run(scripts.fencedGet, call, {
-      value: (reply) => fromStored(reply.remainder()) as T,
+      value: (reply) => fromStored(key, reply.remainder()) as T,
       absent: () => null,
       lost,
     }),

@@ -1,5 +1,6 @@
 /** Values in the user's own keys, stored and parsed as `@upstash/redis` does by default. */
 import { InvalidArgumentError } from "../core/errors.js";
+import { describeName } from "../store/spec.js";
 import { fitsBytes } from "../util/input.js";
 import { isPlainObject, MOST_VALUE_BYTES } from "../util/values.js";
 
@@ -45,7 +46,7 @@ export function toStored(value: unknown): string {
 }
 
 /** Text that is not JSON stays text, and so does a number that parsing would change, such as "007" or "1e5". */
-export function fromStored(stored: string): unknown {
+function parse(stored: string): unknown {
   const text = stored.replace(/^\uFEFF/, "");
   try {
     const value = JSON.parse(text);
@@ -53,4 +54,21 @@ export function fromStored(stored: string): unknown {
   } catch {
     return stored;
   }
+}
+
+/** Whether parsing changes a whole number, such as a 64-bit id that another language wrote. */
+function hasRoundedInteger(json: string): boolean {
+  if (!/\d{16}/.test(json)) return false;
+  const outsideText = json.replace(/\\./g, "").replace(/"[^"]*"/g, "");
+  const integers = outsideText.match(/(?<![\d.])\d{16,}(?![\d.e])/gi) ?? [];
+  return integers.some((digits) => String(Number(digits)) !== digits);
+}
+
+export function fromStored(key: string, stored: string): unknown {
+  const value = parse(stored);
+  if (typeof value !== "object" || !hasRoundedInteger(stored)) return value;
+  throw new InvalidArgumentError(
+    "key",
+    `${describeName(key)} holds a number that is too large to be read exactly. Store it as text.`,
+  );
 }

@@ -1,7 +1,7 @@
 /** Other languages send integers that `JSON.parse` rounds. Two ids would then be one key, and a balance would change. */
 import type { z } from "@hono/zod-openapi";
 
-function isExact(value: unknown): boolean {
+export function isExact(value: unknown): boolean {
   const parts = [value];
   for (const part of parts) {
     if (typeof part === "number" && Math.abs(part) > Number.MAX_SAFE_INTEGER) return false;

@@ -176,6 +176,29 @@ test("bytes that are not text are refused when read, and not taken for a conflic
 });
 
 test.each([
+  '{"id":9007199254740993,"cents":5}',
+  '["\\\\", -1000000000000000001]',
+  '{"wei":1000000000000000000000}',
+])("both calls refuse to read %s, which writing back would change", async (stored) => {
+  const { site, locks } = await setUp();
+  await site.command("SET", "a", stored);
+  const refusal = { ...invalid("key"), message: expect.stringContaining("as text") };
+  expect(await failure(transaction(locks, "a", (tx) => tx.set("a", tx.get("a"))))).toMatchObject(refusal);
+  expect(await failure(locks.withLock("a", (lease) => fenced(lease).get("a")))).toMatchObject(refusal);
+  expect(await site.command("GET", "a")).toBe(stored);
+});
+
+test.each([
+  '{"id":"9007199254740993","note":"a \\" 9007199254740993"}',
+  "[9007199254740991,1234567890123456800,0.30000000000000004,1e+21]",
+])("%s is written back as it was", async (stored) => {
+  const { site, locks } = await setUp();
+  await site.command("SET", "a", stored);
+  await transaction(locks, ["a", "b"], (tx) => tx.set("b", tx.get("a")));
+  expect(await site.command("GET", "b")).toBe(stored);
+});
+
+test.each([
   ["value.tags", { tags: new Set([1]) }],
   ["value.rows[1].byId", { rows: [1, { byId: new Map() }] }],
   ["value[0]", [Number.NaN]],

@@ -43,6 +43,36 @@ describe("a number that parsing has rounded", () => {
     await call("transactions/commit", { transaction, writes: [{ key: "app:a", value: BIG }] });
     expect(await site.command("GET", "app:a")).toBe(BIG);
   });
+
+  test.each([
+    ["map-caches/set", { name: "users", key: "ada" }],
+    ["topics/publish", { name: "news" }],
+  ])("is refused by %s in a value", async (path, body) => {
+    const { call } = await open();
+    expect(await call(path, { ...body, value: { id: "BIG" } })).toMatchObject(ROUNDED);
+  });
+
+  test("is refused as the value of a transaction, which can still be committed", async () => {
+    const { call } = await open();
+    const { transaction } = await call("transactions/begin", { keys: "app:a", once: "order" });
+    const commit = (value) => call("transactions/commit", { transaction, writes: [], value });
+    expect(await commit("BIG")).toMatchObject(ROUNDED);
+    expect(await commit(BIG)).toEqual({ status: "committed" });
+  });
+
+  test("is left out of a guard's record, so that the work is not repeated", async () => {
+    const { call } = await open();
+    const { claim } = await call("guards/claim", { key: "order" });
+    expect(await call("guards/complete", { claim, value: { id: "BIG" } })).toEqual({ status: "done" });
+    expect(await call("guards/claim", { key: "order" })).toEqual({ status: "done" });
+  });
+
+  test("is not shown from a key that another program wrote, which stays free", async () => {
+    const { site, call } = await open();
+    await site.command("SET", "app:a", `{"id":${BIG}}`);
+    expect(await call("transactions/begin", { keys: "app:a" })).toMatchObject(ROUNDED);
+    expect(await call("locks/acquire", { name: "app:a", wait: 0 })).toHaveProperty("lease");
+  });
 });
 
 test("a batch's key that is malformed, or has a missing part, fails by itself", async () => {

@@ -17,6 +17,7 @@ import type { Completion } from "../../lease/last-step.js";
 import type { HandleKind } from "../../store/handle.js";
 import { readPeriod } from "../../util/input.js";
 import { tryEncodeValue } from "../../util/values.js";
+import { isExact } from "../exact-numbers.js";
 
 interface CompleteOrder {
   value?: unknown;
@@ -56,7 +57,7 @@ function webhookPayload(json: string): string {
   );
 }
 
-/** `json` is empty for a value that is too large. */
+/** `json` is empty for a value that cannot be kept. */
 function resultOf(space: string, json: string, { remember, cacheFor, staleFor }: CompleteOrder): Result {
   if (space === SPACES.once) return { payload: json, extra: "", keepMs: readRemember(remember) };
   if (space === SPACES.webhook) {
@@ -78,7 +79,8 @@ export async function complete(
     assertReleased(await active.end(endOfDebounce(client, hold, true)));
     return { status: "done" };
   }
-  const json = tryEncodeValue(order.value) ?? "";
+  // Refusing the value would leave finished work with no record.
+  const json = (isExact(order.value) && tryEncodeValue(order.value)) || "";
   let cut: string | undefined;
   const completion = completionOf(client, hold, resultOf(hold.space, json, order), (what) => {
     cut = what;

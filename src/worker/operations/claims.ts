@@ -83,7 +83,7 @@ export const claimOperations: Operation[] = [
     reply: z.object({
       status: z
         .enum(["stored", "done"])
-        .describe("`done` if the value was too large to keep, or for `debounce`."),
+        .describe("`done` if the value was too large or had a number past 2^53 - 1, or for `debounce`."),
     }),
     problems: ["gone"],
     mostBodyKib: VALUE_BODY_KIB,

@@ -3,7 +3,16 @@ import { z } from "@hono/zod-openapi";
 import { problem } from "../../core/problem.js";
 import { bloomFilter, MessagesMissedError, mapCache, topic } from "../../objects/index.js";
 import { type Operation, operation } from "../operation.js";
-import { duration, Named, numberOrText, position, VALUE_BODY_KIB, Value, wholeNumber } from "../schemas.js";
+import {
+  DataValue,
+  duration,
+  Named,
+  numberOrText,
+  position,
+  VALUE_BODY_KIB,
+  Value,
+  wholeNumber,
+} from "../schemas.js";
 
 const BloomItems = Named.extend({
   capacity: wholeNumber("How many items the filter is to hold."),
@@ -50,7 +59,10 @@ export const collectionOperations: Operation[] = [
   operation({
     path: "/v1/map-caches/set",
     summary: "Write an entry",
-    body: Entry.extend({ value: Value, ttl: duration("How long it lasts, by default for good.").optional() }),
+    body: Entry.extend({
+      value: DataValue,
+      ttl: duration("How long it lasts, by default for good.").optional(),
+    }),
     reply: z.object({ set: z.literal(true) }),
     takesIdempotencyKey: true,
     mostBodyKib: VALUE_BODY_KIB,
@@ -85,7 +97,7 @@ export const collectionOperations: Operation[] = [
     path: "/v1/topics/publish",
     summary: "Append a message to a topic",
     body: Named.extend({
-      value: Value,
+      value: DataValue,
       retain: wholeNumber("How many messages to keep. By default as before, or 1,000.").optional(),
     }),
     reply: z.object({ id: z.string() }),

@@ -5,17 +5,7 @@ import * as byHandle from "../calls/transactions.js";
 import { assertReachable } from "../data-prefixes.js";
 import { nullAsAbsent } from "../nulls.js";
 import { type Context, type Operation, operation } from "../operation.js";
-import {
-  DataValue,
-  duration,
-  Key,
-  Names,
-  Replayed,
-  readCappedWait,
-  Standing,
-  Value,
-  wait,
-} from "../schemas.js";
+import { DataValue, duration, Key, Names, Replayed, readCappedWait, Standing, wait } from "../schemas.js";
 
 const transaction = z.string().describe("The secret that `begin` gave. It grows with the values.");
 
@@ -76,7 +66,7 @@ export const transactionOperations: Operation[] = [
     body: z.strictObject({
       transaction,
       writes: z.array(nullAsAbsent(Write)).max(100),
-      value: Value.describe("With `once`: what a duplicate gets.").optional(),
+      value: DataValue.describe("With `once`: what a duplicate gets.").optional(),
     }),
     reply: z.discriminatedUnion("status", [z.object({ status: z.literal("committed") }), Replayed]),
     problems: ["forbidden", "conflict", "busy", "gone", "commit-unknown"],
