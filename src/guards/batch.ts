@@ -8,6 +8,7 @@ import { claim, complete } from "../redis/scripts/guards.generated.js";
 import { abandon, extend, release } from "../redis/scripts/lock.generated.js";
 import { noteStuck } from "../redis/scripts/survey.generated.js";
 import { now, unlessAborted } from "../util/time.js";
+import { Outage } from "./outage.js";
 
 interface Pending {
   call: Call<unknown>;
@@ -27,6 +28,8 @@ const MOST_CHARACTERS = 1_000_000;
 const FRUGAL_POLL_MS = 2500;
 /** Its own items' fetches may be ahead of it in a Worker's queue. */
 const QUEUED_TIMEOUT_MS = 15_000;
+/** One would fail an item whose record hung in an outage that has since ended. */
+const TRIES_IN_OUTAGE = 2;
 
 const PROMPT: unknown[] = [claim, abandon, extend, noteStuck];
 const ENDINGS: unknown[] = [complete, release];
@@ -49,6 +52,7 @@ export class Batch {
   readonly #subrequests: number;
   readonly #isLimited: boolean;
   readonly #endingsPerRequest: number;
+  readonly #outage: Outage;
   /** How many endings are pending, and since when. */
   #endings = { count: 0, since: 0 };
   #pending: Pending[] = [];
@@ -60,6 +64,7 @@ export class Batch {
     this.#subrequests = subrequests;
     this.#isLimited = hasFewConnections(subrequests);
     this.#endingsPerRequest = itemsPerRecord(subrequests, items);
+    this.#outage = new Outage(db.timeoutMs);
     this.#db = db;
     this.database = db.withRun((script, call, readers) => this.#add(script, call, readers));
   }
@@ -94,7 +99,7 @@ export class Batch {
       });
       const calls = left.splice(0, past < 0 ? left.length : Math.max(1, past));
       try {
-        left.unshift(...calls.slice(await this.#request(calls)));
+        left.unshift(...calls.slice(await this.#outage.watch(() => this.#request(calls))));
       } catch (error) {
         for (const { fail } of calls) fail(error);
       }
@@ -118,6 +123,7 @@ export class Batch {
     const { name, space, isQuiet } = options.find((call) => !call.isQuiet) ?? (options[0] as Call<unknown>);
     const mayQueue = this.#isLimited && this.requests > 0 && !this.#isHurried;
     const usualTimeoutMs = Math.max(this.#db.timeoutMs, mayQueue ? QUEUED_TIMEOUT_MS : 0);
+    const mostTries = this.#isLimited && this.#outage.isOn ? TRIES_IN_OUTAGE : Infinity;
     const replies = await this.#db.run(
       batch,
       {
@@ -126,7 +132,10 @@ export class Batch {
         isQuiet: isQuiet === true,
         keys: joined(options.map(({ keys }) => keys)),
         args: { calls: joined(calls.map(({ fields }) => fields)) },
-        tries: most(({ tries = TRIES }) => tries),
+        tries: Math.min(
+          mostTries,
+          most(({ tries = TRIES }) => tries),
+        ),
         timeouts: most(({ timeouts = TRIES }) => timeouts),
         timeoutMs: most(({ timeoutMs = usualTimeoutMs }) => timeoutMs),
         onSend: () => {
@@ -151,7 +160,10 @@ export class Batch {
     const answered = new Promise<Reply>((answer, fail) => {
       this.#pending.push({ call, fields, answer, fail });
     });
-    this.#sendWithin(this.#isHurried ? PROMPT_MS : this.#delayMsFor(script, call));
+    const delayMs = this.#isHurried ? PROMPT_MS : this.#delayMsFor(script, call);
+    // A renewal cannot wait for an outage's pause, and neither can a caller whose work has all ended.
+    const isUrgent = !call.isQuiet && (this.#isHurried || PROMPT.includes(script));
+    this.#sendWithin(Math.max(delayMs, this.#isLimited && !isUrgent ? this.#outage.pauseMs : 0));
     return unlessAborted(answered, call.signal).then((reply) => reply.readBy(readers));
   }
 

@@ -1,8 +1,8 @@
 /** `onceEach` within a Worker's subrequests and connections. */
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { range, sleep } from "../support/helpers.js";
 import { setUpWorker } from "../support/simulated-platform.js";
-import { MINUTE, SECOND, statusesOf } from "./scenes.js";
+import { MINUTE, OUTAGES, outage, SECOND, statusesOf } from "./scenes.js";
 
 const keysOf = (count) => range(count).map((index) => `item-${index}`);
 
@@ -39,4 +39,34 @@ test("100 items of a 3 s fetch all run, with a concurrency of 20", async () => {
   expect.soft(statusesOf(await call.result)).toEqual({ ran: 100 });
   expect.soft(call.requests - 100, "requests").toBeLessThanOrEqual(30);
   expect(statusesOf(await outsider.onceEach(keysOf(100), () => "again"))).toEqual({ replayed: 100 });
+});
+
+describe.each(OUTAGES)("a %s outage in the middle of a batch", (_, fault) => {
+  /** Gives what the batch said, and the items whose work had finished and ran again afterwards. */
+  async function through({ itemMs = SECOND, concurrency = 1, fromMs, forMs }) {
+    const { invoke, site, outsider, clock } = await setUpWorker();
+    const [keys, finished] = [keysOf(100), []];
+    const work = (key) => sleep(itemMs).then(() => finished.push(key));
+    const call = invoke(({ locks }) => locks.onceEach(keys, work, { concurrency }));
+    await clock.pass(fromMs);
+    await outage(site, forMs, fault);
+    const statuses = statusesOf(await call.result);
+    await clock.pass(15 * MINUTE);
+    const repeated = [];
+    await outsider.onceEach(finished, (key) => repeated.push(key));
+    return { statuses, repeated };
+  }
+
+  test.each([
+    { itemMs: 100, fromMs: 3 * SECOND },
+    { fromMs: 15 * SECOND },
+    { fromMs: 30 * SECOND },
+    { concurrency: 20, fromMs: 1500 },
+  ])("of 10 s costs no item, with %j", async (scene) => {
+    expect(await through({ ...scene, forMs: 10 * SECOND })).toEqual({ statuses: { ran: 100 }, repeated: [] });
+  });
+
+  test("of 90 s leaves the subrequests to record what had finished", async () => {
+    expect((await through({ fromMs: 45 * SECOND, forMs: 90 * SECOND })).repeated).toEqual([]);
+  });
 });

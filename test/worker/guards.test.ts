@@ -241,6 +241,15 @@ test("each item of a batch has its own outcome, and a retry gets the same claims
   });
 });
 
+test("a batch whose values each fill a reply stops within a Worker's subrequests", async () => {
+  site.harm("batch", answer(200, { result: "replies\n3\nstored\n1\n" }), BATCH.length);
+  const { results } = await api.ok("guards/claim-each", { keys: BATCH });
+  expect(results[0]).toEqual({ status: "replayed", value: 1 });
+  expect(results.at(-1)).toMatchObject({ status: "failed", problem: { reason: "subrequests" } });
+  expect(site.requests.length).toBeLessThan(50);
+});
+
+// Last, since its background retries would be counted in the next test.
 test("a batch in an outage is a 503", async () => {
   const { results } = await api.ok("guards/claim-each", { keys: BATCH }, withKey(crypto.randomUUID()));
   site.harm("batch", unavailable, 6);
@@ -249,12 +258,4 @@ test("a batch in an outage is a 503", async () => {
   expect((await api.ok("guards/complete-each", { claims })).results).toEqual(
     Array(100).fill({ status: "stored" }),
   );
-});
-
-test("a batch whose values each fill a reply stops within a Worker's subrequests", async () => {
-  site.harm("batch", answer(200, { result: "replies\n3\nstored\n1\n" }), BATCH.length);
-  const { results } = await api.ok("guards/claim-each", { keys: BATCH });
-  expect(results[0]).toEqual({ status: "replayed", value: 1 });
-  expect(results.at(-1)).toMatchObject({ status: "failed", problem: { reason: "subrequests" } });
-  expect(site.requests.length).toBeLessThan(50);
 });

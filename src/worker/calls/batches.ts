@@ -1,6 +1,5 @@
 /** `onceEach` in two steps. Each item has its own outcome, and all of them share their requests to Redis. */
 import type { Client } from "../../client/client.js";
-import { spareRequests } from "../../client/subrequests.js";
 import { InvalidArgumentError, LockBusyError, RedisUnavailableError } from "../../core/errors.js";
 import { SPACES } from "../../core/spaces.js";
 import { Batch } from "../../guards/batch.js";
@@ -19,17 +18,8 @@ interface Outcome {
   failed?: boolean | undefined;
 }
 
-/** In an outage each item retries by itself, so they share one count of the invocation's subrequests. */
 function batched(client: Client, items: number): Client {
-  const db = client.store.database("onceEach");
-  const rationed = db.withRun(async (script, call, readers) => {
-    if (spareRequests(client.subrequests(), batch.requests) > 0) return db.run(script, call, readers);
-    throw new RedisUnavailableError(
-      "This request has used up its subrequests. Send the rest again.",
-      "subrequests",
-    );
-  });
-  const batch: Batch = new Batch(rationed, client.subrequests(), items);
+  const batch = new Batch(client.store.database("onceEach"), client.subrequests(), items);
   batch.setHurried(true);
   return { ...client, store: new SingleStore(() => batch.database) };
 }
