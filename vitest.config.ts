@@ -15,11 +15,18 @@ const suiteOn = (engine: string, exclude: string[] = []) => ({
   },
 });
 
-/** These send thousands of scripts, each of which the embedded engine compiles afresh. */
-const ON_REAL_REDIS_ONLY = [
-  "test/lock/{model,overload,pace,progress}.test.ts",
-  "test/guards/one-load.test.ts",
-  "test/limits/{batches,holding,outages,quorum-leftovers,waiting}.test.ts",
+/** Left to `npm run test:redis`, so that `npm test` takes under two minutes. */
+const SLOW = [
+  // Thousands of scripts, each of which the embedded engine compiles afresh.
+  "test/lock/{default-lease,model,outages,overload,pace,progress,replay}.test.ts",
+  "test/guards/{one-load,same-request}.test.ts",
+  "test/objects/{inventory-model,rate-refund}.test.ts",
+  "test/limits/*",
+  // A bundle or a process for each case, or long waits in real time.
+  "test/examples/{recipes,workers}.test.ts",
+  "test/heartbeat/{conformance,remote}.test.ts",
+  "test/worker/{mounting,refusals}.test.ts",
+  "test/{build/check-layers,matrix/workerd,workerd/long-work}.test.ts",
 ];
 
 const WAITS_IN_REAL_TIME = /test\/(heartbeat\/|worker\/locks|workerd\/long-work)/;
@@ -47,7 +54,7 @@ export default defineConfig({
     sequence: { sequencer: WaitersFirst },
     expect: { poll: { timeout: 15_000, interval: 10 }, requireAssertions: true },
     projects: [
-      suiteOn("embedded", ON_REAL_REDIS_ONLY),
+      suiteOn("embedded", SLOW),
       suiteOn("redis"),
       { extends: true, test: { name: "browser", include: ["test/**/*.browser.ts"] } },
       { extends: true, test: { name: "next", include: ["test/**/*.next.ts"] } },

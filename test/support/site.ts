@@ -2,17 +2,17 @@ import { Redis } from "@upstash/redis";
 import { createLocks } from "edgelock";
 import { onTestFinished } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
-import { embeddedEngine } from "../../src/testing/embedded-engine.js";
 import { acceptingKeyLockingFlag, withSmallStack } from "../../src/testing/engine.js";
 import { startRedisServer } from "../../tooling/redis-server.js";
 import { knownScript, loadScripts, scriptNameOf } from "../../tooling/scripts.js";
+import { reusedEngine } from "./reused-engine.js";
 
 export const isRealRedis = process.env.REDIS_ENGINE === "redis";
 
 /** `npm test` needs only Node.js, so tests that use curl, ps, python3 or promtool run with those on real Redis. */
 export const hasSystemPrograms = isRealRedis;
 
-export const startEngine = () => (isRealRedis ? startRedisServer() : embeddedEngine());
+export const startEngine = () => (isRealRedis ? startRedisServer() : reusedEngine());
 
 /** An engine that has Upstash's flag and small stack, and already knows every script. */
 export async function warmed(plain) {
