@@ -68,7 +68,7 @@ export function completionOf(
     size > (error.reason === "unreachable" ? LARGE_VALUE_LENGTH : barePayload.length);
   let rounds = 0;
   return (options) =>
-    send(result, { tries: TRIES_TO_RECORD, ...options }).catch((error) => {
+    send(result, { tries: TRIES_TO_RECORD, isRetriedLater: true, ...options }).catch((error) => {
       if (rounds++ > 0 || !mayBeTheValue(error)) throw error;
       onCut("bare");
       logUnheard(error);

@@ -5,7 +5,7 @@ import { canClockStandStill, keepAlive, type WaitUntilFunction } from "../core/p
 import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
 import type { Hold } from "../store/hold.js";
-import { BACKGROUND_MS, retryInBackground } from "../util/backoff.js";
+import { BACKGROUND_MS, type Retry, retryInBackground } from "../util/backoff.js";
 import { now } from "../util/time.js";
 import type { Ending } from "./ending.js";
 
@@ -93,8 +93,9 @@ export class LastStep {
   async #retryInBackground(spent: number): Promise<void> {
     const { client, goodUntil, waitUntil } = this.#lease;
     const isLimited = hasFewConnections(client.subrequests());
-    const options = { tries: 1, isQuiet: true, timeoutMs: isLimited ? 3 * client.timeoutMs : undefined };
-    const retry = async (): Promise<boolean> => !this.#answered && isWorthRetrying(await this.#try(options));
+    const timeoutMs = isLimited ? 3 * client.timeoutMs : undefined;
+    const retry: Retry = async (options) =>
+      !this.#answered && isWorthRetrying(await this.#try({ ...options, timeoutMs }));
     const tries = Math.max(LEAST_RETRIES, Math.floor((MOST_REQUESTS - spent) / client.store.requestsPerStep));
     const { isCompletion } = this.#facts;
     // A result is worth storing long after its claim has run out.

@@ -19,6 +19,5 @@ export async function withdraw(
 ): Promise<void> {
   const hasFailed = (options: CallOptions): Promise<boolean> => step(key, options).then(() => false, mayPass);
   if (!(await hasFailed({ tries: 1 }))) return;
-  const retry = (): Promise<boolean> => hasFailed({ tries: 1, isQuiet: true });
-  keepAlive(retryInBackground(retry, { tries: BACKGROUND_TRIES, isDispensable: true }), waitUntil);
+  keepAlive(retryInBackground(hasFailed, { tries: BACKGROUND_TRIES, isDispensable: true }), waitUntil);
 }

@@ -1,4 +1,4 @@
-import { LockError, type RedisUnavailableError } from "../core/errors.js";
+import { LockError, RedisUnavailableError } from "../core/errors.js";
 import type { Emit, LockName } from "../core/events.js";
 import { isControlFlow } from "../core/platform.js";
 import { backoffMs } from "../util/backoff.js";
@@ -21,6 +21,10 @@ export interface CallOptions {
   tries?: number | undefined;
   /** Whether it is not worth sending to a quorum's database that is down. */
   isOptional?: boolean;
+  /** In an outage, a retry fails unsent if another call has tried so recently. So calls share their retries. */
+  sharedForMs?: number;
+  /** It has retries in the background, so it stops at one try if another call's request has just failed too. */
+  isRetriedLater?: boolean;
   /** For a batch: whether it is a waiter's poll, and the local time until which it may wait to share a request. */
   isPoll?: boolean;
   neededBy?: number;
@@ -48,7 +52,7 @@ export interface DatabaseSettings {
 interface Tries {
   /** Of the next one. */
   timeoutMs(): number;
-  pauseOrGiveUp(cause: unknown): Promise<void>;
+  pauseOrGiveUp(cause: unknown, sentAt: number): Promise<void>;
 }
 
 export const TRIES = 3;
@@ -81,6 +85,8 @@ export class Database {
     call: Call<NoInfer<Args>>,
     readers: Readers<T>,
   ): Promise<T> {
+    if (call.sharedForMs && !this.health.takeRetry(call.sharedForMs))
+      throw new RedisUnavailableError("Redis has just failed another request.");
     const tries = this.#triesFor(call);
     let withSource = false;
     for (;;) {
@@ -104,7 +110,7 @@ export class Database {
         if (error instanceof LockError || isControlFlow(error)) throw error;
         if (!withSource && isScriptMissing(error)) withSource = true;
         else if (flaggedSha && isFlagRefused(error)) this.health.refusesFlag = true;
-        else await tries.pauseOrGiveUp(error);
+        else await tries.pauseOrGiveUp(error, sentAt);
       }
     }
   }
@@ -113,11 +119,12 @@ export class Database {
   async query<T>(command: () => Command, space: string, read: (reply: unknown) => T): Promise<T> {
     const tries = this.#triesFor({ name: [], space });
     for (;;) {
+      const sentAt = now();
       try {
         return read(await this.send(command(), tries.timeoutMs()));
       } catch (error) {
         if (isControlFlow(error)) throw error;
-        await tries.pauseOrGiveUp(error);
+        await tries.pauseOrGiveUp(error, sentAt);
       }
     }
   }
@@ -146,17 +153,15 @@ export class Database {
   #triesFor(call: Omit<Call<unknown>, "keys" | "args">): Tries {
     const { timeoutMs = this.timeoutMs } = call;
     const deadline = now() + (call.timeouts ?? TRIES) * timeoutMs;
-    let [failures, pausedMs] = [0, 0];
-    const pauseOrGiveUp = async (cause: unknown): Promise<void> => {
+    let [failures, pausedMs, mostTries] = [0, 0, call.tries ?? TRIES];
+    const pauseOrGiveUp = async (cause: unknown, sentAt: number): Promise<void> => {
       const error = toUnavailable(cause);
+      if (failures === 0 && call.isRetriedLater && this.health.missedWithin(timeoutMs)) mostTries = 1;
+      if (error.reason === "unreachable") this.health.missed(sentAt);
       call.onFailure?.(error);
       const pauseMs = backoffMs(pausedMs);
       pausedMs += pauseMs;
-      if (
-        error.reason === "unreachable" &&
-        ++failures < (call.tries ?? TRIES) &&
-        now() + pauseMs < deadline
-      ) {
+      if (error.reason === "unreachable" && ++failures < mostTries && now() + pauseMs < deadline) {
         return sleep(pauseMs, call.signal);
       }
       if (!call.isQuiet) this.report(call, error);

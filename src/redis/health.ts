@@ -10,6 +10,8 @@ export class Health {
   roundTripMs = 0;
   answers = 0;
   #answeredAt = -Infinity;
+  /** When the newest request that failed was sent, if none has been answered since. */
+  #missedAt = -Infinity;
   /** Set while it is taken to be down. */
   #probeAt: number | undefined;
 
@@ -26,6 +28,22 @@ export class Health {
     this.#answeredAt = now();
     this.roundTripMs = Math.max(1, Math.round(now() - sentAt));
     this.#probeAt = undefined;
+    this.#missedAt = -Infinity;
+  }
+
+  missed(sentAt: number): void {
+    this.#missedAt = Math.max(this.#missedAt, sentAt);
+  }
+
+  missedWithin(ms: number): boolean {
+    return now() - this.#missedAt < ms;
+  }
+
+  /** A retry counts as missed until it is answered, or calls that retry in step would all send theirs. */
+  takeRetry(sharedForMs: number): boolean {
+    if (this.missedWithin(sharedForMs)) return false;
+    if (this.#missedAt > -Infinity) this.missed(now());
+    return true;
   }
 
   failed(): void {

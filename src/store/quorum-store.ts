@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
-import { retryInBackground } from "../util/backoff.js";
+import { type Retry, retryInBackground } from "../util/backoff.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
 import { elect } from "./election.js";
@@ -25,8 +25,8 @@ function merged(views: LockInfo[]): LockInfo {
 
 /** A hold that is left on one node excludes nobody, but it slows those who queue there, and costs them a vote. */
 async function releaseLater(node: SingleStore, hold: Hold): Promise<void> {
-  const retry = (): Promise<boolean> =>
-    node.release(hold, { tries: 1, isQuiet: true, isOptional: true }, true).then(() => false, mayPass);
+  const retry: Retry = (options) =>
+    node.release(hold, { ...options, isOptional: true }, true).then(() => false, mayPass);
   // A node that has been silent for a whole lease has nothing to free, so a lasting outage costs no more.
   await retryInBackground(retry, { tries: 4, withinMs: hold.ttlMs - node.database().health.silentMs });
 }

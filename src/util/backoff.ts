@@ -24,9 +24,12 @@ interface Retrying {
   isDispensable?: boolean;
 }
 
+/** Sends one quiet try, unless another call has made its own within `sharedForMs`. */
+export type Retry = (options: { tries: 1; isQuiet: true; sharedForMs: number }) => Promise<boolean>;
+
 /** Calls `retry` after ever longer pauses, for as long as it resolves to `true`. Resolves to whether it still did. */
 export async function retryInBackground(
-  retry: () => Promise<boolean>,
+  retry: Retry,
   { tries, fromMs = 0, untilMs = BACKGROUND_MS, withinMs = Infinity, isDispensable }: Retrying,
 ): Promise<boolean> {
   const failedAt = now() - fromMs;
@@ -35,7 +38,7 @@ export async function retryInBackground(
     const pauseMs = spacingMs(triedForMs, untilMs - triedForMs, left);
     if (triedForMs > untilMs || triedForMs + pauseMs > withinMs) break;
     await (isDispensable ? new Promise<void>((wake) => backgroundTimer(pauseMs, wake)) : sleep(pauseMs));
-    if (!(await retry())) return false;
+    if (!(await retry({ tries: 1, isQuiet: true, sharedForMs: left > 1 ? pauseMs / 2 : 0 }))) return false;
   }
   return true;
 }

@@ -112,6 +112,26 @@ describe("an outage that begins as a guard's work ends", () => {
   });
 });
 
+describe.each(OUTAGES)("five steps that end in one %s outage of 10 s", (_, fault) => {
+  test.each([0, 200])(
+    "are all recorded within a Worker's subrequests, if they end %i ms apart",
+    async (apartMs) => {
+      const { invoke, site, outsider, clock } = await setUpWorker();
+      const ran = [];
+      const step = (locks, index) =>
+        locks.once(`step ${index}`, () => sleep(3 * SECOND + index * apartMs).then(() => ran.push(index)));
+      const job = (locks) =>
+        locks.once("job", () => Promise.all(range(5).map((index) => step(locks, index))));
+      invoke(({ locks }) => job(locks));
+      await clock.pass(SECOND);
+      await outage(site, 10 * SECOND, fault);
+      await clock.pass(MINUTE);
+      await job(outsider);
+      expect(ran).toEqual(range(5));
+    },
+  );
+});
+
 test("a long outage under a grown lease leaves a request for the release", async () => {
   const { invoke, site, outsider, clock } = await setUpWorker();
   const call = invoke(({ locks }) => locks.withLock("a", () => sleep(14 * MINUTE)));
