@@ -45,7 +45,15 @@ async function onceEach(caller: Caller): Promise<void> {
   const keys = [0, 1, 2, 1].map((ahead) => keyOfTheMoment("once", 50, ahead));
   const run = (_: string, lease: Lease) => underClaim(caller, lease, "onceEach").then(newId);
   const results = await locks.onceEach(keys, run, { concurrency: caller.oneOf([1, 2]) });
-  for (const [index, key] of keys.entries()) told(key, results[index]);
+  for (const [index, key] of keys.entries()) {
+    const result = results[index];
+    // A key that is listed again replays the batch's own run, which need not have reached Redis.
+    const first = results[keys.indexOf(key)];
+    told(
+      key,
+      result?.status === "replayed" && first?.status === "ran" ? { ...result, status: "ran" } : result,
+    );
+  }
 }
 
 async function singleFlight(caller: Caller): Promise<void> {
