@@ -153,10 +153,12 @@ export class Database {
   #triesFor(call: Omit<Call<unknown>, "keys" | "args">): Tries {
     const { timeoutMs = this.timeoutMs } = call;
     const deadline = now() + (call.timeouts ?? TRIES) * timeoutMs;
-    let [failures, pausedMs, mostTries] = [0, 0, call.tries ?? TRIES];
+    let [failures, pausedMs] = [0, 0];
     const pauseOrGiveUp = async (cause: unknown, sentAt: number): Promise<void> => {
       const error = toUnavailable(cause);
-      if (failures === 0 && call.isRetriedLater && this.health.missedWithin(timeoutMs)) mostTries = 1;
+      // Asked before this failure is noted, so that only another call's counts.
+      const leavesItForLater = failures === 0 && call.isRetriedLater && this.health.missedWithin(timeoutMs);
+      const mostTries = leavesItForLater ? 1 : (call.tries ?? TRIES);
       if (error.reason === "unreachable") this.health.missed(sentAt);
       call.onFailure?.(error);
       const pauseMs = backoffMs(pausedMs);

@@ -48,11 +48,8 @@ async function onceEach(caller: Caller): Promise<void> {
   for (const [index, key] of keys.entries()) {
     const result = results[index];
     // A key that is listed again replays the batch's own run, which need not have reached Redis.
-    const first = results[keys.indexOf(key)];
-    told(
-      key,
-      result?.status === "replayed" && first?.status === "ran" ? { ...result, status: "ran" } : result,
-    );
+    const isOwnRun = result?.status === "replayed" && results[keys.indexOf(key)]?.status === "ran";
+    told(key, isOwnRun ? { ...result, status: "ran" } : result);
   }
 }
 
