@@ -11,7 +11,7 @@ import { SingleStore } from "./single-store.js";
 
 const spared = (): RedisUnavailableError => new RedisUnavailableError("One database of the quorum is down.");
 
-/** Gives the test for whether a majority has answered without this member, from now on. */
+/** Gives the test for whether a majority has answered some call without this member, from now on. */
 function watchOthers(others: Health[]): () => boolean {
   const before = others.map(({ answers }) => answers);
   const needed = Math.floor((others.length + 1) / 2) + 1;
@@ -34,11 +34,13 @@ function dropWhenNeedless(
   return () => cancel();
 }
 
-function sparing(db: Database, others: Health[]): Database {
+function sparing(db: Database, others: Health[], isDecided: () => boolean): Database {
   const { health } = db;
 
   return db.withRun(async (script, call, readers) => {
-    const isNeedless = watchOthers(others);
+    const areOthersUp = watchOthers(others);
+    // Their answers may be to other calls, or refusals, so they alone do not make this member's vote needless.
+    const isNeedless = (): boolean => isDecided() && areOthersUp();
     const send = (changes: Partial<Omit<Call<never>, "args">>) =>
       db.run(script, { ...call, ...changes }, readers).catch((error) => {
         if (isUnreachable(error)) health.failed();
@@ -50,7 +52,7 @@ function sparing(db: Database, others: Health[]): Database {
     if (health.isDown && call.isOptional) throw spared();
     if (isAloneDown) {
       await sleep(20 + 2 * Math.max(...others.map(({ roundTripMs }) => roundTripMs)), call.signal);
-      if (health.isDown && isNeedless()) throw spared();
+      if (health.isDown && areOthersUp()) throw spared();
     }
     const dropped = call.signal ? abortedWith(call.signal) : new AbortController();
     const stopWatching = dropWhenNeedless(db, isNeedless, () => {
@@ -66,10 +68,18 @@ function sparing(db: Database, others: Health[]): Database {
   });
 }
 
-export const memberOf = (all: SingleStore[], node: SingleStore): SingleStore =>
-  new SingleStore(() =>
-    sparing(
-      node.database(),
-      all.filter((each) => each !== node).map((each) => each.database().health),
-    ),
+/** Takes one step of the protocol, on members that know when it has been decided. */
+export function withMembers<T>(
+  nodes: SingleStore[],
+  step: (members: SingleStore[]) => Promise<T>,
+): Promise<T> {
+  let isDecided = false;
+  const othersThan = (node: SingleStore): Health[] =>
+    nodes.filter((each) => each !== node).map((each) => each.database().health);
+  const members = nodes.map(
+    (node) => new SingleStore(() => sparing(node.database(), othersThan(node), () => isDecided)),
   );
+  return step(members).finally(() => {
+    isDecided = true;
+  });
+}

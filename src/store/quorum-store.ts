@@ -9,7 +9,7 @@ import { elect } from "./election.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
 import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
 import { majority } from "./majority.js";
-import { memberOf } from "./member.js";
+import { withMembers } from "./member.js";
 import { extendAndRestore } from "./restore.js";
 import type { SingleStore } from "./single-store.js";
 
@@ -37,7 +37,7 @@ export class QuorumStore implements LockStore {
   readonly #nodes: SingleStore[];
 
   constructor(nodes: SingleStore[]) {
-    this.#nodes = nodes.map((node) => memberOf(nodes, node));
+    this.#nodes = nodes;
     this.requestsPerStep = nodes.length;
   }
 
@@ -52,11 +52,11 @@ export class QuorumStore implements LockStore {
   try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal> {
     if (way.by === "queue" && way.fair) this.assertSingle("fair");
     if (way.spec.limit) this.assertSingle("limit");
-    return elect(this.#nodes, way, attempt, poll);
+    return withMembers(this.#nodes, (members) => elect(members, way, attempt, poll));
   }
 
   extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant> {
-    return extendAndRestore(this.#nodes, hold, by, options);
+    return withMembers(this.#nodes, (members) => extendAndRestore(members, hold, by, options));
   }
 
   async release(hold: Hold, options?: CallOptions): Promise<number | undefined> {
@@ -113,8 +113,10 @@ export class QuorumStore implements LockStore {
 
   /** Resolves with the answers of the first majority. The slower nodes are still told. */
   #ask<T>(step: (node: SingleStore, index: number) => Promise<T>): Promise<T[]> {
-    const answers = this.#nodes.map(step);
-    keepAlive(Promise.allSettled(answers));
-    return majority(answers);
+    return withMembers(this.#nodes, (members) => {
+      const answers = members.map(step);
+      keepAlive(Promise.allSettled(answers));
+      return majority(answers);
+    });
   }
 }

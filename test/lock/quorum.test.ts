@@ -1,7 +1,16 @@
 import { createLocks } from "edgelock";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { delayReply, hang, holdBack, loseRequest } from "../support/faults.js";
-import { BUSY, failure, holdersOf, invalid, sleep, UNAVAILABLE, untilFree } from "../support/helpers.js";
+import {
+  BUSY,
+  failure,
+  holdersOf,
+  invalid,
+  range,
+  sleep,
+  UNAVAILABLE,
+  untilFree,
+} from "../support/helpers.js";
 import { setUpKind } from "../support/kinds.js";
 
 const setUpQuorum = (options) => setUpKind({ name: "a", nodes: 3 }, options);
@@ -76,6 +85,41 @@ test("a majority that is slow to agree on the token is waited for, though a node
   await adopted.then(() => sleep(50));
   await expect.poll(() => holdersOf(sites[0].locks(), "a")).toMatchObject([{ token: lease.token }]);
   await lease.checkpoint();
+});
+
+describe("a slow answer that the majority needs is waited for", () => {
+  const SLOW = delayReply(700);
+  const STEPS = {
+    acquire: (_, locks) => locks.acquire("b"),
+    extend: (lease) => lease.checkpoint(),
+    release: (lease) => lease.release(),
+    downgrade: (lease) => lease.downgrade(),
+    handOff: (lease) => lease.handOff(),
+    forceRelease: ({ token }, locks) => locks.forceRelease("a", { token }),
+  };
+
+  test.each(Object.entries(STEPS))("by %s, while other calls are answered promptly", async (script, step) => {
+    const { take, locks, harm, clock, events } = await setUpQuorum({ simulated: { roundTripMs: 10 } });
+    const lease = await take();
+    await clock.pass(100);
+    harm(script, SLOW);
+    await Promise.all([
+      step(lease, locks),
+      ...range(5).map((n) => sleep(100 * n).then(() => locks.inspect("c"))),
+    ]);
+    expect(events.filter(({ type }) => type === "error")).toEqual([]);
+  });
+
+  test("by a renewal, when another database has lost the hold", async () => {
+    const { take, sites, clock } = await setUpQuorum({ simulated: { roundTripMs: 10 } });
+    const lease = await take();
+    await clock.pass(100);
+    await sites[0].command("FLUSHALL");
+    sites[1].harm("extend", SLOW);
+    await lease.checkpoint();
+    await clock.pass(100);
+    expect(await holdersOf(sites[0].locks(), "a")).toMatchObject([{ token: lease.token }]);
+  });
 });
 
 test("read mode and several names work on a quorum", async () => {
