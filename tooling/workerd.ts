@@ -23,7 +23,10 @@ export async function bundleWorker(entry: URL, minify = false): Promise<string> 
 }
 
 export type WorkerSettings = Partial<
-  Pick<WorkerOptions, "bindings" | "durableObjects" | "d1Databases" | "compatibilityFlags">
+  Pick<
+    WorkerOptions,
+    "bindings" | "serviceBindings" | "durableObjects" | "d1Databases" | "compatibilityFlags"
+  >
 >;
 
 export interface RunningWorker {

@@ -1,19 +1,18 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { startWorker } from "../../tooling/workerd.js";
 import { loseReply } from "../support/faults.js";
 import { range } from "../support/helpers.js";
-import { openSite } from "../support/site.js";
+import { startSite } from "../support/site.js";
 import { standardDelivery, WEBHOOK_SECRET } from "../support/webhooks.js";
 
 let site, worker;
 
-beforeAll(async () => {
-  site = await openSite();
+beforeEach(async () => {
+  site = await startSite();
   const bindings = { ...site.env, WEBHOOK_SECRET };
   worker = await startWorker(new URL("fixtures/recipes.ts", import.meta.url), { bindings });
+  return worker.close;
 });
-beforeEach(() => site.reset());
-afterAll(() => worker.close().then(site.close));
 
 const transfer = async (...order) =>
   (await fetch(worker.url, { method: "POST", body: JSON.stringify(order) })).text();

@@ -1,4 +1,5 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
+import { Response } from "miniflare";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import { startWorker } from "../../tooling/workerd.js";
 import { openSite } from "./site.js";
@@ -8,8 +9,9 @@ export const ADMIN_KEY = "admin-key";
 
 /** The Worker in workerd. `call` checks every reply against the Worker's own OpenAPI document. */
 export async function openApi(site, bindings = {}) {
-  const worker = await startWorker(new URL("../worker/fixtures/drained.ts", import.meta.url), {
+  const worker = await startWorker(new URL("../worker/fixtures/api.ts", import.meta.url), {
     bindings: { ...site.env, API_KEY, ADMIN_KEY, ...bindings },
+    serviceBindings: { SITE: () => Response.json({ ...site.env, ...bindings }) },
     durableObjects: { HEARTBEAT: { className: "HeartbeatObject", useSQLite: true } },
     compatibilityFlags: ["nodejs_compat", "enable_request_signal"],
   });
@@ -49,7 +51,7 @@ export async function openApi(site, bindings = {}) {
   return { ...worker, document, send, call, ok };
 }
 
-/** One Worker for a whole file, on a database that is empty at the start of each test. */
+/** One Worker for a whole file, on a database that each test finds empty, and closed to earlier tests' requests. */
 export function useApi(bindings) {
   const api = {};
   const site = {};
@@ -57,7 +59,7 @@ export function useApi(bindings) {
     Object.assign(site, await openSite());
     Object.assign(api, await openApi(site, bindings));
   });
-  beforeEach(() => site.reset());
+  beforeEach(() => Object.assign(site, site.changeToken()).reset());
   afterAll(() => Promise.all([api.close(), site.close()]));
   return { api, site };
 }

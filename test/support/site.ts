@@ -3,6 +3,7 @@ import { createLocks } from "edgelock";
 import { onTestFinished } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
 import { acceptingKeyLockingFlag, withSmallStack } from "../../src/testing/engine.js";
+import { answerRest } from "../../src/testing/rest-protocol.js";
 import { startRedisServer } from "../../tooling/redis-server.js";
 import { knownScript, loadScripts, scriptNameOf } from "../../tooling/scripts.js";
 import { reusedEngine } from "./reused-engine.js";
@@ -68,19 +69,34 @@ export function siteOn(engine, client) {
   return { site, intercept };
 }
 
+const TOKEN_PREFIX = "site-";
+
+/** An earlier test's background retry, on a site that tests share or a port that is used again. It is not logged. */
+const isLeftOver = ({ authorization }, token) =>
+  authorization?.includes(TOKEN_PREFIX) && !authorization.includes(token);
+
 /** An empty database behind the REST bridge, with a log of its requests and a way to harm them. */
 export async function openSite({ acceptsFlag = true } = {}) {
   const running = await startEngine();
   const engine = acceptsFlag ? await warmed(running.engine) : withSmallStack(running.engine);
+  let token;
   const client = (options = {}) => new Redis({ url, token, retry: { retries: 0 }, ...options });
   const { site, intercept } = siteOn(engine, client);
-  const bridge = await startBridge(engine, intercept);
-  const { url, token } = bridge;
+  const bridge = await startBridge(engine, (request) => {
+    const forward = () => answerRest(engine, token, request);
+    return isLeftOver(request, token) ? forward() : intercept(request, forward);
+  });
+  const { url } = bridge;
+  function changeToken() {
+    token = TOKEN_PREFIX + crypto.randomUUID();
+    return { token, env: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } };
+  }
   return {
     ...site,
     url,
-    token,
-    env: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token },
+    ...changeToken(),
+    /** Shuts out every client so far, and gives the new `token` and `env`. */
+    changeToken,
     async close() {
       await bridge.close();
       await running.close();

@@ -249,7 +249,6 @@ test("a batch whose values each fill a reply stops within a Worker's subrequests
   expect(site.requests.length).toBeLessThan(50);
 });
 
-// Last, since its background retries would be counted in the next test.
 test("a batch in an outage is a 503", async () => {
   const { results } = await api.ok("guards/claim-each", { keys: BATCH }, withKey(crypto.randomUUID()));
   site.harm("batch", unavailable, 6);
