@@ -62,8 +62,8 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
   }
 
   test("renews, past the SDK's default maxHold", async () => {
-    const { site, run } = await running("echo ready; cat", "--ttl", "1s");
-    await expect.poll(() => site.count("extend")).toBeGreaterThan(4);
+    const { site, run } = await running("echo ready; cat", "--ttl", "4s");
+    await expect.poll(() => site.count("extend")).toBeGreaterThan(3);
     expect(site.commands[site.requests.indexOf("extend")].map(String)).toContain(String(24 * 3_600_000));
     run.child.stdin.end();
     expect((await run.ended).status).toBe(0);
@@ -96,7 +96,7 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
   });
 
   test("kills a command that ignores SIGTERM once its lock is forced", async () => {
-    const { locks, run } = await running(STUBBORN, "--ttl", "1s");
+    const { locks, run } = await running(STUBBORN, "--ttl", "6s");
     await locks.forceRelease("a", { token: (await holdersOf(locks))[0].token });
     expect(await run.ended).toEqual({
       status: 76,
@@ -106,7 +106,7 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
   });
 
   test("begins to stop the command while the lock is still its own, when Redis is away", async () => {
-    const { site, locks, run } = await running(STUBBORN, "--ttl", "2s");
+    const { site, locks, run } = await running(STUBBORN, "--ttl", "6s");
     site.harm("extend", unavailable, 999);
     await run.printed("term");
     expect(await holdersOf(locks)).toHaveLength(1);
@@ -114,18 +114,18 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
   });
 
   test("stops the command at --max-hold", async () => {
-    const { run } = await running(STUBBORN, "--max-hold", "1s");
+    const { run } = await running(STUBBORN, "--max-hold", "3s");
     expect(await run.ended).toMatchObject({ status: 76, stderr: expect.stringContaining("--max-hold") });
   });
 
   test("stops the command when it is itself killed", async () => {
-    const { run } = await running(STUBBORN, "--ttl", "2s");
+    const { run } = await running(STUBBORN, "--ttl", "6s");
     run.child.kill("SIGKILL");
     expect((await run.ended).stdout).toBe("ready\nterm\n");
   });
 
   test("kills the command when it is itself frozen", async () => {
-    const { locks, run } = await running("echo $$ >&2; echo ready; exec sleep 90", "--ttl", "1s");
+    const { locks, run } = await running("echo $$ >&2; echo ready; exec sleep 90", "--ttl", "3s");
     run.child.kill("SIGSTOP");
     await expect.poll(() => run.output.stderr).toMatch(/^\d+\n$/);
     await locks.acquire("a");

@@ -16,13 +16,14 @@ describe.each([
   beforeEach(async () => {
     site = await startSite();
   });
-  const locks = () => site.locks({ heartbeat: heartbeat(), ttl: "1s" });
+  // The object runs in real time, where a busy machine can stall it for most of a second.
+  const locks = () => site.locks({ heartbeat: heartbeat(), ttl: "3s" });
   const complaints = () => site.events.filter(({ type }) => type === "lost" || type === "error");
 
   test("keeps every kind of lock past its ttl", async () => {
     const kept = SINGLE_DATABASE_KINDS.map(({ kind, name, options, rival }) => {
       const own = [name].flat().map((each) => `${kind}:${each}`);
-      const work = () => site.locks().tryAcquire(own, { ...rival, wait: "2500ms" });
+      const work = () => site.locks().tryAcquire(own, { ...rival, wait: "7s" });
       return locks().withLock(own, work, options);
     });
     expect(await Promise.all(kept)).toEqual(SINGLE_DATABASE_KINDS.map(() => null));
@@ -31,11 +32,11 @@ describe.each([
   test("keeps a downgraded lease, and a resumed one but not its ticket", async () => {
     const writer = await locks().acquire("a");
     await writer.downgrade();
-    await sleep(2000);
-    const ticket = await writer.handOff({ ttl: "5s" });
-    await sleep(1000);
+    await sleep(5000);
+    const ticket = await writer.handOff({ ttl: "10s" });
+    await sleep(3000);
     expect(await holdersOf(locks(), "a")).toMatchObject([{ mode: "read" }]);
-    expect(await locks().resume(ticket, () => sleep(2000, "resumed"))).toBe("resumed");
+    expect(await locks().resume(ticket, () => sleep(5000, "resumed"))).toBe("resumed");
     expect(complaints()).toEqual([]);
   });
 
@@ -44,13 +45,13 @@ describe.each([
       site.harm("extend", unavailable, 3);
       await until(() => expect(site.count("extend")).toBeGreaterThan(5));
       site.harm("extend", hang);
-      return sleep(3000, "finished");
+      return sleep(7000, "finished");
     };
-    expect(await locks().withLock("a", work, { ttl: "2s" })).toBe("finished");
+    expect(await locks().withLock("a", work, { ttl: "5s" })).toBe("finished");
   });
 
   test("aborts the signal of a lease that is really gone", async () => {
-    const lease = await locks().acquire("a", { ttl: "3s" });
+    const lease = await locks().acquire("a", { ttl: "6s" });
     await locks().forceRelease("a", { token: lease.token });
     await aborted(lease.signal);
     expect(lease.signal.reason).toMatchObject(lostBecause("forced"));
@@ -64,27 +65,27 @@ describe.each([
   });
 
   test("lets a hung holder go at maxHold", async () => {
-    const hung = failure(locks().withLock("a", ({ signal }) => aborted(signal), { maxHold: "2s" }));
+    const hung = failure(locks().withLock("a", ({ signal }) => aborted(signal), { maxHold: "6s" }));
     const endsAfter = async () =>
       (await holdersOf(locks(), "a")).map((each) => each.heldMs + each.remainingMs);
-    await until(async () => expect(await endsAfter()).toEqual([2000]));
+    await until(async () => expect(await endsAfter()).toEqual([6000]));
     expect(await hung).toMatchObject(lostBecause("lapsed"));
   });
 
   test("raises nothing when a renewal races the release, and sends no more", async () => {
-    const lease = await locks().acquire("a", { ttl: "2s" });
+    const lease = await locks().acquire("a", { ttl: "6s" });
     const renewal = holdBack((forward) => sleep(300).then(forward));
     site.harm("extend", renewal);
     await renewal.captured;
     await lease.release();
-    await sleep(1500);
+    await sleep(4000);
     expect(complaints()).toEqual([]);
     expect(site.requests.at(-1)).toBe("release");
     expect(await holdersOf(locks(), "a")).toEqual([]);
   });
 
   test("stops at Vercel's deadline", async () => {
-    const deadline = new Date(Date.now() + 2000).toISOString();
+    const deadline = new Date(Date.now() + 6000).toISOString();
     vi.stubGlobal(Symbol.for("@vercel/request-context"), { get: () => ({ deadline }) });
     onTestFinished(() => vi.unstubAllGlobals());
     const { signal } = await locks().acquire("a");

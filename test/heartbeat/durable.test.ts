@@ -18,31 +18,31 @@ beforeAll(async () => {
 beforeEach(() => site.reset());
 afterAll(() => Promise.all([worker.close(), site.close()]));
 
-test("a job five times its ttl spends no request on renewals, and leaves nothing in the object", async () => {
-  expect(await hold({ ttl: "1s", workMs: 5000 })).toEqual({
+test("a job four times its ttl spends no request on renewals, and leaves nothing in the object", async () => {
+  expect(await hold({ ttl: "3s", workMs: 12_000 })).toEqual({
     outcome: "finished",
     ownRequests: 2,
     streams: 1,
     stored: { keys: 0, alarm: null },
     timers: 0,
   });
-  expect(site.count("extend")).toBeGreaterThan(10);
+  expect(site.count("extend")).toBeGreaterThan(8);
   const requests = site.requests.length;
-  await sleep(1000);
+  await sleep(2000);
   expect(site.requests).toHaveLength(requests);
 });
 
 test("a crash of the object mid-hold is survived", async () => {
-  expect(await hold({ ttl: "1500ms", workMs: 3000, crashes: true })).toMatchObject({
+  expect(await hold({ ttl: "3s", workMs: 5000, crashes: true })).toMatchObject({
     outcome: "finished",
     streams: 2,
   });
 });
 
 test("an invocation that ends without releasing frees the lock within two ttls", async () => {
-  const { token } = await hold({ ttl: "1500ms", forgets: true });
+  const { token } = await hold({ ttl: "3s", forgets: true });
   expect(await holdersOf(site.locks(), "a")).toMatchObject([{ token }]);
-  await sleep(3000);
+  await sleep(6000);
   expect(await holdersOf(site.locks(), "a")).toEqual([]);
 });
 

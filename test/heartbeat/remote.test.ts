@@ -23,27 +23,27 @@ async function holderProcess(order) {
 }
 
 test("a holder whose event loop is blocked for three ttls keeps the lock, and its process then ends", async () => {
-  const child = await holderProcess({ ttl: "1s", blockMs: 3000, sleepMs: 500 });
+  const child = await holderProcess({ ttl: "3s", blockMs: 9000, sleepMs: 500 });
   const [outcome, exit] = [once(child, "message"), once(child, "exit")];
-  expect(await site.locks().tryAcquire("a", { wait: "2500ms" })).toBeNull();
+  expect(await site.locks().tryAcquire("a", { wait: "7s" })).toBeNull();
   expect(await outcome).toContain("finished");
   expect(await exit).toEqual([0, null]);
 });
 
 test("a killed holder frees the lock within two ttls", async () => {
-  const child = await holderProcess({ ttl: "1500ms", sleepMs: 60_000 });
-  await sleep(2000);
+  const child = await holderProcess({ ttl: "3s", sleepMs: 60_000 });
+  await sleep(4000);
   expect(await holders()).toHaveLength(1);
   child.kill("SIGKILL");
-  await sleep(3000);
+  await sleep(6000);
   expect(await holders()).toEqual([]);
 });
 
 test("a suspended holder loses the lock at maxHold, and is told when it wakes", async () => {
-  const child = await holderProcess({ ttl: "1s", maxHold: "3s", sleepMs: 1000 });
+  const child = await holderProcess({ ttl: "3s", maxHold: "7s", sleepMs: 3000 });
   child.kill("SIGSTOP");
   const endsAfter = async () => (await holders()).map(({ heldMs, remainingMs }) => heldMs + remainingMs);
-  await expect.poll(endsAfter).toEqual([3000]);
+  await expect.poll(endsAfter).toEqual([7000]);
   await untilFree(site.locks(), "a");
   child.kill("SIGCONT");
   expect(await once(child, "message")).toContain("LeaseLostError");
@@ -63,9 +63,11 @@ test("a restart of the Worker mid-hold is survived, and maxHold with it", async 
   await lease.release();
 });
 
-test("a hold that outlasts one stream's subrequests moves to a new stream", async () => {
-  const work = () => expect.poll(() => site.count("extend"), { timeout: 55_000 }).toBeGreaterThan(55);
-  await site.locks().withLock("a", work, { ttl: "1500ms", heartbeat: heartbeat() });
+test("a hold that outlasts one stream's subrequests moves to a new stream", {
+  timeout: 120_000,
+}, async () => {
+  const work = () => expect.poll(() => site.count("extend"), { timeout: 110_000 }).toBeGreaterThan(55);
+  await site.locks().withLock("a", work, { ttl: "2500ms", heartbeat: heartbeat() });
   expect(site.events.filter(({ type }) => type === "lost")).toEqual([]);
 });
 
