@@ -85,7 +85,7 @@ test("a heartbeat that cannot start is an error before the work, and the lock is
   const cases = [
     [site.locks(), heartbeat({ apiKey: "wrong" }), "401"],
     [site.locks(), heartbeat({ url: `${api.url}/elsewhere` }), "404"],
-    [site.locks({ timeout: 200 }), heartbeat({ url: closed.url }), "fetch failed"],
+    [site.locks(), heartbeat({ url: closed.url }), "fetch failed"],
     [elsewhere.locks(), heartbeat(), "Redis credentials"],
     [createLocks({ redis: [site, elsewhere].map((each) => each.client()) }), heartbeat(), "quorum"],
   ];

@@ -8,5 +8,6 @@ export function requestToReset(url, { method = "GET", headers = {}, body = "" } 
   socket.write(
     `${method} ${pathname}${search} HTTP/1.1\r\n${lines.map((line) => `${line.join(": ")}\r\n`).join("")}\r\n${body}`,
   );
-  return () => socket.resetAndDestroy();
+  const answered = new Promise((resolve) => socket.once("readable", resolve));
+  return Object.assign(() => socket.resetAndDestroy(), { answered });
 }

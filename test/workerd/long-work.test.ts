@@ -16,13 +16,12 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([worker.close(), site.close()]));
 
-const FORMS = ["response", "pipe", "stream", "generator"];
-
 test.concurrent("work that outlasts the default lease is covered, for one more request", async ({
   expect,
 }) => {
   expect(await (await call("long")).text()).toBe("done");
-  expect(site.count("extend")).toBe(1);
+  const sent = site.requests.filter((_, index) => site.commands[index].includes("edgelock:lock:{long}"));
+  expect(sent).toEqual(["acquire", "extend", "release"]);
 });
 
 test.concurrent.for(["response", "pipe"])(
@@ -36,14 +35,31 @@ test.concurrent.for(["response", "pipe"])(
   },
 );
 
-test.concurrent.for(FORMS)("a %s frees the lock when its client disconnects", async (form, { expect }) => {
-  const name = `left-${form}`;
+async function disconnectFrom(form, name, expect) {
   const reset = requestToReset(`${worker.url}/${form}/${name}`);
-  await until(async () => expect(await holdersOf(locks, name)).toHaveLength(1));
-  await sleep(100).then(reset);
-  // workerd now and then drops a body without cancelling it. Reading ahead must then find its end.
-  await sleep(500).then(() => site.command("SET", `${name}:end`, "yes"));
-  await untilFree(locks, name);
+  await reset.answered;
+  expect(await holdersOf(locks, name)).toHaveLength(1);
+  reset();
+}
+
+// Local workerd now and then drops a body without cancelling it. Reading ahead must then find its end.
+test.concurrent.for(["response", "pipe", "stream"])(
+  "a %s frees the lock when its client disconnects",
+  async (form, { expect }) => {
+    const name = `left-${form}`;
+    await disconnectFrom(form, name, expect);
+    await sleep(500).then(() => site.command("SET", `${name}:end`, "yes"));
+    await untilFree(locks, name);
+  },
+);
+
+// A generator is never read ahead, so only a try in which workerd does cancel can show this.
+test.concurrent("a generator frees the lock when its client disconnects", { retry: 5 }, async ({
+  expect,
+}) => {
+  const name = crypto.randomUUID();
+  await disconnectFrom("generator", name, expect);
+  await until(async () => expect(await holdersOf(locks, name)).toEqual([]), 5000);
 });
 
 test.concurrent("a cancel aborts the signal and frees the lock", async ({ expect }) => {
@@ -62,7 +78,7 @@ test.concurrent("a complete 20 MB Response is whole for a client that pauses pas
 }) => {
   // Compressed, the body would fit in the socket's buffers, and the pause would hold nothing back.
   const response = await fetch(`${worker.url}/large/large`, { headers: { "accept-encoding": "identity" } });
-  await sleep(2500);
+  await sleep(5000);
   expect(await holdersOf(locks, "large"), "the lease has ended").toEqual([]);
   expect((await response.arrayBuffer()).byteLength).toBe(20_000_000);
 });

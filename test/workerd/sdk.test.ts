@@ -28,7 +28,7 @@ test("`await using` releases", async () => {
 });
 
 test("a section whose client disconnects still ends and releases, with no `waitUntil` passed", async () => {
-  const reset = requestToReset(`${worker.url}/work?ms=1000`);
+  const reset = requestToReset(`${worker.url}/work?ms=4000`);
   await expect.poll(() => holdersOf(locks, "a")).toHaveLength(1);
   reset();
   await untilFree(locks, "a");
