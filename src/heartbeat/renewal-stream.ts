@@ -9,7 +9,6 @@ import { pingIntervalMs, type StreamMessage } from "./messages.js";
 
 /** Half of the budget is kept for a holder that is too busy to rotate at once. */
 export const STREAM_REQUESTS = 48;
-const TRIES = 3;
 const ROTATE_AFTER_MS = 600_000;
 
 export class RenewalStream {
@@ -43,12 +42,17 @@ export class RenewalStream {
     return this.#lease.client.subrequests() - this.#requests;
   }
 
+  /** Asked for each request, since renewals overlap when Redis is slow. */
+  #spendRequest(): void {
+    if (this.#requestsLeft <= 0) throw new Error("The stream has spent its subrequests.");
+    this.#requests++;
+  }
+
   async #extend(): Promise<void> {
     const by = { ttlMs: this.#lease.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
     const { reading } = await this.#lease.extend(by, {
       signal: this.#stop.signal,
-      tries: Math.min(TRIES, this.#requestsLeft),
-      onSend: () => void this.#requests++,
+      onSend: () => this.#spendRequest(),
     });
     this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
     if (hasReachedMaxHold(reading, this.#maxHoldMs)) this.#end({ type: "done" });

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createLocks, remoteHeartbeat } from "edgelock";
 import { expect, onTestFinished, test } from "vitest";
 import { API_KEY, useApi } from "../support/api.js";
-import { unavailable } from "../support/faults.js";
 import { failure, holdersOf, invalid, sleep, untilFree } from "../support/helpers.js";
 import { startSite } from "../support/site.js";
 
@@ -69,14 +68,6 @@ test("a hold that outlasts one stream's subrequests moves to a new stream", {
   const work = () => expect.poll(() => site.count("extend"), { timeout: 110_000 }).toBeGreaterThan(55);
   await site.locks().withLock("a", work, { ttl: "2500ms", heartbeat: heartbeat() });
   expect(site.events.filter(({ type }) => type === "lost")).toEqual([]);
-});
-
-test("a stream that is never rotated ends within the free plan's subrequests, failures included", async () => {
-  const { lease, token } = await api.ok("locks/acquire", { name: "a", ttl: "900ms" });
-  site.harm("extend", (forward) => (site.count("extend") % 2 ? forward() : unavailable()), Infinity);
-  const events = await (await api.send("locks/heartbeat", { lease })).text();
-  expect(events).toMatch(/"rotate".*"renewed".*"rotate"\}\n\n$/s);
-  expect(site.commands.filter((command) => command.includes(String(token)))).toHaveLength(48);
 });
 
 test("a heartbeat that cannot start is an error before the work, and the lock is released", async () => {

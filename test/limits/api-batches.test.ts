@@ -2,10 +2,10 @@
 import { createApp } from "edgelock/worker";
 import { describe, expect, test } from "vitest";
 import { range } from "../support/helpers.js";
-import { setUpWorker } from "../support/simulated-platform.js";
+import { SIMULATED_ENV, setUpWorker } from "../support/simulated-platform.js";
 import { MINUTE, OUTAGES, outage, SECOND, statusesOf, takeDown } from "./scenes.js";
 
-const ENV = { UPSTASH_REDIS_REST_URL: "https://db0.test", UPSTASH_REDIS_REST_TOKEN: "token", API_KEY: "key" };
+const ENV = { ...SIMULATED_ENV, API_KEY: "key" };
 const keys = range(100);
 
 async function setUpApi() {

@@ -64,6 +64,12 @@ const fetchFrom =
     return new Response(text, { status });
   };
 
+/** Bindings that lead to the first simulated site. */
+export const SIMULATED_ENV = {
+  UPSTASH_REDIS_REST_URL: "https://db0.test",
+  UPSTASH_REDIS_REST_TOKEN: "token",
+};
+
 /** A fetch of the user's own, whose headers take `ms` to come. */
 const fetchFor = (ms, init) => fetch(`https://origin.test/?ms=${ms}`, init);
 
