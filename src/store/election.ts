@@ -93,7 +93,8 @@ async function passGate(election: Election, attempt: Attempt, atGate?: Grant): P
 async function askAll(election: Election, attempt: Attempt): Promise<Grant | Refusal> {
   const { nodes, way, poll } = election;
   // Beyond the gate, a place that cannot be passed keeps newcomers from taking what the next in line will need.
-  const beyondGate = way.by === "queue" ? { ...way, fair: true } : way;
+  // A frugal waiter takes none: if that node became the gate, the lock would idle for all of its long sleep.
+  const beyondGate = way.by === "queue" ? { ...way, fair: poll.leastSleepMs === 0 } : way;
   const ballot = new Ballot(nodes, (node, index) => node.try(index === 0 ? way : beyondGate, attempt, poll));
   const grant = await grantFrom(election, ballot, attempt);
   if (grant) return grant;

@@ -101,6 +101,22 @@ describe.each([0, 1, 2])(
   },
 );
 
+describe.each([0, 1, 2, "none"])("with database %s down, a frugal waiter that is asleep", (index) => {
+  test.each(["10s", 0])("keeps no free lock from a caller whose wait is %s", async (wait) => {
+    const { invoke, sites, clock } = await setUpWorker(QUORUM);
+    const lease = await invoke(({ locks }) => locks.acquire("a", LONG)).result;
+    const sleeper = invoke(({ locks }) => locks.withLock("a", () => "entered", { wait: "10min" }));
+    await clock.pass(20 * SECOND);
+    if (sites[index]) takeDown(sites[index]);
+    await invoke(() => lease.release()).result;
+
+    const freedAt = clock.now();
+    const caller = invoke(({ locks }) => locks.withLock("a", () => clock.now() - freedAt, { wait }));
+    expect(await caller.result).toBeLessThanOrEqual(2 * SECOND);
+    expect(await outcomeOf(sleeper)).toBe("entered");
+  });
+});
+
 test.each([0, 1, 2])(
   "a ticket made straight after the acquire resumes without database %i",
   async (index) => {
