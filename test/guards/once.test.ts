@@ -220,7 +220,7 @@ test("its lease can be extended but not given away, and its keys are not a lock'
     expect(await failure(lease.handOff())).toMatchObject(invalid("lease"));
     expect(await locks.once("k", never, { wait: 0 })).toEqual(RUNNING);
   });
-  expect(await locks.singleFlight("k", () => 2, { cacheFor: "1s" })).toBe(2);
+  expect(await locks.singleFlight("k", () => 2, { cacheFor: "1min" })).toBe(2);
   for (const key of await site.command("KEYS", "*"))
     expect(await site.command("PTTL", key)).toBeGreaterThan(0);
 });

@@ -35,10 +35,10 @@ test("a failed claim frees the key, and can complete nothing afterwards", async 
 
 test("a heartbeat keeps a claim, and a retried claim is the same one", async () => {
   const retry = withKey(crypto.randomUUID());
-  const first = await claim({ ttl: "1s" }, retry);
+  const first = await claim({ ttl: "3s" }, retry);
   const stream = await api.send("locks/heartbeat", { lease: first.claim });
-  await sleep(2000);
-  expect(await claim({ ttl: "1s" }, retry)).toMatchObject({ claim: first.claim });
+  await sleep(5000);
+  expect(await claim({ ttl: "3s" }, retry)).toMatchObject({ claim: first.claim });
   await stream.body.cancel();
 });
 

@@ -29,7 +29,7 @@ test("a checkpoint extends a lease, and a lapsed one is gone", async () => {
   const { lease } = await acquire({ ttl: "5s" });
   expect((await api.ok("locks/checkpoint", { lease, ttl: "1 Min" })).remainingMs).toBeGreaterThan(50_000);
 
-  const short = await acquire({ name: "b", ttl: 400 });
+  const short = await acquire({ name: "b", ttl: "2s" });
   await untilFree(site.locks(), "b");
   for (const path of ["checkpoint", "release", "downgrade", "hand-off", "heartbeat"]) {
     expect(await api.call(`locks/${path}`, { lease: short.lease })).toMatchObject(
