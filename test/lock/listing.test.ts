@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { setUpSimulated } from "../support/clock.js";
 import { answer, hang, loseReply, unavailable } from "../support/faults.js";
 import { failure, range } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
@@ -23,13 +24,12 @@ test.each([
   ["a page without keys", answer(200, { result: ["0"] })],
   ["a stranger's keys", answer(200, { result: ["0", ["other"]] })],
 ])("list tries again after %s, and fails if that lasts", async (_, fault) => {
-  const { site, locks } = await setUp();
+  const { site, locks } = await setUpSimulated();
   await locks.acquire("a");
-  const hasty = site.locks({ timeout: fault === hang ? 300 : "30s" });
   site.harm("SCAN", fault);
-  expect(namesIn(await hasty.list())).toEqual(["a"]);
+  expect(namesIn(await locks.list())).toEqual(["a"]);
   site.harm("SCAN", fault, Infinity);
-  expect(await failure(hasty.list())).toMatchObject({ name: "RedisUnavailableError" });
+  expect(await failure(locks.list())).toMatchObject({ name: "RedisUnavailableError" });
 });
 
 test.each(["7", "9007199254740993", "10000000000000000000", "18446744073709551615"])(

@@ -21,7 +21,8 @@ export function stageOn(sites, { now = Date.now(), prefix = crypto.randomUUID() 
       const answer = stage.sendsTwice ? again().then(again) : again();
       stage.sent.push(again);
       pending.add(answer);
-      return answer.finally(() => pending.delete(answer));
+      // Databases answer together, or a quorum would go on without one that the machine has stalled.
+      return answer.finally(() => Promise.allSettled(pending)).finally(() => pending.delete(answer));
     },
   });
 
