@@ -63,7 +63,7 @@ describe.runIf(hasSystemPrograms)("with a shell", () => {
 
   test("renews, past the SDK's default maxHold", async () => {
     const { site, run } = await running("echo ready; cat", "--ttl", "4s");
-    await expect.poll(() => site.count("extend")).toBeGreaterThan(3);
+    await expect.poll(() => site.count("extend")).toBeGreaterThan(4);
     expect(site.commands[site.requests.indexOf("extend")].map(String)).toContain(String(24 * 3_600_000));
     run.child.stdin.end();
     expect((await run.ended).status).toBe(0);

@@ -18,15 +18,15 @@ beforeAll(async () => {
 beforeEach(() => site.reset());
 afterAll(() => Promise.all([worker.close(), site.close()]));
 
-test("a job four times its ttl spends no request on renewals, and leaves nothing in the object", async () => {
-  expect(await hold({ ttl: "3s", workMs: 12_000 })).toEqual({
+test("a job five times its ttl spends no request on renewals, and leaves nothing in the object", async () => {
+  expect(await hold({ ttl: "3s", workMs: 15_000 })).toEqual({
     outcome: "finished",
     ownRequests: 2,
     streams: 1,
     stored: { keys: 0, alarm: null },
     timers: 0,
   });
-  expect(site.count("extend")).toBeGreaterThan(8);
+  expect(site.count("extend")).toBeGreaterThan(10);
   const requests = site.requests.length;
   await sleep(2000);
   expect(site.requests).toHaveLength(requests);
