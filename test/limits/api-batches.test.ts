@@ -1,11 +1,12 @@
 /** The HTTP API's batch routes within a Worker's subrequests. */
 import { createApp } from "edgelock/worker";
 import { describe, expect, test } from "vitest";
+import { API_KEY, posting } from "../support/api.js";
 import { range } from "../support/helpers.js";
 import { SIMULATED_ENV, setUpWorker } from "../support/simulated-platform.js";
 import { MINUTE, OUTAGES, outage, SECOND, statusesOf, takeDown } from "./scenes.js";
 
-const ENV = { ...SIMULATED_ENV, API_KEY: "key" };
+const ENV = { ...SIMULATED_ENV, API_KEY };
 const keys = range(100);
 
 async function setUpApi() {
@@ -13,10 +14,7 @@ async function setUpApi() {
   const app = createApp();
   /** Also waits out the background retries, which spend the same invocation's requests. */
   async function post(route, body) {
-    const headers = { authorization: "Bearer key", "content-type": "application/json" };
-    const call = invoke(() =>
-      app.request(`/v1/guards/${route}`, { method: "POST", headers, body: JSON.stringify(body) }, ENV),
-    );
+    const call = invoke(() => app.request(`/v1/guards/${route}`, posting(body), ENV));
     const response = await call.result;
     const { results } = await response.json();
     await scene.clock.pass(20 * MINUTE);

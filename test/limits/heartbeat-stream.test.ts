@@ -2,22 +2,17 @@
 import { HeartbeatObject } from "edgelock/cloudflare";
 import { createApp } from "edgelock/worker";
 import { expect, test } from "vitest";
+import { API_KEY, posting } from "../support/api.js";
 import { unavailable } from "../support/faults.js";
 import { sleep } from "../support/helpers.js";
 import { SIMULATED_ENV, setUpWorker } from "../support/simulated-platform.js";
-
-const posting = (body) => ({
-  method: "POST",
-  headers: { authorization: "Bearer key", "content-type": "application/json" },
-  body: JSON.stringify(body),
-});
 
 test.each([
   ["every other renewal fails", (count, forward) => (count % 2 ? forward() : unavailable())],
   ["its last renewals overlap", (count, forward) => (count < 45 ? forward() : sleep(1100).then(unavailable))],
 ])("a stream that is never rotated ends after 48 requests, when %s", async (_, fault) => {
   const { invoke, site } = await setUpWorker();
-  const env = { ...SIMULATED_ENV, API_KEY: "key" };
+  const env = { ...SIMULATED_ENV, API_KEY };
   const acquire = () => createApp().request("/v1/locks/acquire", posting({ name: "a", ttl: "3s" }), env);
   const { lease } = await (await invoke(acquire).result).json();
   site.harm("extend", (forward) => fault(site.count("extend"), forward), Infinity);

@@ -7,6 +7,12 @@ import { openSite } from "./site.js";
 export const API_KEY = "api-key";
 export const ADMIN_KEY = "admin-key";
 
+export const posting = (body, headers) => ({
+  method: "POST",
+  headers: { authorization: `Bearer ${API_KEY}`, "content-type": "application/json", ...headers },
+  body: typeof body === "string" ? body : JSON.stringify(body),
+});
+
 /** The Worker in workerd. `call` checks every reply against the Worker's own OpenAPI document. */
 export async function openApi(site, bindings = {}) {
   const worker = await startWorker(new URL("../worker/fixtures/api.ts", import.meta.url), {

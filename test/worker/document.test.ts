@@ -5,7 +5,7 @@ import * as metrics from "edgelock/metrics";
 import * as objects from "edgelock/objects";
 import { createApp } from "edgelock/worker";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { API_KEY } from "../support/api.js";
+import { API_KEY, posting } from "../support/api.js";
 import { setUp, startSite } from "../support/site.js";
 
 const app = createApp();
@@ -14,8 +14,7 @@ const bodyOf = (path) => document.paths[path].post.requestBody.content["applicat
 const OPERATIONS = Object.keys(document.paths).filter((path) => path.startsWith("/v1/"));
 
 async function post(path, body, bindings) {
-  const headers = { authorization: `Bearer ${API_KEY}`, "content-type": "application/json" };
-  const response = await app.request(path, { method: "POST", headers, body: JSON.stringify(body) }, bindings);
+  const response = await app.request(path, posting(body), bindings);
   return { status: response.status, body: await response.json() };
 }
 

@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { startWorker } from "../../tooling/workerd.js";
-import { API_KEY } from "../support/api.js";
+import { API_KEY, posting } from "../support/api.js";
 import { unavailable } from "../support/faults.js";
 import { untilWaiting } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
@@ -16,12 +16,6 @@ beforeAll(async () => {
 });
 beforeEach(() => site.reset());
 afterAll(() => site.close());
-
-const posting = (body, headers) => ({
-  method: "POST",
-  headers: { authorization: `Bearer ${API_KEY}`, "content-type": "application/json", ...headers },
-  body: typeof body === "string" ? body : JSON.stringify(body),
-});
 
 async function ask(app, path, init, bindings) {
   const response = await app.request(path, init, { ...site.env, API_KEY, ...bindings });
