@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** One suite, crossed with both engines. Real Redis is the authority; the embedded one needs no install. */
 const suiteOn = (engine: string, exclude: string[] = []) => ({
@@ -42,8 +42,9 @@ class WaitersFirst extends BaseSequencer {
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^edgelock$/, replacement: source("index.ts") },
-      { find: /^edgelock\/(\w+)$/, replacement: source("$1/index.ts") },
+      { find: /^edgelock$/, replacement: source("src/index.ts") },
+      { find: "edgelock/worker", replacement: source("worker/index.ts") },
+      { find: /^edgelock\/(\w+)$/, replacement: source("src/$1/index.ts") },
     ],
   },
   test: {

@@ -6,7 +6,7 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 const OUT = "dist/cjs";
 /** Jest cannot `require` these, so the build has its own CommonJS copy of each, under this licence. */
 const ESM_ONLY: Record<string, string> = { devalue: "LICENSE", "uint8array-extras": "license" };
-const NEVER_REQUIRED = /^cli\b|workerd\./;
+const NEVER_REQUIRED = /^src.cli\b|workerd\./;
 
 const commonJs: BuildOptions = { bundle: true, format: "cjs", platform: "node", target: "node20" };
 

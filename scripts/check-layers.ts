@@ -17,7 +17,7 @@ function layerProblems(file: string, imports: string[]): string[] {
     .map((imported) => `${file} imports ${imported}, which is in no layer below it.`);
 }
 
-const graph = importGraphOf("src");
+const graph = importGraphOf(["src", "worker"]);
 const problems = [
   ...[...graph].flatMap(([file, imports]) => layerProblems(file, imports)),
   ...cyclesIn(graph).map((cycle) => `These imports form a cycle: ${cycle.join(" -> ")}`),

@@ -1,4 +1,4 @@
-/** Joins `src/console/` into one page, with a content security policy that allows only that page's own code. */
+/** Joins `worker/console/` into one page, with a content security policy that allows only that page's own code. */
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { buildSync } from "esbuild";
@@ -6,7 +6,7 @@ import { writeGenerated } from "./generated-file.js";
 
 function bundled(file: string): string {
   const { outputFiles } = buildSync({
-    entryPoints: [`src/console/${file}`],
+    entryPoints: [`worker/console/${file}`],
     bundle: true,
     minify: true,
     write: false,
@@ -21,7 +21,7 @@ const [script, style] = [
   `/*! Includes Preact.\n${readFileSync("node_modules/preact/LICENSE", "utf8")}*/${bundled("main.tsx")}`,
   bundled("styles/index.css"),
 ];
-const page = readFileSync("src/console/page.html", "utf8")
+const page = readFileSync("worker/console/page.html", "utf8")
   .replace("<style></style>", () => `<style>${style}</style>`)
   .replace("<script></script>", () => `<script>${script}</script>`);
 const policy = [
@@ -36,7 +36,7 @@ const policy = [
   "require-trusted-types-for 'script'",
 ];
 
-writeGenerated("src/worker/console.generated.ts", "src/console/", [
+writeGenerated("worker/console.generated.ts", "worker/console/", [
   `export const CONSOLE_PAGE = ${JSON.stringify(page)};`,
   `export const CONSOLE_POLICY = ${JSON.stringify(policy.join("; "))};`,
 ]);

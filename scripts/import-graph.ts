@@ -5,9 +5,13 @@ import ts from "typescript";
 
 export type ImportGraph = Map<string, string[]>;
 
-export function importGraphOf(root: string): ImportGraph {
-  const files = readdirSync(root, { recursive: true, encoding: "utf8" })
-    .map((file) => posix.join(root, file.replaceAll("\\", "/")))
+export function importGraphOf(roots: string[]): ImportGraph {
+  const files = roots
+    .flatMap((root) =>
+      readdirSync(root, { recursive: true, encoding: "utf8" }).map((file) =>
+        posix.join(root, file.replaceAll("\\", "/")),
+      ),
+    )
     .filter((file) => /\.tsx?$/.test(file) && !file.endsWith(".d.ts"))
     .sort();
 

@@ -48,7 +48,7 @@ async function photograph(
   sign: string,
   widths: Record<string, number>,
 ): Promise<void> {
-  const worker = await startWorker(new URL("../src/worker/deployed.ts", import.meta.url), {
+  const worker = await startWorker(new URL("../worker/deployed.ts", import.meta.url), {
     bindings: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, API_KEY: token },
   });
   for (const [file, width] of Object.entries(widths)) {

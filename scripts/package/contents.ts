@@ -19,7 +19,7 @@ export function checkFiles(project: string): void {
 
   const isStale = (file: string): boolean =>
     /^dist\/(?!cjs\/vendor\/).*\.js$/.test(file) &&
-    !existsSync(file.replace(/^dist(?:\/cjs)?(.*)js$/, "src$1ts"));
+    !existsSync(file.replace(/^dist(?:\/cjs)?(.*)js$/, ".$1ts"));
   deepEqual(
     files.filter((file) => STRAY.test(file) || isStale(file)),
     [],

@@ -70,7 +70,7 @@ export function checkOptionTypes(root: string): void {
   deepEqual(
     options.filter(([, takesUndefined]) => !takesUndefined).map(([option]) => where(option)),
     // A missing id must not quietly make a payment repeatable.
-    ["dist/data/transaction.d.ts: once?: GuardKey;"],
+    ["dist/src/data/transaction.d.ts: once?: GuardKey;"],
   );
   console.log(
     `Of ${options.length} options, all but \`once\` take undefined under exactOptionalPropertyTypes.`,

@@ -7,7 +7,7 @@ import { helpFor, overview } from "./help.js";
 
 async function main(args: string[]): Promise<number> {
   const { command, input } = readArguments(args, COMMANDS);
-  if (input.options.version) console.log(createRequire(import.meta.url)("../../package.json").version);
+  if (input.options.version) console.log(createRequire(import.meta.url)("../../../package.json").version);
   else if (input.options.help) console.log(command ? helpFor(command) : overview(COMMANDS));
   else if (command) return (await command.load())(input);
   else throw new Failure(EXIT.usage, "Name a command. `edgelock --help` lists them.");

@@ -4,14 +4,19 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 
-const LAYERS = "| Layer | Job |\n| --- | --- |\n| `src/high/` | asks |\n| `src/low/` | answers |\n\n";
+const LAYERS =
+  "| Layer | Job |\n| --- | --- |\n| `worker/` | serves |\n| `src/high/` | asks |\n| `src/low/` | answers |\n\n";
 const COMMAND = [resolve("node_modules/tsx/dist/cli.mjs"), resolve("scripts/check-layers.ts")];
 
 /** Runs the check in a project that has only these files. */
 function check(files) {
   const cwd = mkdtempSync(join(tmpdir(), "edgelock-layers-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
-  for (const [path, text] of Object.entries({ "docs/architecture.md": LAYERS, ...files })) {
+  for (const [path, text] of Object.entries({
+    "docs/architecture.md": LAYERS,
+    "worker/app.ts": "",
+    ...files,
+  })) {
     mkdirSync(dirname(join(cwd, path)), { recursive: true });
     writeFileSync(join(cwd, path), text);
   }
@@ -41,6 +46,11 @@ test.each([
     fault: "an import from a higher layer",
     files: { "src/high/a.ts": "", "src/low/b.ts": 'import { a } from "../high/a.js";' },
     message: "src/low/b.ts imports src/high/a.ts",
+  },
+  {
+    fault: "an import of the Worker by the SDK",
+    files: { "src/high/a.ts": 'import "../../worker/app.js";' },
+    message: "src/high/a.ts imports worker/app.ts",
   },
   { fault: "a file in no layer", files: { "src/loose.ts": "" }, message: "src/loose.ts is in no layer" },
 ])("$fault fails the check", ({ files, message }) => {

@@ -14,7 +14,7 @@ function newProject() {
   const migrate = "echo start >> log && sleep 0.3 && echo end >> log";
   writeFileSync(join(project, "package.json"), JSON.stringify({ scripts: { migrate } }));
   mkdirSync(join(project, "node_modules/.bin"), { recursive: true });
-  const command = `#!/bin/sh\nexec "${process.execPath}" "${resolve("dist/cli/main.js")}" "$@"`;
+  const command = `#!/bin/sh\nexec "${process.execPath}" "${resolve("dist/src/cli/main.js")}" "$@"`;
   writeFileSync(join(project, "node_modules/.bin/edgelock"), command, { mode: 0o755 });
   return project;
 }

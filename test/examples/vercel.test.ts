@@ -24,7 +24,7 @@ async function onEdge(route, env, context) {
     globalName: "handlers",
     tsconfigRaw: {},
     // This build, and not an older copy that the app may have installed.
-    alias: { edgelock: "./dist/index.js", "edgelock/http": "./dist/http/index.js" },
+    alias: { edgelock: "./dist/src/index.js", "edgelock/http": "./dist/src/http/index.js" },
     conditions: ["edge-light"],
     external: ["node:async_hooks"],
   });

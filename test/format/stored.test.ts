@@ -5,7 +5,7 @@ import { redisMetrics } from "edgelock/metrics";
 import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { expect, test } from "vitest";
 import { clientOf } from "../../src/locks/create-locks.js";
-import { checkpoint, release } from "../../src/worker/calls/locks.js";
+import { checkpoint, release } from "../../worker/calls/locks.js";
 import { failure, holdersOf, RUNNING } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 import { hasDefaultTtl, restore } from "./restore.js";

@@ -152,6 +152,6 @@ test.each([
 
 test("a Worker that imports only edgelock carries none of them", async () => {
   const bundle = await bundleWorker(new URL("../../bench/fixtures/with-lock.ts", import.meta.url));
-  expect(bundle).toContain("dist/lease/");
-  expect(bundle).not.toMatch(/dist\/(objects|metrics)\/|bloom\.visit|replay\.once|map\.sweep/);
+  expect(bundle).toContain("dist/src/lease/");
+  expect(bundle).not.toMatch(/dist\/src\/(objects|metrics)\/|bloom\.visit|replay\.once|map\.sweep/);
 });

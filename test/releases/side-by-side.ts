@@ -6,14 +6,16 @@ import { buildPreviousRelease } from "../../tooling/previous-release.js";
 import { startRedisServer } from "../../tooling/redis-server.js";
 
 /** A release's public exports, from all of these import paths, as one object. */
-async function loadRelease(directory, extension) {
-  const entries = ["index", "http/index", "objects/index", "metrics/index", "worker/index"];
-  const modules = await Promise.all(entries.map((entry) => import(`${directory}/${entry}.${extension}`)));
+async function loadRelease(sdk, worker, extension) {
+  const entries = ["index", "http/index", "objects/index", "metrics/index"];
+  const paths = [...entries.map((entry) => `${sdk}/${entry}`), `${worker}/index`];
+  const modules = await Promise.all(paths.map((path) => import(`${path}.${extension}`)));
   return Object.assign({}, ...modules);
 }
 
-const previous = await loadRelease(`${buildPreviousRelease()}/dist`, "js");
-const current = await loadRelease("/src", "ts");
+const built = `${buildPreviousRelease()}/dist`;
+const previous = await loadRelease(built, `${built}/worker`, "js");
+const current = await loadRelease("/src", "/worker", "ts");
 
 /** The writer acts first, and the reader meets what it left in Redis. */
 export const DIRECTIONS = [

@@ -4,7 +4,7 @@ import { expect, onTestFinished } from "vitest";
 
 /** Starts the built command line with only the variables given, so that it reaches only a test's database. */
 export function startCli(env, ...args) {
-  const child = spawn(process.execPath, ["dist/cli/main.js", ...args.map(String)], {
+  const child = spawn(process.execPath, ["dist/src/cli/main.js", ...args.map(String)], {
     env: { PATH: process.env.PATH, ...env },
     detached: true,
   });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createApp } from "../../src/worker/app.js";
+import { createApp } from "../../worker/app.js";
 import { setUp } from "../support/site.js";
 
 const app = createApp();

@@ -1,5 +1,0 @@
-/** The Worker that `npm run deploy` deploys. */
-import { createApp } from "./workerd.js";
-
-export default createApp();
-export { HeartbeatObject } from "../cloudflare/index.js";

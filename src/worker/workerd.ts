@@ -1,4 +1,0 @@
-// The entry point under the `workerd` export condition. The first import hands over Workers' `waitUntil`.
-import "../workerd.js";
-
-export * from "./index.js";

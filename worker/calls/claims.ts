@@ -1,0 +1,98 @@
+/** A guard's first step, for a caller that runs its work elsewhere and carries the claim. */
+import type { Client } from "../../src/client/client.js";
+import { InvalidArgumentError } from "../../src/core/errors.js";
+import { SPACES } from "../../src/core/spaces.js";
+import { askForClaim } from "../../src/guards/claim.js";
+import { CLAIM, guardClient } from "../../src/guards/claim-space.js";
+import { waitForQuiet } from "../../src/guards/debounce.js";
+import { idAsKey, readGuardName, readKey, webhookName } from "../../src/guards/keys.js";
+import { type ClaimRequest, readClaimRequest } from "../../src/guards/options.js";
+import { errorFor } from "../../src/guards/single-flight.js";
+import { keptIn, type Stored } from "../../src/guards/stored-values.js";
+import { readWebhookId } from "../../src/guards/webhook-ids.js";
+import { toHandle } from "../../src/store/handle.js";
+import type { Grant } from "../../src/store/hold.js";
+import { type Duration, readDuration } from "../../src/util/input.js";
+import { LONGEST_WAIT_MS, readCappedWait } from "../schemas.js";
+import { AS_CODED_TEXT, type Shown, shown } from "../shown-values.js";
+import { type Standing, standingOf } from "./locks.js";
+
+export interface ClaimOrder {
+  kind?: "once" | "singleFlight" | "webhook" | "debounce" | undefined;
+  name?: string | undefined;
+  ttl?: Duration | undefined;
+  label?: string | undefined;
+  wait?: Duration | undefined;
+  quietFor?: Duration | undefined;
+  takesStale?: boolean | undefined;
+  signal: AbortSignal;
+}
+
+type Claimed = { status: "claimed"; claim: string } & Standing;
+
+export type ClaimAnswer = Claimed | ({ status: "replayed" } & Shown) | { status: "done" };
+
+export interface PreparedClaim {
+  guard: Client;
+  /** Checks a key, and gives the name that it is stored under. */
+  nameOf(key: unknown): string;
+  request: ClaimRequest;
+}
+
+/** A reader of version 1 handles takes every claim for one of these kinds, so the others get version 2. */
+const VERSION_1_SPACES: string[] = [SPACES.once, SPACES.singleFlight];
+
+const claimed = (grant: Grant): Claimed => ({
+  status: "claimed",
+  claim: toHandle(CLAIM, grant.hold, VERSION_1_SPACES.includes(grant.hold.space) ? 1 : 2),
+  ...standingOf(grant),
+});
+
+function remembered(stored: Stored): ClaimAnswer {
+  const kept = keptIn(stored, AS_CODED_TEXT);
+  const value = kept && "value" in kept && shown(kept.value);
+  return value ? { status: "replayed", ...value } : { status: "done" };
+}
+
+/** Checks the options, for any number of keys. */
+export function prepareClaim(client: Client, order: ClaimOrder): PreparedClaim {
+  const { kind = "once", name, quietFor, takesStale = false, ...options } = order;
+  // Either would otherwise be ignored, and the claim would be of another kind than was meant.
+  if (name !== undefined && kind !== "webhook")
+    throw new InvalidArgumentError("name", 'is only for the kind "webhook".');
+  if (quietFor !== undefined && kind !== "debounce")
+    throw new InvalidArgumentError("quietFor", 'is only for the kind "debounce".');
+  const guard = guardClient(client, SPACES[kind]);
+  const endpoint = kind === "webhook" && readGuardName(name);
+  const wait = readCappedWait(options.wait ?? (kind === "singleFlight" ? "10s" : 0));
+  return {
+    guard,
+    nameOf: (key) => (endpoint ? webhookName(endpoint, readWebhookId(key)) : readKey(idAsKey(key))),
+    request: { ...readClaimRequest(guard, kind, { ...options, wait }), takesStale },
+  };
+}
+
+export async function claimName({ guard, request }: PreparedClaim, name: string): Promise<ClaimAnswer> {
+  const answer = await askForClaim(guard, { ...request, spec: { ...request.spec, name } });
+  if ("hold" in answer) return claimed(answer);
+  if (answer.status !== "stored") throw errorFor(name, answer);
+  // A webhook's record is an HTTP response, which only `guards/peek` shows, and only to the admin key.
+  return guard.space === SPACES.webhook ? { status: "done" } : remembered(answer);
+}
+
+export async function claim(
+  client: Client,
+  { key, ...order }: ClaimOrder & { key: unknown },
+): Promise<ClaimAnswer | { status: "superseded" }> {
+  const prepared = prepareClaim(client, order);
+  const name = prepared.nameOf(key);
+  if (order.kind !== "debounce") return claimName(prepared, name);
+
+  const { guard, request } = prepared;
+  const quietMs = readDuration("quietFor", order.quietFor, ["1ms", "30s"]);
+  const waitMs =
+    order.wait === undefined ? Math.min(quietMs + client.defaults.waitMs, LONGEST_WAIT_MS) : request.waitMs;
+  const spec = { ...request.spec, name };
+  const grant = await waitForQuiet(guard, { ...request, spec, waitMs }, quietMs, LONGEST_WAIT_MS);
+  return grant ? claimed(grant) : { status: "superseded" };
+}

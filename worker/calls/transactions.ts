@@ -1,0 +1,89 @@
+/** `transaction` in separate steps, for a caller that works out its writes elsewhere. */
+import { type LockOptions, readRequest } from "../../src/acquire/options.js";
+import type { Client } from "../../src/client/client.js";
+import { InvalidArgumentError } from "../../src/core/errors.js";
+import type { LockName } from "../../src/core/events.js";
+import { begin as waitToBegin } from "../../src/data/begin.js";
+import { type CarriedTransaction, toTransactionHandle } from "../../src/data/carried.js";
+import { Commit } from "../../src/data/commit.js";
+import { Draft, type Found } from "../../src/data/draft.js";
+import { readOnce, recordOf, valueIn } from "../../src/data/once.js";
+import { readDataKeys } from "../../src/data/wire.js";
+import type { Stored } from "../../src/guards/stored-values.js";
+import { ActiveLease } from "../../src/lease/active-lease.js";
+import type { Duration } from "../../src/util/input.js";
+import { AS_CODED_TEXT, type Shown, shown } from "../shown-values.js";
+import { type Handed, handed } from "./locks.js";
+
+interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label" | "signal"> {
+  keys: LockName;
+  once?: unknown;
+  remember?: unknown;
+}
+
+interface Write {
+  key: string;
+  value?: unknown;
+  ttl?: Duration | undefined;
+  persist?: boolean | undefined;
+  delete?: boolean | undefined;
+}
+
+type Begun = { status: "begun"; transaction: string; values: Record<string, unknown> } & Handed;
+type Replayed = { status: "replayed" } & Shown;
+
+const replayed = (client: Client, stored: Stored): Replayed => ({
+  status: "replayed",
+  ...shown(valueIn({ ...client, codec: AS_CODED_TEXT }, stored)),
+});
+
+/** The caller is sent every value, so every key counts as read. */
+function readAll(found: Map<string, Found>): { draft: Draft; values: Record<string, unknown> } {
+  const draft = new Draft(found);
+  return { draft, values: Object.fromEntries(Array.from(found.keys(), (key) => [key, draft.get(key)])) };
+}
+
+export async function begin(client: Client, order: BeginOrder): Promise<Begun | Replayed> {
+  const { keys, once: _once, remember: _remember, ...options } = order;
+  const request = readRequest(client, readDataKeys(client, keys), options);
+  const once = readOnce(client, order);
+  const begun = await waitToBegin(client, request, once?.name);
+  if (!("hold" in begun)) return replayed(client, begun);
+  const { hold, found, reading } = begun;
+  try {
+    if (found instanceof Error) throw found;
+    const transaction = toTransactionHandle({ hold, grantedAt: reading.since, once, found });
+    return { status: "begun", transaction, values: readAll(found).values, ...handed(begun) };
+  } catch (error) {
+    await new ActiveLease(client, { hold }).end();
+    throw error;
+  }
+}
+
+function apply(draft: Draft, { key, value, ttl, persist, delete: deletes = false }: Write): void {
+  // Python sends `null` for a value that it does not have.
+  if (deletes ? value != null : value === undefined)
+    throw new InvalidArgumentError("writes", "needs either a `value` or `delete: true` for each key.");
+  if ([deletes, persist, ttl !== undefined].filter(Boolean).length > 1)
+    throw new InvalidArgumentError("writes", "takes only one of `ttl`, `persist` and `delete` for a key.");
+  if (deletes) draft.del(key);
+  else draft.set(key, value, { ttl: persist ? null : ttl });
+}
+
+export async function commit(
+  client: Client,
+  { hold, grantedAt, once, found }: CarriedTransaction,
+  { writes, value }: { writes: Write[]; value?: unknown },
+): Promise<{ status: "committed" } | Replayed> {
+  if (!once && value != null)
+    throw new InvalidArgumentError("value", "is only for a transaction that began with a `once` key.");
+  const { draft } = readAll(found);
+  for (const write of writes) apply(draft, write);
+  const commit = new Commit(client, hold, grantedAt);
+  const step = commit.step({ changes: draft.changes(), once: once && recordOf(client, once, value) });
+  const earlier = commit.earlierRecord(await new ActiveLease(client, { hold }).end(step));
+  return earlier ? replayed(client, earlier) : { status: "committed" };
+}
+
+export const abort = (client: Client, { hold }: CarriedTransaction): Promise<void> =>
+  new ActiveLease(client, { hold }).release();

@@ -1,0 +1,37 @@
+import type { Client } from "../src/client/client.js";
+import { connectionIn, serverClient } from "../src/client/from-bindings.js";
+import { FREE_PLAN_SUBREQUESTS } from "../src/client/subrequests.js";
+import type { LockEvent } from "../src/core/events.js";
+import { type RedisMetrics, redisMetrics } from "../src/metrics/index.js";
+import { CREDENTIAL_PREFIXES } from "../src/redis/connection.js";
+import { variable } from "../src/util/variables.js";
+import { type Env, settingsIn } from "./env.js";
+
+const KEPT_FOR_METRICS = 4;
+
+const CREDENTIALS = CREDENTIAL_PREFIXES.flatMap((prefix) => [`${prefix}_URL`, `${prefix}_TOKEN`]);
+
+/** By value, since an app that wraps this one may make a new `env` for each request. */
+const destinationOf = (env: Env): string =>
+  JSON.stringify([...CREDENTIALS, "EDGELOCK_PREFIX"].map((name) => variable(env, name)));
+
+/** One app's ways to Redis, for whichever bindings a request comes with. */
+export class Clients {
+  // Kept between requests, so that errors counted while Redis is down are written once it is back.
+  readonly #metrics = new Map<string, RedisMetrics>();
+
+  metricsFor(bindings: Env): RedisMetrics {
+    const env = settingsIn(bindings);
+    const destination = destinationOf(env);
+    const metrics = this.#metrics.get(destination) ?? redisMetrics(connectionIn(env));
+    this.#metrics.set(destination, metrics);
+    return metrics;
+  }
+
+  clientFor(bindings: Env, sharedId?: string): Client {
+    const env = settingsIn(bindings);
+    const isCounting = /^\s*(true|1|on|yes)\s*$/i.test(String(env.METRICS));
+    const onEvent = isCounting ? (event: LockEvent) => this.metricsFor(env).onEvent(event) : undefined;
+    return serverClient(env, { subrequests: FREE_PLAN_SUBREQUESTS - KEPT_FOR_METRICS, sharedId, onEvent });
+  }
+}

@@ -1,0 +1,38 @@
+/** The few figures that say whether anything is wrong. */
+import type { VNode } from "preact";
+import type { Recent } from "../../../src/metrics/history.js";
+import { durationText, numberText } from "../format.js";
+import { isKeepingUp } from "../locks/search.js";
+import { MOST_WATCHED, type Sight } from "../locks/watch.js";
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+
+export function Summary({ sight, recent }: { sight: Sight | undefined; recent: Recent | undefined }): VNode {
+  const held = sight?.entries.filter(({ holders }) => holders.length > 0);
+  // What a refresh happens to find beyond the names that are followed would make the figure jump.
+  const heldCount = held && Math.min(held.length, MOST_WATCHED);
+  const isPartial = sight && (sight.isCrowded || !isKeepingUp(sight.search));
+  const oldestMs = held?.length ? Math.max(...held.map(({ heldMs }) => heldMs)) : undefined;
+  // With no group, nothing is counting, and a 0 would be false comfort.
+  const groups = recent?.groups.length ? recent.groups : undefined;
+  const figures = [
+    { title: "Held now", value: heldCount, isLeast: isPartial },
+    { title: "Waiting now", value: sight?.waiting, tone: "warn", isLeast: sight?.isCrowded },
+    { title: "Oldest hold", value: oldestMs, text: durationText, isLeast: isPartial },
+    { title: "Busy, last 5 min", value: groups && sum(groups.map(({ busy }) => busy)), tone: "warn" },
+    { title: "Lost, last 5 min", value: groups && sum(groups.map(({ lost }) => lost)), tone: "bad" },
+  ];
+  return (
+    <dl class="summary data">
+      {figures.map(({ title, value, tone, isLeast, text = numberText }) => (
+        <div key={title}>
+          <dt>{title}</dt>
+          <dd class={value ? tone : undefined}>
+            {isLeast && value !== undefined && <small>at least </small>}
+            {value === undefined ? "–" : text(value)}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,124 @@
+/** The objects that count: the rate limiter, the latch and the counter. */
+import { z } from "@hono/zod-openapi";
+import { counter, latch, rateLimiter } from "../../src/objects/index.js";
+import { type Operation, operation } from "../operation.js";
+import { Named, numberOrText, readCappedWait, wait, wholeNumber } from "../schemas.js";
+
+const Limiter = Named.extend({
+  limit: wholeNumber("The most permits in any window."),
+  per: z.string().describe('The window\'s length, with a unit, such as "1min".'),
+});
+const Rate = Limiter.extend({ permits: wholeNumber("How many, by default 1.").optional() });
+const Decision = z.object({ allowed: z.boolean(), remaining: z.int(), retryAfterMs: z.int() });
+
+const Latch = Named.extend({
+  count: wholeNumber("How many different ids open it."),
+  ttl: z
+    .string()
+    .describe('How long it is kept after its last use, with a unit. By default "7d".')
+    .optional(),
+});
+
+const value = wholeNumber("A safe integer.");
+const Count = z.object({ value: z.int() });
+
+export const numberOperations: Operation[] = [
+  operation({
+    path: "/v1/rate-limiters/try-acquire",
+    summary: "Take permits if they are free now",
+    body: Rate,
+    reply: Decision,
+    takesIdempotencyKey: true,
+    run: ({ name, permits, ...options }, { locks }) => rateLimiter(locks, name, options).tryAcquire(permits),
+  }),
+  operation({
+    path: "/v1/rate-limiters/acquire",
+    summary: "Wait for permits",
+    body: Rate.extend({ wait: wait("10s") }),
+    reply: Decision,
+    problems: ["rate-limited"],
+    takesIdempotencyKey: true,
+    run: ({ name, permits, wait, ...options }, { locks, signal }) =>
+      rateLimiter(locks, name, options).acquire(permits, { wait: readCappedWait(wait), signal }),
+  }),
+  operation({
+    path: "/v1/rate-limiters/peek",
+    summary: "Read how many permits are free, and take none",
+    body: Limiter,
+    reply: Decision.omit({ allowed: true }),
+    run: ({ name, ...options }, { locks }) => rateLimiter(locks, name, options).peek(),
+  }),
+  operation({
+    path: "/v1/rate-limiters/refund",
+    summary: "Give back the window's oldest permits",
+    body: Rate,
+    reply: z.object({ refunded: z.int(), remaining: z.int() }),
+    takesIdempotencyKey: true,
+    run: ({ name, permits, ...options }, { locks }) => rateLimiter(locks, name, options).refund(permits),
+  }),
+  operation({
+    path: "/v1/rate-limiters/reset",
+    summary: "Give back every permit",
+    body: Limiter,
+    reply: z.object({ reset: z.literal(true) }),
+    takesIdempotencyKey: true,
+    async run({ name, ...options }, { locks }) {
+      await rateLimiter(locks, name, options).reset();
+      return { reset: true as const };
+    },
+  }),
+  operation({
+    path: "/v1/latches/count-down",
+    summary: "Count an id, once however often it is sent",
+    body: Latch.extend({ id: numberOrText("must be a string or a whole number") }),
+    reply: z.object({ isLast: z.boolean(), remaining: z.int() }),
+    run: ({ name, id, ...options }, { locks }) => latch(locks, name, options).countDown(id),
+  }),
+  operation({
+    path: "/v1/latches/wait",
+    summary: "Wait until a latch is open",
+    body: Latch.extend({ wait: wait("10s") }),
+    reply: z.object({ open: z.literal(true) }),
+    problems: ["busy"],
+    async run({ name, wait, ...options }, { locks, signal }) {
+      await latch(locks, name, options).wait({ wait: readCappedWait(wait), signal });
+      return { open: true as const };
+    },
+  }),
+  operation({
+    path: "/v1/counters/get",
+    summary: "Read a counter",
+    body: Named,
+    reply: Count,
+    run: async (body, { locks }) => ({ value: await counter(locks, body.name).get() }),
+  }),
+  operation({
+    path: "/v1/counters/set",
+    summary: "Set a counter",
+    body: Named.extend({ value }),
+    reply: Count,
+    takesIdempotencyKey: true,
+    async run(body, { locks }) {
+      await counter(locks, body.name).set(body.value);
+      return { value: Number(body.value) };
+    },
+  }),
+  operation({
+    path: "/v1/counters/add",
+    summary: "Add to a counter, and get its new value",
+    body: Named.extend({ delta: wholeNumber("By default 1.").optional() }),
+    reply: Count,
+    takesIdempotencyKey: true,
+    run: async (body, { locks }) => ({ value: await counter(locks, body.name).add(body.delta) }),
+  }),
+  operation({
+    path: "/v1/counters/compare-and-set",
+    summary: "Set a counter only if it has the expected value",
+    body: Named.extend({ expected: value, value }),
+    reply: z.object({ set: z.boolean() }),
+    takesIdempotencyKey: true,
+    run: async (body, { locks }) => ({
+      set: await counter(locks, body.name).compareAndSet(body.expected, body.value),
+    }),
+  }),
+];
