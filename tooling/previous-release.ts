@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const COMMIT = "08c63b4176282dbf96786b2488ec2045e06b39b8";
+const COMMIT = "9e83e1f52bb0150b075df8a1a14b07c373b95752";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 function extractSource(directory: string): void {

@@ -2,6 +2,7 @@
 import { fenced, type Locks, type Transaction, transaction } from "../../src/index.js";
 import { newId } from "../../src/util/ids.js";
 import { seededRandom } from "../../tooling/statistics.js";
+import type { Caller } from "./caller.js";
 import type { Account, Fact, Receipt } from "./history.js";
 import { BANKS, OPENING_CENTS } from "./order.js";
 
@@ -22,7 +23,7 @@ export function transferOf(id: number): Transfer {
 
 /** `meanwhile` runs between the debit and the credit. */
 export function transfer(
-  locks: Locks,
+  { locks, release }: { locks: Locks; release: Pick<Caller["release"], "transaction"> },
   { key, from, to, cents }: Transfer,
   meanwhile?: (tx: Transaction, run: string) => Promise<void>,
 ): Promise<Receipt> {
@@ -34,7 +35,7 @@ export function transfer(
     if (receipt.isPaid) tx.set(to, { cents: payee.cents + cents, entries: payee.entries + 1 });
     return receipt;
   }
-  return transaction(locks, [from, to], move, { once: key });
+  return release.transaction(locks, [from, to], move, { once: key });
 }
 
 /** A transaction keeps a key's expiry, so the accounts must still have this one at the end. */
@@ -49,7 +50,11 @@ export function openAccounts(locks: Locks): Promise<void> {
 export async function closeBooks(locks: Locks, unanswered: number[]): Promise<Fact[]> {
   const facts: Fact[] = [];
   for (const each of unanswered.map(transferOf))
-    facts.push({ type: "transferred", ...each, ...(await transfer(locks, each)) });
+    facts.push({
+      type: "transferred",
+      ...each,
+      ...(await transfer({ locks, release: { transaction } }, each)),
+    });
   await transaction(locks, BANKS.flat(), (tx) => {
     for (const key of BANKS.flat()) facts.push({ type: "closing balance", key, ...(tx.get(key) as Account) });
   });

@@ -1,5 +1,6 @@
 /** What the workloads of one process have in common. */
 import { setTimeout as sleep } from "node:timers/promises";
+import type * as http from "../../src/http/index.js";
 import type * as edgelock from "../../src/index.js";
 import type { Lease, LockName, LockOptions, Locks, LocksOptions, RedisClient } from "../../src/index.js";
 import type * as objects from "../../src/objects/index.js";
@@ -11,7 +12,7 @@ import { type ClientOrder, QUORUM, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js
 import { PLANTS } from "./planted.js";
 import { beginWait, type HoldFacts, type Watched, Witness } from "./witness.js";
 
-export type Release = typeof edgelock & typeof objects;
+export type Release = typeof edgelock & typeof http & typeof objects;
 
 export interface Workload {
   /** How often it is chosen, beside the others. */

@@ -1,5 +1,6 @@
 /** A client process: lanes that each run one workload after another, until the process is killed. */
 import { setTimeout as sleep } from "node:timers/promises";
+import * as http from "../../src/http/index.js";
 import * as edgelock from "../../src/index.js";
 import * as objects from "../../src/objects/index.js";
 import { reportAbsences } from "./absences.js";
@@ -34,8 +35,9 @@ if (order.clock === "frozen") {
 }
 
 async function loadRelease(dist: string | undefined): Promise<Release> {
-  if (!dist) return { ...edgelock, ...objects };
-  return { ...(await import(`${dist}/index.js`)), ...(await import(`${dist}/objects/index.js`)) };
+  if (!dist) return { ...edgelock, ...http, ...objects };
+  const entries = ["index", "http/index", "objects/index"].map((entry) => import(`${dist}/${entry}.js`));
+  return Object.assign({}, ...(await Promise.all(entries)));
 }
 
 const caller = new Caller(order, await loadRelease(order.previousRelease));
@@ -70,12 +72,11 @@ const FOCUS: Partial<Record<Plant, Workload[]>> = {
 
 function lanes(): Workload[][] {
   const alike = (workloads: Workload[]): Workload[][] => Array(LANES).fill(workloads);
-  const inBothReleases = [...LOCK_WORKLOADS, ...GUARD_WORKLOADS, AUDIT];
+  const mixed = [...LOCK_WORKLOADS, ...GUARD_WORKLOADS, AUDIT, TRANSFER, SALE, WEBHOOK];
   const focus = order.plant && FOCUS[order.plant];
   if (focus) return alike(focus);
-  if (order.previousRelease) return alike(inBothReleases);
   const slow = order.failsOver ? RENEWED_WORKLOADS : [...RENEWED_WORKLOADS, QUORUM_HAND_OFF, QUORUM_HAND_OFF];
-  return [...alike([...inBothReleases, TRANSFER, SALE, WEBHOOK]), ...slow.map((workload) => [workload])];
+  return [...alike(mixed), ...slow.map((workload) => [workload])];
 }
 
 listen(joinCrowd);

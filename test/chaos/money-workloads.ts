@@ -6,7 +6,7 @@ import type { Caller, Workload } from "./caller.js";
 import { ask, tell } from "./channel.js";
 import { type Account, type OrderCall, trueTime } from "./history.js";
 import { BANKS, keyOfTheMoment, lockOf, TTL_MS } from "./order.js";
-import { ORDERS, shopAt } from "./shop.js";
+import { ORDERS, SHOP } from "./shop.js";
 import type { Witness } from "./witness.js";
 
 async function deliverTransfer(caller: Caller): Promise<void> {
@@ -26,7 +26,7 @@ async function deliverTransfer(caller: Caller): Promise<void> {
   }
 
   try {
-    const receipt = await caller.waiting(name, meanwhile, (work) => transfer(caller.locks, order, work));
+    const receipt = await caller.waiting(name, meanwhile, (work) => transfer(caller, order, work));
     if (own?.endedAt && own.run === receipt.run) own.witness.covered(own.endedAt);
     tell({ type: "transferred", ...order, ...receipt });
     tell({ type: "job done", queue: "transfers", id });
@@ -53,7 +53,7 @@ function audit(caller: Caller): Promise<void> {
 /** Callers share the orders' ids, so one may confirm what another is cancelling. */
 async function buy(caller: Caller): Promise<void> {
   const [key, { id, units, owner }] = [keyOfTheMoment("shop", 2000), caller.oneOf(ORDERS)];
-  const shop = shopAt(caller.locks, key);
+  const shop = caller.release.inventory(caller.locks, key, SHOP);
 
   async function told(call: OrderCall, send: () => Promise<{ status: string; remainingMs?: number }>) {
     const from = trueTime();

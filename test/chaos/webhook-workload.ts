@@ -1,5 +1,4 @@
 /** Webhooks whose handler has several steps, each in a `once`. */
-import { webhookGuard } from "../../src/http/index.js";
 import type { Lease } from "../../src/index.js";
 import { newId } from "../../src/util/ids.js";
 import type { Caller, Workload } from "./caller.js";
@@ -29,10 +28,9 @@ async function deliver(caller: Caller): Promise<void> {
     );
   }
 
-  const verify = (body: string): { id: number } => JSON.parse(body);
   const heartbeat = caller.random() < 0.5 ? false : undefined;
-  const options = { name: "hook", verify, key: (event: { id: number }) => event.id, heartbeat } as const;
-  const guarded = webhookGuard(locks, options, async (_, { lease }) => {
+  const options = { name: "hook", verify: () => true, key: () => id, heartbeat } as const;
+  const guarded = caller.release.webhookGuard(locks, options, async (_, { lease }) => {
     const witness = caller.witness(lease, { kind: "webhook" });
     for (const name of STEPS) await step(name);
     witness.look();

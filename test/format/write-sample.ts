@@ -11,9 +11,9 @@ import { commandsToRestore } from "./dump.js";
 import { order, RICH_VALUE } from "./sample.js";
 
 const load = (path) => import(`${buildPreviousRelease()}/dist/${path}.js`);
-const paths = ["index", "http/index", "objects/index", "metrics/index", "locks"];
+const paths = ["index", "http/index", "objects/index", "metrics/index", "locks/create-locks"];
 const release = Object.assign({}, ...(await Promise.all(paths.map(load))));
-const overHttp = await load("server/locks");
+const overHttp = await load("worker/calls/locks");
 
 let now = 1798700000020;
 const server = await startRedisServer();

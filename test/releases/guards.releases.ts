@@ -62,6 +62,12 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "replayed", value: RICH_VALUE });
     });
 
+    test("replays a value that a codec stored", async () => {
+      const { writer, reader } = await sideBySide(direction, { codec: JSON });
+      await writer.locks.once("k", () => [1]);
+      expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "replayed", value: [1] });
+    });
+
     test("throws a redirect again", async () => {
       const { writer, reader } = await sideBySide(direction);
       const redirect = Response.redirect("http://localhost/next", 303);
@@ -179,14 +185,4 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect(handler).toHaveBeenCalledOnce();
     });
   });
-});
-
-test("the previous release takes a coded value for no value", async () => {
-  const { writer, reader } = await sideBySide(DIRECTIONS[1]);
-  await writer.locks.once("k", () => [1], { codec: JSON });
-  await writer.locks.singleFlight("k", () => [1], { ...CACHED, codec: JSON });
-  expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "done" });
-  expect(await reader.locks.peek("k")).not.toHaveProperty("value");
-  const error = await failure(reader.locks.singleFlight("k", mustNotRun, CACHED));
-  expect(error.name).toBe("InvalidArgumentError");
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { holdersOf, lostBecause, untilFree } from "../support/helpers.js";
+import { holdersOf, lostBecause, range, untilFree } from "../support/helpers.js";
 import { AWKWARD_TEXT, DIRECTIONS, sideBySide } from "./side-by-side.js";
 
 /** `options` take the lock, and `rival` are options that conflict with that. */
@@ -87,6 +87,17 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     await writer.locks.acquire(["a1", "b 2"]);
     await reader.locks.tryAcquire("a1", { wait: 50 });
     expect(await holdersOf(reader.locks, "a1")).toMatchObject([{ names: ["a1", "b 2"] }]);
+  });
+
+  test("a stuck multi-lock whose names are too long to store is counted, and can be forced", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const names = range(5).map((index) => `${index}`.repeat(1000));
+    const { token } = await writer.locks.acquire(names);
+    await expect(writer.locks.acquire(names[0], { wait: 2100 })).rejects.toThrow("busy");
+    expect(await reader.locks.tryAcquire(names[0])).toBeNull();
+    expect(await holdersOf(reader.locks, names[0])).toMatchObject([{ token, nameCount: 5 }]);
+    expect(await reader.locks.forceRelease(names, { token })).toBe(true);
+    expect(await writer.locks.tryAcquire(names)).not.toBeNull();
   });
 
   test("a holder is listed and shown whole, under an awkward prefix", async () => {

@@ -43,6 +43,23 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     expect(await reader.tryAcquire()).toMatchObject({ allowed: false });
   });
 
+  test("an inventory has one stock, and each id one order", async () => {
+    const [writer, reader] = await openBoth("inventory", { stock: 5, perOwner: 3 });
+    await writer.reserve("a", { units: 2, owner: "ann" });
+    await writer.reserve("b", { owner: "bob" });
+    expect(await reader.peek()).toEqual({ available: 2, reserved: 3, sold: 0 });
+    expect((await reader.reserve("c", { units: 3, owner: "cy" })).status).not.toBe("reserved");
+    expect((await reader.reserve("d", { units: 2, owner: "ann" })).status).not.toBe("reserved");
+
+    await reader.confirm("a");
+    await reader.cancel("b");
+    await writer.confirm("a");
+    expect(await writer.peek()).toEqual({ available: 3, reserved: 0, sold: 2 });
+    await writer.refund("a");
+    await reader.refund("a");
+    expect(await reader.peek()).toEqual({ available: 5, reserved: 0, sold: 0 });
+  });
+
   test("a latch counts each id once", async () => {
     const [writer, reader] = await openBoth("latch", { count: 2 });
     await writer.countDown("a");
@@ -159,33 +176,4 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     for (const metrics of both)
       expect((await metrics.recent()).groups).toMatchObject([{ hold: { count: 4 } }]);
   });
-});
-
-test("the previous release takes an inventory for nothing of its own", async () => {
-  const sides = Object.values(await sideBySide(DIRECTIONS[0])).filter((side) => side?.locks);
-  const [current, previous] = [sides.find((side) => side.inventory), sides.find((side) => !side.inventory)];
-  const seats = current.inventory(current.locks, AWKWARD_TEXT, { stock: 5 });
-  for (const id of ["a", "b"]) await seats.reserve(id);
-  await seats.confirm("a");
-  expect(await previous.locks.list()).toMatchObject({ locks: [] });
-  expect(await previous.mapCache(previous.locks, AWKWARD_TEXT).size()).toBe(0);
-  expect(await previous.counter(previous.locks, AWKWARD_TEXT).add()).toBe(1);
-  expect(await seats.peek()).toEqual({ available: 3, reserved: 1, sold: 1 });
-});
-
-test("the previous release reads and keeps a stuck lock's record, and a count of names that are too long to store", async () => {
-  const sides = Object.values(await sideBySide(DIRECTIONS[0])).filter((side) => side?.locks);
-  const [current, previous] = [sides.find((side) => side.inventory), sides.find((side) => !side.inventory)];
-  const names = range(5).map((index) => `${index}`.repeat(1000));
-  const { token } = await current.locks.acquire(names);
-  await expect(current.locks.acquire(names[0], { wait: 2100 })).rejects.toThrow("busy");
-  expect(await previous.locks.tryAcquire(names[0])).toBeFalsy();
-
-  const { locks } = await previous.locks.list();
-  expect(locks.map(({ holders: [holder] }) => [holder.token, holder.names])).toEqual(
-    names.map(() => [token, undefined]),
-  );
-  expect((await current.locks.inspect(names[0])).holders).toMatchObject([{ nameCount: 5 }]);
-  expect(await previous.locks.forceRelease(names, { token })).toBe(true);
-  await previous.locks.withLock(names, () => {});
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { DIRECTIONS, sideBySide } from "./side-by-side.js";
 
 function callerOf({ createApp, env }) {
@@ -12,14 +12,13 @@ function callerOf({ createApp, env }) {
     );
 }
 
-test.each([
-  [{ kind: "once" }, 200],
-  [{ kind: "webhook", name: "shop" }, 400],
-  [{ kind: "debounce", quietFor: "1ms" }, 400],
-])("the previous Worker completes a claim of %j only if it knows how", async (kind, status) => {
-  const { writer, reader } = await sideBySide(DIRECTIONS[1]);
-  const [current, previous] = [callerOf(writer), callerOf(reader)];
-  const { claim } = await (await current("guards/claim", { key: "k", ...kind })).json();
-  expect((await previous("guards/complete", { claim, value: 1 })).status).toBe(status);
-  expect((await current("guards/complete", { claim, value: 1 })).status).toBe(200);
+describe.each(DIRECTIONS)("$direction", (direction) => {
+  test.each([{ kind: "once" }, { kind: "webhook", name: "shop" }, { kind: "debounce", quietFor: "1ms" }])(
+    "a claim of the kind $kind is completed by the other Worker",
+    async (kind) => {
+      const { writer, reader } = await sideBySide(direction);
+      const { claim } = await (await callerOf(writer)("guards/claim", { key: "k", ...kind })).json();
+      expect((await callerOf(reader)("guards/complete", { claim, value: 1 })).status).toBe(200);
+    },
+  );
 });
