@@ -12,11 +12,11 @@ const BAD_WAIT_MS = 2000;
 /** A waiter that cannot afford to wake sooner than this sounds the alarm before it sleeps. */
 const LONG_SLEEP_MS = 4000;
 const NOTED_FOR_MS = 60_000;
-/** How long a name stays listed past that, which is longer than any sleep of a waiter that has requests to spare. */
+/** How long a name stays listed after its note is due again. A waiter with requests to spare never sleeps so long. */
 const LINGER_MS = 30_000;
 const MOST_FAILURES = 3;
 
-/** Lists a caller's names as stuck once its wait has turned bad. The caller neither waits for that nor hears of it. */
+/** Lists a caller's names as stuck once its wait has turned bad. The note is sent in the background, and may fail. */
 export class Alarm {
   readonly #client: Client;
   readonly #request: Request;
@@ -34,7 +34,7 @@ export class Alarm {
     const { store } = this.#client;
     const { space, name } = this.#request.spec;
     const isBad = !isExpected && (waitedMs >= BAD_WAIT_MS || leastSleepMs >= LONG_SLEEP_MS);
-    // One that is short of requests may sleep for minutes, so its one note must last to the end.
+    // A waiter that is short of requests may sleep for minutes, so its one note must last to the end of its wait.
     const isFrugal = leastSleepMs > 0;
     const neededUntilMs = Math.min(waitMs, isFrugal ? Infinity : waitedMs);
     const isQuorum = store.requestsPerStep > 1;

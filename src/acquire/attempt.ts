@@ -77,7 +77,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   let attempt = newAttempt(client.nextId(), line?.shared.arrival);
   const canStartOver = seeking.canStartOver && attempt.ownsId;
 
-  /** A call that has waited in memory has its line's arrival, though it has sent nothing itself. */
+  /** A call that waited in memory has sent nothing, but shares the `arrival` of an earlier call in its line. */
   const wasAnswered = (): boolean => attempt.polls > 0 || attempt.arrival > 0;
 
   async function abandon(): Promise<void> {
@@ -100,7 +100,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     return { delayMs: 0, from: now() };
   }
 
-  /** A caller that Redis has answered before rides out an outage. One that it has not fails fast. */
+  /** A caller rides out an outage if Redis has answered it before, and otherwise fails fast. */
   async function recover(error: unknown): Promise<Pause> {
     if (signal?.aborted) throw error;
     if (error instanceof LeaseLostError && canStartOver) return startOver();

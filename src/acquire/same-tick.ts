@@ -7,11 +7,11 @@ import { namesOf } from "../store/spec.js";
 import { deferred, ignore } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 
-/** One call's place among them. */
+/** One call's place among the calls that wait for each other in memory. */
 export interface Line {
   /** Settles when the calls before it have ended. Absent for the first. */
   turn: Promise<void> | undefined;
-  /** They all arrived when the first did, and take that place in Redis's queue. */
+  /** All the calls of a line arrived together, so each takes the first call's place in Redis's queue. */
   shared: { arrival: number };
   leave(): void;
 }

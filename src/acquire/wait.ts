@@ -13,7 +13,7 @@ export class Wait {
   readonly #startedAt = now();
   #sleptUntilMs = 0;
   #failingSinceMs: number | undefined;
-  /** How many it has sent to Redis. */
+  /** How many requests this wait has sent to Redis. */
   requests = 0;
 
   constructor(client: Client, { waitMs, signal }: Pick<LockRequest, "waitMs" | "signal">) {
@@ -22,7 +22,7 @@ export class Wait {
     this.#signal = signal;
   }
 
-  /** It counts the sleeps too, which ends the wait on time where the clock stands still. */
+  /** The time waited is at least the time slept, so that the wait ends on time even where the clock stands still. */
   get waitedMs(): number {
     return Math.max(this.#sleptUntilMs, now() - this.#startedAt);
   }
@@ -66,7 +66,7 @@ export class Wait {
     }
   }
 
-  /** The same, but a poll that cannot reach Redis is made again for as long as the wait lasts. */
+  /** Polls as `until` does, but a poll that cannot reach Redis is made again for as long as the wait lasts. */
   throughOutages<T>(ask: (poll: Poll) => Promise<{ value: T } | Pause>): Promise<T> {
     return this.until(async (poll) => {
       try {
@@ -83,7 +83,7 @@ export class Wait {
     this.#failingSinceMs = undefined;
   }
 
-  /** Backs off during an outage. It throws any other error, and this one too after `outageMs` or the wait. */
+  /** Gives the pause after a failed poll. It throws if the error is no outage, or `outageMs` or the wait is over. */
   pauseAfter(error: unknown, outageMs = Infinity): Pause {
     this.#failingSinceMs ??= this.waitedMs;
     const failingMs = this.waitedMs - this.#failingSinceMs;

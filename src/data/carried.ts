@@ -13,7 +13,7 @@ import type { Once } from "./once.js";
 
 export interface CarriedTransaction {
   hold: Hold;
-  /** By Redis's clock. */
+  /** The time of the grant, by Redis's clock. */
   grantedAt: number;
   once: Once | undefined;
   found: Map<string, Found>;

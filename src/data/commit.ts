@@ -39,7 +39,7 @@ export class Commit {
     this.#hold = hold;
   }
 
-  /** Only the first call sends the writes. Its caller is then told what came of them, so a later one only releases. */
+  /** Only the step's first try sends the writes. The caller is then told their outcome, so later tries only release. */
   step(writes: Writes): Completion {
     const release: Completion = (options) => this.#client.store.release(this.#hold, options);
     return async (options) => {
@@ -64,7 +64,7 @@ export class Commit {
     };
   }
 
-  /** Throws unless the writes have landed, or a duplicate's have. It then gives that one's record. */
+  /** Gives the record of a duplicate that committed first, or nothing if these writes landed. Otherwise it throws. */
   earlierRecord(ending: Ending): Stored | undefined {
     if (!this.#verdict) throw new LeaseLostError(lossIn(ending) ?? "lapsed");
     if (this.#verdict.error) throw this.#verdict.error;

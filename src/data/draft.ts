@@ -4,13 +4,13 @@ import { describeName } from "../store/spec.js";
 import { type Duration, readEntryTtl, readOptions } from "../util/input.js";
 import { fromStored, toStored } from "./values.js";
 
-/** For what a transaction's keys hold at its grant, and again for what it writes. Upstash takes 10 MB a request. */
+/** The limit on what a transaction reads, and separately on what it writes. Upstash takes 10 MB a request. */
 export const MOST_TRANSACTION_BYTES = 2 * 1024 * 1024;
 
 /** A key's value as the grant brought it. */
 export interface Found {
   text: string | null;
-  /** As Redis counts them. */
+  /** The value's size as Redis counts it. */
   bytes: number;
 }
 
@@ -57,7 +57,7 @@ export class Draft {
     this.#write(this.#entry(key), { text: null, bytes: 0, ttlMs: 0 });
   }
 
-  /** As `lua/data/commit.lua` takes them. */
+  /** The reads and writes, as the list that `lua/data/commit.lua` takes. */
   changes(): string[] {
     return [...this.#entries.values()].flatMap(({ found, wasRead, write }) => [
       wasRead ? marked(found.text) : "",

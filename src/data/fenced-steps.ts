@@ -49,7 +49,7 @@ export async function readFenced<T>(active: ActiveLease, key: string): Promise<T
   );
 }
 
-/** Resolves to false if its number has been used or passed, and the key holds something else. */
+/** Resolves to false if this write's number has been used or passed, and the key holds another value. */
 export async function writeFenced(
   active: ActiveLease,
   key: string,

@@ -33,7 +33,7 @@ export interface Transaction extends Pick<Lease, "token" | "signal" | "checkpoin
 export interface TransactionOptions extends Omit<LockOptions, "mode" | "limit" | "permits" | "reenter"> {
   /** Stores the callback's value with the writes. A later call with this key changes nothing, and gets that value. */
   once?: GuardKey;
-  /** For how long, with a unit. Default `"1d"`. */
+  /** How long the `once` key is remembered, with a unit. Default `"1d"`. */
   remember?: string | undefined;
   /** A transaction never re-enters, whatever the client's default. */
   reenter?: false | undefined;

@@ -96,7 +96,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
         },
       },
     );
-    // A hit leaves no receipt, so a copy that is still on its way could claim the key for nobody.
+    // Finding a record leaves no receipt, so a late copy of the request could claim the key for nobody.
     if (mayLandLate && "outcome" in answer) await withdraw(client, hold, request);
     return answer;
   }
@@ -120,7 +120,7 @@ export interface Claimed {
   record(result: Result): Completion;
 }
 
-/** Claims the key and starts to keep it. The work is run apart, so that its failures can be told from these. */
+/** Claims the key and starts to renew the claim. The caller runs the work, and so can tell whose failure it sees. */
 export async function claim(client: Client, request: ClaimRequest): Promise<Claimed | Unclaimed> {
   const grant = await askForClaim(client, request);
   if ("status" in grant) return grant;

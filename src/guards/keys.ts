@@ -59,7 +59,7 @@ export const readAnyKey = (key: unknown, argument = "key", mostBytes = MOST_KEY_
 export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string {
   const text = readAnyKey(key, argument, mostBytes);
   if (typeof key === "string") assertWhole(argument, key, MISSING_IN_KEY);
-  // Such a number has been rounded, and could stand for several ids.
+  // A number past the safe range has been rounded, and could stand for several ids.
   const rounded =
     Array.isArray(key) && key.find((part) => Number.isInteger(part) && !Number.isSafeInteger(part));
   if (rounded)
@@ -67,7 +67,7 @@ export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYT
   return text;
 }
 
-/** It never quotes the scope, which is often a credential. */
+/** A refusal never quotes the scope, which is often a credential. */
 export function readAnyScope(given: unknown): string {
   const scope = idAsKey(given);
   const parts: unknown[] = Array.isArray(scope) ? scope : [scope];

@@ -58,7 +58,7 @@ export async function onceEach<K extends GuardKey, T>(
   readFunction("fn", fn);
   const names = Array.from(keys, nameOrFailure);
   const batch = new Batch(client.store.database("onceEach"), client.subrequests(), keys.length);
-  // By the groups that have ended. Each call counts the requests of its own group.
+  // The requests that finished groups have sent. The calls of the current group count theirs by themselves.
   let spent = 0;
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
   const { runOnce, request, codec } = prepareOnce(
@@ -73,7 +73,7 @@ export async function onceEach<K extends GuardKey, T>(
   const results = new Map<string, OnceEachResult<T>>();
   let lastStartAt: number | undefined;
 
-  /** Claims the key now. `turn` is called when it may run, and settles when its work has ended or proved needless. */
+  /** Claims the key now. Calling `turn` starts the key's work, and settles when that has ended or proved needless. */
   function claimed([name, key]: [string, K]): {
     settled: Promise<unknown>;
     turn(): Promise<unknown>;
@@ -83,7 +83,7 @@ export async function onceEach<K extends GuardKey, T>(
     const start = deferred<void>();
     const worked = deferred<void>();
     let startedAt: number | undefined;
-    // A key in line is kept for as long as the line moves, and has all of its `maxHold` once it starts.
+    // A waiting key stays claimed while other keys keep starting, and gets its whole `maxHold` once it starts.
     const holdsFrom = (): number => startedAt ?? lastStartAt ?? -Infinity;
     async function work(lease: Lease): Promise<T> {
       ready.resolve();

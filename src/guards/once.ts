@@ -40,7 +40,7 @@ export type OnceResult<T> =
   | {
       status: "running";
       value?: undefined;
-      /** The time left of its claim. */
+      /** The time left of the other call's claim. */
       retryAfterMs: number;
     };
 
@@ -96,8 +96,8 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
   async function claimKey(name: string, holdsFrom?: () => number): Promise<Claimed | Unclaimed> {
     const spec = { ...request.spec, name };
     if (!isEnclosingOnce(client, name)) return claim(client, { ...request, spec, holdsFrom });
-    // The key seems to be an enclosing run's. A guard's may be on another database, which one try shows.
-    // A transaction has no claim for such a try to find, so its key is taken to be the same.
+    // An enclosing run has a key of this name. If that run is a guard, one try shows whether it is on this database.
+    // A transaction has no claim for a try to find, so it is taken to be on this database.
     const answer =
       isHeldByEnclosingCall(client, spec) && (await claim(client, { ...request, spec, waitMs: 0 }));
     if (answer && answer.status !== "running") return answer;

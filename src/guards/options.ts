@@ -20,16 +20,16 @@ export const readRemember = (remember: unknown = "1d"): number => readPeriod("re
 export interface ClaimRequest extends LockRequest {
   /** Hex digits that stand for what was asked. The same key with another fingerprint is a mismatch. */
   fingerprint?: string;
-  /** The same, but deciding in its place wherever both runs have it. */
+  /** A second digest of what was asked. If both runs have one, these are compared and the fingerprints are not. */
   details?: string;
   /** Whether an expired result will do while another run is under way. */
   takesStale?: boolean;
-  /** The caller has something better to do than to ride out an outage. */
+  /** Whether to give up early in an outage, because the caller can go on without Redis. */
   failsFast?: boolean;
   holdsFrom?: RenewalSettings["holdsFrom"];
   /** The wait goes on for as long as a run is alive, and `waitMs` bounds only an outage. */
   outlastsRun?: boolean;
-  /** How long the run will be remembered. A guard that gives this has steps. */
+  /** How long the run will be remembered. If it is given, a `once` inside the run is a step of that run. */
   keepMs?: number;
 }
 

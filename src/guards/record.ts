@@ -11,15 +11,15 @@ import type { Stored } from "./stored-values.js";
 
 export interface Result extends Stored {
   keepMs: number;
-  /** For how long after that it may be served while another run is under way. */
+  /** For how long after `keepMs` the result may still be served while another run is under way. */
   staleMs?: number;
-  /** Stored at once, and standing only if the run is killed before it ends. */
+  /** A provisional result is stored while the run goes on, and counts only if that run is killed. */
   isProvisional?: boolean;
   /** The payload to store if Redis will not take the real one. It says only that the work is done. */
   barePayload?: string;
 }
 
-/** While the caller waits. More are made in the background. */
+/** The tries that the caller waits for. More are made in the background. */
 const TRIES_TO_RECORD = 6;
 const LARGE_VALUE_LENGTH = 65_536;
 

@@ -36,7 +36,7 @@ export interface PeekOptions extends Which {
 }
 
 export interface ForgetOptions extends Which {
-  /** As `peek` showed it. Only that record is removed, and not one that a later run has left. */
+  /** The token that `peek` showed. Only that record is removed, and not one that a later run has left. */
   token?: number | string | undefined;
 }
 
@@ -64,7 +64,7 @@ export async function find(given: RecordKey, which?: Which): Promise<Found> {
     const guardName = name === undefined ? undefined : readGuardName(name);
     return { space, name: await requestName(guardName, readAnyScope(scope), key.replace(/^"(.*)"$/, "$1")) };
   }
-  // Either would otherwise be ignored, and the answer would be about some other key.
+  // A `scope` or `name` that this kind does not use is refused, or the answer would be about some other key.
   if (scope !== undefined) throw new InvalidArgumentError("scope", 'is only for the kind "request".');
   if (space === "webhook") return { space, name: webhookName(readGuardName(name), key) };
   if (name !== undefined)
@@ -109,7 +109,7 @@ export async function lastValueOf<T>(client: Client, name: string): Promise<{ va
   return "value" in seen ? { value: seen.value as T } : undefined;
 }
 
-/** It names the run that it has seen, so that no copy of its request can remove a newer one. */
+/** The request names the run to remove, so that a late copy of it cannot remove a newer run's record. */
 export async function forget(client: Client, key: RecordKey, options?: ForgetOptions): Promise<boolean> {
   const { token: given, ...which } = readOptions(options, ["kind", "name", "scope", "token"]);
   const wanted = given === undefined ? undefined : readInteger("token", given, 1);

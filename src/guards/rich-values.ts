@@ -14,7 +14,7 @@ const REVIVERS = {
   View: (copy: unknown) => copy,
 };
 
-/** An object is what it is to JSON: its symbol keys and hidden properties are left out. */
+/** As in JSON, an object's symbol keys and hidden properties are left out. */
 function shapeOf(value: object) {
   if (!isPlainObject(value)) return { kind: "not-plain" } as const;
   return { kind: Object.getPrototypeOf(value) ? "plain" : "null-proto", keys: Object.keys(value) } as const;

@@ -50,7 +50,7 @@ function readCacheFor<T>(cacheFor: SingleFlightOptions<T>["cacheFor"] | undefine
   }
   return (value) => {
     const period = cacheFor(value);
-    // A life that is worked out from the value, as a token's is, can be over already.
+    // A period that is worked out from the value, such as the time until a token expires, can be over already.
     return typeof period === "string" && Number.parseFloat(period) <= 0 ? 0 : readPeriod("cacheFor", period);
   };
 }
@@ -120,7 +120,7 @@ export async function singleFlight<T>(
     }
   }
 
-  /** It is read only now, since the key may have been invalidated during the load. */
+  /** The stale value is read after the load has failed, since the key may have been invalidated during the load. */
   async function staleInPlaceOf(cause: unknown): Promise<Pick<Loaded<T>, "answer">> {
     if (staleMs === 0 || isAnswer(cause)) throw cause;
     const stale = await lastValueOf<T>({ ...client, codec }, name).catch(ignore);
@@ -139,14 +139,14 @@ export async function singleFlight<T>(
         if (failure) return loadFailureOf(client, claimed.covered.active.hold);
         return result.status === "fulfilled" ? claimed.record(result.value) : undefined;
       },
-      // A displaced load is not stored, but it began after its own caller asked.
+      // A load that lost its claim is not stored. Its value is still fresh enough for the caller that started it.
       answersAfterLoss: true,
     }).catch(staleInPlaceOf);
     if ("error" in answer) throw answer.error;
     return answer.value;
   }
 
-  /** What cannot be stored is no error here, since nothing is. */
+  /** Nothing is stored without Redis, so a value that could not be stored is no error here. */
   async function loadWithoutRedis(): Promise<T> {
     const loaded = await load(unprotectedLease(name, request.waitUntil));
     const kept = keptIn<T>(toStored(loaded, codec), codec);

@@ -9,7 +9,7 @@ interface Run {
   prefix: string;
   /** The key of the `once` record that it will write, if it writes one. */
   onceKey: string | undefined;
-  /** How long its steps must be remembered. Absent if it is no guard, and so has neither steps nor a claim. */
+  /** How long the run's steps must be remembered. Absent for a transaction, which has neither steps nor a claim. */
   stepsKeepMs?: number;
 }
 
@@ -21,7 +21,7 @@ const enclosingRuns = (): Run[] => enclosingWork().flatMap((work) => runs.get(wo
 export function noteGuard(covered: CoveredWork, { prefix }: Client, request: ClaimRequest): void {
   const { spec, keepMs, maxHoldMs } = request;
   if (keepMs === undefined) return;
-  // A step is recorded before its guard is, by as much as the guard's claim can last.
+  // A step must outlast its guard's record, which may be written as much as a whole claim later.
   const stepsKeepMs = keepMs + maxHoldMs + spec.ttlMs;
   runs.set(covered, {
     prefix,

@@ -44,7 +44,7 @@ function coded(value: unknown, codec: Codec): Stored {
   return stored;
 }
 
-/** It names the field and its type, and never quotes a value. */
+/** Says why a value cannot be stored. The text names the field and its type, and never quotes the value. */
 function problemOf(error: unknown, codec: Codec | undefined): string {
   if (error instanceof TooLarge)
     return "could not be stored, since it is over 1 MiB. Return less, such as an id.";

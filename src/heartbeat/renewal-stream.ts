@@ -42,7 +42,7 @@ export class RenewalStream {
     return this.#lease.client.subrequests() - this.#requests;
   }
 
-  /** Asked for each request, since renewals overlap when Redis is slow. */
+  /** The budget is checked for each request and not for each renewal, since renewals overlap when Redis is slow. */
   #spendRequest(): void {
     if (this.#requestsLeft <= 0) throw new Error("The stream has spent its subrequests.");
     this.#requests++;

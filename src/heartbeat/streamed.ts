@@ -1,4 +1,4 @@
-/** A heartbeat that another process beats: the holder's part is to keep a stream open to it. */
+/** A heartbeat whose renewals come from another process. The holder only keeps a stream open to that process. */
 
 import type { Heartbeat, HeartbeatLease } from "../client/heartbeat.js";
 import { backoffMs } from "../util/backoff.js";

@@ -19,7 +19,7 @@ type State =
   | { is: "held" }
   /** A hand-off has begun, and has not yet given a ticket. */
   | { is: "handing-off" }
-  /** The work has ended. The hold has too, once Redis has answered that step. */
+  /** The work has ended. The hold ends once Redis has answered `step`. */
   | { is: "ending"; step: LastStep }
   | { is: "handed-off" };
 
@@ -40,7 +40,7 @@ export class ActiveLease {
   hold: Hold;
   /** Set if the lease ended against its holder's will. */
   loss: LossReason | undefined;
-  /** Why it is about to run out, if its renewals know. */
+  /** Why the lease is about to run out, if its renewals know. */
   advice: string | undefined;
   isDowngraded = false;
   readonly #grantedAt: number | undefined;

@@ -18,7 +18,7 @@ export interface Failure {
 /** Gives the step that ends the hold, or nothing for a plain release. */
 export type Finish = (firstFailure: Failure | undefined) => Promise<Completion | undefined>;
 
-/** What all of one call's work is to its lease, or to the call that it re-enters. */
+/** A call's share of a lease. The call's `CoveredWork` reports to it, and ends it after the last part. */
 export interface Share {
   /** The lease is not renewed while all of its work is waiting for a reader that may have gone. */
   setStalled(isStalled: boolean): void;
@@ -55,9 +55,9 @@ export class CoveredWork {
   /** Aborts when this work should stop: the lease is over, or its output is no longer wanted. */
   readonly stop: Stop<LeaseLostError>;
   readonly link: Link = { work: this };
-  /** The calls that re-enter this one: those whose callbacks have yet to end, and when all have had their turn. */
+  /** The calls that re-enter this one and are still running, and a promise that the next such call waits for. */
   readonly nested = { calls: new Set<Promise<unknown>>(), lastTurn: Promise.resolve() };
-  /** Whether it leaves the background work of the calls inside it to them. */
+  /** If true, this work does not wait for the background work of the calls inside it. */
   isSealed = false;
   readonly #share: Share;
   readonly #parts = new Set<{ kind: PartKind; isStalled: boolean }>();
@@ -137,12 +137,12 @@ export class CoveredWork {
     this.continueWith(settling);
   }
 
-  /** Adds work that no caller awaits. The enclosing calls cannot see it in an answer, so it is theirs too. */
+  /** Adds work that no caller awaits. No answer shows that work to the enclosing calls, so it is added to them too. */
   continueWith(work: Promise<unknown>): void {
     const settled = work.then(ignore, (error): Failure => ({ error }));
     const part = this.open("background");
     const closed = keepAlive(settled.then(part.close), this.waitUntil);
-    // They wait for this call's release or record too, unless its holder is free to keep the lease.
+    // The enclosing calls also wait for this call's release or record, except after `acquire`, whose lease may be kept.
     const ended = closed.then(() => (this.#hasCallback ? this.ended : undefined)).then(() => settled);
     for (const outer of openIn(this.#outerLinks).filter(({ isSealed }) => !isSealed)) {
       const inOuter = outer.open("background");

@@ -4,7 +4,7 @@ import { LeaseLostError, type LossReason } from "../core/errors.js";
 export interface Ending {
   /** Why the lease was over before its holder had finished, if the holder knew. */
   lostBefore?: LossReason | undefined;
-  /** What its holder might do about that. */
+  /** What the holder might do to avoid such a loss. */
   advice?: string | undefined;
   /** Whether the step also stores the work's result. Redis then judges the work, and the local clock does not. */
   isCompletion?: boolean;

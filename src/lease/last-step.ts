@@ -58,7 +58,7 @@ export class LastStep {
     return this.#answered !== undefined;
   }
 
-  /** Tries now, unless it is doing so or has its answer. It never rejects. */
+  /** Sends the step now, unless a try is under way or Redis has answered. It never rejects. */
   async take(): Promise<Ending> {
     if (this.#answered) return this.#answered;
     this.underWay ??= this.#tryThenRetry().finally(() => {

@@ -10,7 +10,8 @@ import { withLazySignal } from "../util/stop.js";
 import type { CoveredWork } from "./covered-work.js";
 import type { Lease } from "./types.js";
 
-// Behind a function, so that logging a lease cannot show its hold id. A WeakMap would keep it until a full collection.
+// A lease keeps its work behind a function, so that logging the lease cannot show the hold's id.
+// A WeakMap would keep the work in memory until a full collection.
 const WORK = sharedKey("work");
 
 export const workBehind = (lease: Lease): CoveredWork | undefined => Object(lease)[WORK]?.();

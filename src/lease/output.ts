@@ -9,18 +9,18 @@ export class Output {
   readonly #part: Part;
   readonly #closed = deferred<Ending>();
   #isClosing = false;
-  /** Since when it has been waiting for its reader, if it is. */
+  /** When the source began to wait for its reader. Absent while the source is working. */
   #idleSince: number | undefined = now();
   #cancelTimer: () => void = ignore;
 
-  /** If the lease is lost, `onLoss` must stop the source and close this. */
+  /** If the lease is lost, `onLoss` must stop the source and close this output. */
   constructor(covered: CoveredWork, onLoss: (error: unknown) => void) {
     this.#covered = covered;
     this.#part = covered.open("output");
     keepAlive(this.#closed.promise, covered.waitUntil);
     const { active } = covered;
     const onOver = (): void => {
-      // A holder that releases or hands off by itself means the rest to go unprotected.
+      // If the holder itself released or handed off, the rest of the output goes on without the lease.
       if (active.loss && !this.#isClosing) onLoss(active.over.reason);
       else this.close();
     };

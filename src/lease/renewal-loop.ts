@@ -43,7 +43,7 @@ export function keepRenewing(lease: Renewable, rhythm: Rhythm): void {
   }
 
   function look(): void {
-    // A checkpoint has made it needless.
+    // A checkpoint has extended the lease meanwhile, so no renewal is due yet.
     if (dueInMs() > ttlMs / 100) return void lookIn(dueInMs());
     const sentAt = now();
     lookIn(Math.max(Math.min(lease.remainingMs(), ttlMs) / 2, ttlMs / 60));

@@ -1,4 +1,4 @@
-/** Keeps a lease in the background: by the heartbeat that was chosen, or when needed if its length was not. */
+/** Renews a lease in the background. A chosen heartbeat does so, or else a timer if the `ttl` is the default. */
 
 import type { HeartbeatLease } from "../client/heartbeat.js";
 import type { Settings } from "../client/settings.js";

@@ -6,7 +6,7 @@ import type { ActiveLease } from "./active-lease.js";
 
 export interface Bounds {
   maxHoldMs: number;
-  /** For work that waits in line under its lease: the local time from which `maxHold` counts for now. */
+  /** Gives the local time from which `maxHold` counts. It moves on while the work waits in line under its lease. */
   holdsFrom?: (() => number) | undefined;
 }
 
@@ -26,7 +26,7 @@ export class Renewer {
   readonly #active: ActiveLease;
   readonly #bounds: Bounds;
   readonly #grantedAt = now();
-  /** Counted from the first grant, as Redis counts `maxHold`. For a re-entry that lies in the past. */
+  /** When the invocation ends, counted from the first grant as `maxHold` is. A re-entry counts from the outer grant. */
   readonly #invocationEndsMs: number;
   readonly #unanswered = new Set<AbortController>();
   #spare: number;
@@ -60,7 +60,7 @@ export class Renewer {
     const by = { ttlMs: this.#lengthMs(), maxHoldMs: this.maxHoldMs };
     const own = new AbortController();
     this.#unanswered.add(own);
-    // It keeps its place behind a Worker's other fetches for as long as the lease lasts.
+    // A renewal may be queued behind a Worker's other fetches, so it does not time out while the lease lasts.
     const timeoutMs = Math.max(active.client.timeoutMs, active.remainingMs);
     const onSend = (): void => void this.#spare--;
     const { reading } = await active

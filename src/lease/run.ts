@@ -31,7 +31,7 @@ export interface Job<T, Kept = undefined> {
   finish?(outcome: Outcome<Kept>): Awaitable<Completion | undefined>;
   /** The value is a right answer even if the lease did not cover it. */
   answersAfterLoss?: boolean;
-  /** Inner calls' background work is no part of it, and the call judges the hold's ending by itself. */
+  /** The job does not wait for inner calls' background work, and its caller judges how the hold ended. */
   endsWithCallback?: boolean;
   /** With `false`, the caller is answered before Redis has confirmed that the lease covered the work. */
   awaitsEnding?: boolean;

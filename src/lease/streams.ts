@@ -15,7 +15,7 @@ export interface Ran<T> {
 
 const ownResults = sharedByCopies("results", new WeakSet<object>());
 
-/** The answer of a call that ran its work. An enclosing call that returns it looks inside for output. */
+/** The answer of a call that ran its work. An enclosing call that returns this answer looks inside it for output. */
 export function ran<T>(value: T): Ran<T> {
   const result = { status: "ran", value } as const;
   ownResults.add(result);

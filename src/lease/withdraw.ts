@@ -7,7 +7,7 @@ import { retryInBackground } from "../util/backoff.js";
 
 export type Withdrawal = (key: HoldKey, options: CallOptions) => Promise<unknown>;
 
-/** Few, since in a lasting outage every call that fails makes them. */
+/** The tries are few, since in a lasting outage every failed call makes this many. */
 const BACKGROUND_TRIES = 4;
 
 /** Takes back an id whose requests may have won something for nobody. It never rejects. */

@@ -14,10 +14,10 @@ import type { Grant } from "./hold.js";
 import { type Attempt, isInDoubt, type Refusal, type Way } from "./lock-store.js";
 import type { SingleStore } from "./single-store.js";
 
-/** Callers that disagree on the gate could each hold one for ever. */
+/** Without a limit, callers that disagree on which node is the gate could each hold their own gate for ever. */
 const MOST_POLLS_PAST_THE_GATE = 3;
 const HEAD_OF_THE_QUEUE = 1;
-/** The gate may have missed the end of a hold. So the first waiters behind an old one ask the other nodes too. */
+/** The gate may have missed the end of a hold, so the first waiters behind an old hold ask the other nodes too. */
 const [DOUBTED_AFTER_MS, DOUBTING_PLACES] = [500, 2];
 const LONGEST_SLEEP_MS = 1200;
 
@@ -108,7 +108,7 @@ async function askAll(election: Election, attempt: Attempt): Promise<Grant | Ref
   if (isSpent) await withdraw(election, ballot, attempt);
   const id = isSpent ? newId() : attempt.id;
   if (isRefusal(atGate)) return refusalAs(atGate, { ...atGate.next, id, gate });
-  // The gate has admitted a last poll. Places beyond the gate do not count against that, but a holder does.
+  // The gate has admitted this last poll. Waiters on the other nodes cannot turn the caller away, but a holder can.
   const byHolder = ballot.answers.filter(isRefusal).find(({ next }) => next.firstPlaces === 0);
   return byHolder ?? passGate(election, { ...attempt, id });
 }
@@ -133,7 +133,7 @@ export async function elect(
   attempt: Attempt,
   asked: Poll & CallOptions,
 ): Promise<Grant | Refusal> {
-  // One timeout is kept for the token.
+  // A poll may take only two timeouts, which leaves one for the nodes to agree on the token.
   const election = { nodes, way, poll: { ...asked, timeouts: 2 } };
   if (way.by === "ticket") return resumeThroughGate(election, attempt);
   const gate = attempt.doubtsGate ? undefined : nodes[attempt.gate ?? -1];

@@ -12,7 +12,7 @@ export interface Attempt {
   ownsId: boolean;
   /** How many of its polls have been refused. */
   polls: number;
-  /** Its number in the queue and how many were ahead, as it was first told. Both are 0 before that. */
+  /** The attempt's number in the queue, and how many were ahead, as Redis first told it. Both are 0 until then. */
   arrival: number;
   firstPlaces: number;
   /** How soon after its next poll to send a second, without waiting for the first. 0 for none. */
@@ -71,7 +71,7 @@ export interface HolderInfo {
   limit?: number;
   /** On a multi-lock: all of its names. Absent if they take over 4 KB. */
   names?: string[];
-  /** In that case, how many they are. */
+  /** On a multi-lock whose `names` are left out: how many names it has. */
   nameCount?: number;
   /** Present while it waits for `resume`. */
   isHandedOff?: true;
@@ -109,11 +109,11 @@ export interface LockStore {
   forceRelease(request: HoldKey, token: number): Promise<Freed | undefined>;
   /** Refuses, by name, a feature that a majority cannot make safe. */
   assertSingle(feature: string): void;
-  /** The same, and connects, for a feature that has scripts of its own. */
+  /** Gives the one database, for a feature that has scripts of its own. A quorum refuses the feature by name. */
   database(feature: string): Database;
 }
 
-/** Whether, after this failure, Redis may still hold or grant something for the id, and could be asked not to. */
+/** Whether Redis may still hold or grant something for an id after this failure, so that the id should be withdrawn. */
 export const isInDoubt = (error: unknown): boolean =>
   error instanceof RedisUnavailableError
     ? error.reason === "unreachable"

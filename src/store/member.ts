@@ -39,7 +39,7 @@ function sparing(db: Database, others: Health[], isDecided: () => boolean): Data
 
   return db.withRun(async (script, call, readers) => {
     const areOthersUp = watchOthers(others);
-    // Their answers may be to other calls, or refusals, so they alone do not make this member's vote needless.
+    // The other members may have refused, or answered other calls, so the step must also have been decided.
     const isNeedless = (): boolean => isDecided() && areOthersUp();
     const send = (changes: Partial<Omit<Call<never>, "args">>) =>
       db.run(script, { ...call, ...changes }, readers).catch((error) => {

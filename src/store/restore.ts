@@ -21,7 +21,7 @@ function restore(node: SingleStore, { hold, reading, label }: Renewed, clockLead
   return node.run(scripts.restore, args, { restored: ignore, refused: ignore }, { tries: 1 });
 }
 
-/** Only holds that were there before count for the majority. A restored node votes from the next renewal on. */
+/** Only nodes that still had the hold count for the majority. A restored node votes from the next renewal on. */
 export function extendAndRestore(
   nodes: SingleStore[],
   hold: Hold,

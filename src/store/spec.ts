@@ -13,7 +13,7 @@ export interface LockSpec {
   /** Nobody chose `ttlMs`, so it is not meant as a bound on the work. */
   hasDefaultTtl: boolean;
   mode: LockMode;
-  /** Both are 0 outside a semaphore. */
+  /** `limit` and `permits` are 0 outside a semaphore. */
   limit: number;
   permits: number;
 }

@@ -18,7 +18,7 @@ const callOn = <Args>(db: Database, args: Args): Call<Args> => ({
   args,
 });
 
-/** It is sent once, and its failure is no event. */
+/** Lists names as stuck. The request is sent once, and no event reports its failure. */
 export function noteStuck(
   db: Database,
   notes: StuckName[],
@@ -30,7 +30,7 @@ export function noteStuck(
   return db.run(scripts.noteStuck, { ...call, ...options, tries: 1, isQuiet: true }, { noted: ignore });
 }
 
-/** Some are no longer in use, since a note outlasts its caller's wait. */
+/** Some of the listed names may be free by now, since a note outlasts its caller's wait. */
 export const readStuck = (db: Database): Promise<StuckName[]> =>
   db.run(scripts.readStuck, callOn(db, {}), {
     stuck: (reply) =>

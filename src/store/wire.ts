@@ -46,7 +46,7 @@ export const grantReaders = (hold: Omit<Hold, "token">): Readers<Grant> => ({
   lost,
 });
 
-/** They give the time held by Redis's clock, unless the hold had been released before. */
+/** These readers give the time held by Redis's clock, or nothing if the hold had been released before. */
 export const releaseReaders: Readers<number | undefined> = {
   released: (reply) => reply.integer(),
   "already-released": () => undefined,
