@@ -1,24 +1,16 @@
 /** Tells a retry from another request under the same `Idempotency-Key`. */
-import { stringToUint8Array } from "uint8array-extras";
 import { isOnWorkers } from "../core/platform.js";
-import { idFor } from "../util/ids.js";
+import { idFor, sha256 } from "../util/ids.js";
 import { ignore } from "../util/time.js";
-import { hashOf, hashOfChunks } from "./meaning/digest.js";
-import { formMeaning } from "./meaning/fields.js";
-import { jsonMeaning } from "./meaning/json.js";
-import { multipartMeaning } from "./meaning/multipart.js";
-import { isUtf8, withoutBom } from "./meaning/utf8.js";
+import { fieldsOf, isTooLargeToParse, meaningOf } from "./body-meaning.js";
 import type { Body } from "./request-body.js";
 
 export interface Fingerprints {
-  /** Of the request as it was spelt. It decides against a stored result that has no details, and so never changes. */
+  /** A hash of the request as it was spelt, which decides when either run has no `details`. */
   fingerprint: string;
-  /** Of what the request means. */
-  details: string;
+  /** A hash of what the request means. Absent if the body is too large to parse. */
+  details?: string;
 }
-
-/** Larger JSON and URL-encoded forms are compared as bytes. Stored details depend on this number. */
-const MOST_PARSED_BYTES = 4 * 1024 * 1024;
 
 /** The type, then its parameters but for a multipart boundary and the charset that is assumed anyway. */
 function mediaTypeOf(contentType: string): string[] {
@@ -28,17 +20,6 @@ function mediaTypeOf(contentType: string): string[] {
     .map((parameter) => parameter.replace(/="(.*)"$/, "=$1"))
     .filter((parameter) => !/^(boundary=.*|charset=utf-?8|)$/.test(parameter));
   return [type.toLowerCase(), ...kept.sort()];
-}
-
-/** A JSON text, in chunks. Gives nothing, or rejects, if the body can only be compared as bytes. */
-async function meaningOf(body: Body, contentType: string): Promise<Iterable<Uint8Array> | undefined> {
-  const [type = ""] = mediaTypeOf(contentType);
-  if (type === "multipart/form-data") return multipartMeaning(body, contentType);
-  const text = withoutBom(body);
-  if (text.length === 0 || body.length > MOST_PARSED_BYTES) return undefined;
-  if (/[/+]json$/.test(type)) return jsonMeaning(text);
-  const isForm = type === "application/x-www-form-urlencoded" && isUtf8(text, 0, text.length, false);
-  return isForm ? formMeaning(text) : undefined;
 }
 
 /** Servers on Node.js, such as Next's, may put their own address in the URL, whatever the client asked for. */
@@ -62,22 +43,21 @@ export async function fingerprintsOf(
   const url = new URL(request.url);
   // `fetch` gives a string that type by itself, where other clients send none.
   const contentType = (body.length > 0 && request.headers.get("content-type")) || "text/plain";
-  const bytes = await hashOf(body);
-  const meaning = await meaningOf(body, contentType).catch(ignore);
+  const mediaType = mediaTypeOf(contentType);
+  const [type = ""] = mediaType;
+  const bytes = await sha256(body);
+  const fingerprint = await idFor(request.method, url.pathname, url.search, bytes);
+  // Details made from the bytes would differ from those stored by a release that parsed larger bodies.
+  if (isTooLargeToParse(body, type, contentType)) return { fingerprint };
 
-  /** The JSON of `[method, host, path, query, media type, { meaning } or { bytes }]`, which is never held whole. */
-  function* details(): Generator<Uint8Array> {
-    const address = [request.method, countsHost && hostOf(request, url), pathOf(url)];
-    yield stringToUint8Array(`${JSON.stringify(address).slice(0, -1)},`);
-    yield* formMeaning(stringToUint8Array(url.search.slice(1)));
-    yield stringToUint8Array(`,${JSON.stringify(mediaTypeOf(contentType))},`);
-    yield stringToUint8Array(meaning ? '{"meaning":' : `{"bytes":"${bytes}"`);
-    yield* meaning ?? [];
-    yield stringToUint8Array("}]");
-  }
-
-  return {
-    fingerprint: await idFor(request.method, url.pathname, url.search, bytes),
-    details: (await hashOfChunks(details())).slice(0, 32),
-  };
+  const meaning = await meaningOf(body, type, contentType).catch(ignore);
+  const details = await idFor(
+    request.method,
+    countsHost && hostOf(request, url),
+    pathOf(url),
+    fieldsOf(url.search.slice(1)),
+    mediaType,
+    meaning ? { meaning } : { bytes },
+  );
+  return { fingerprint, details };
 }

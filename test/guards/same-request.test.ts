@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { ADAPTERS, isReplay, post } from "../support/adapters.js";
+import { describe, expect, test } from "vitest";
+import { ADAPTERS, isReplay } from "../support/adapters.js";
 import { RESPELT } from "../support/respelt.js";
 import { setUp } from "../support/site.js";
 
@@ -18,6 +18,18 @@ function upload({ title = "a", bytes = [1, 255], file = "a.png", isReversed = fa
   for (const field of isReversed ? fields.reverse() : fields) body.append(...field);
   return { body };
 }
+
+const paddedJson = (bytes) => ['{"a":1,"b":2}', '{"b":2,"a":1}'].map((text) => json(text.padEnd(bytes)));
+
+const underTwoBoundaries = (parts) =>
+  ["one", "two"].map((boundary) =>
+    typed(`multipart/form-data; boundary=${boundary}`)(
+      `${parts.map((part) => `--${boundary}\r\nContent-Disposition: form-data; ${part}\r\n`).join("")}--${boundary}--\r\n`,
+    ),
+  );
+const manyParts = (count) => underTwoBoundaries(Array(count).fill('name="a"\r\n\r\n1'));
+const commentedUpload = () =>
+  underTwoBoundaries([`name="a"; filename="a.sql"\r\n\r\n${"-- a comment\n".repeat(100_000)}`]);
 
 const SAME = {
   "a new boundary": [upload(), upload({ isReversed: true })],
@@ -97,14 +109,13 @@ describe.each(ADAPTERS)("$form", ({ idempotencyGuard }) => {
     expect(await outcomes(pairs((body) => body.replace(/0(?=[^0]*$)/, "9")))).toEqual(all(RESPELT, 422));
   });
 
-  test("a request made on Node.js replays on the Edge runtime, which hashes in another way", async () => {
-    const { locks } = await setUp();
-    const guarded = idempotencyGuard(locks, { scope: () => "u" }, () => new Response("ok"));
-    const [type, first, second] = RESPELT["an upload of many files"];
-    await guarded(post(typed(type)(first)));
-    vi.stubGlobal("EdgeRuntime", "edge-runtime");
-    onTestFinished(() => vi.unstubAllGlobals());
-    expect(isReplay(await guarded(post(typed(type)(second))))).toBe(true);
+  test("a body is parsed up to 256 KiB or 2,000 parts, and past that is compared as bytes", async () => {
+    const parsed = { json: paddedJson(256 * 1024), parts: manyParts(2000), upload: commentedUpload() };
+    expect(await outcomes(parsed)).toEqual(all(parsed, "replay"));
+    const unparsed = { json: paddedJson(256 * 1024 + 1), parts: manyParts(2001) };
+    expect(await outcomes(unparsed)).toEqual(all(unparsed, 422));
+    const repeated = { json: Array(2).fill(unparsed.json[0]), parts: Array(2).fill(unparsed.parts[0]) };
+    expect(await outcomes(repeated)).toEqual(all(repeated, "replay"));
   });
 
   test("a name takes the place of the host", async () => {
