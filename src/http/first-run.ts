@@ -9,7 +9,7 @@ import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
 import { deferred, ignore, within } from "../util/time.js";
 import { bytesOf, joined } from "./chunks.js";
 import { readResponse } from "./handler-result.js";
-import { Relay } from "./relay.js";
+import { relay } from "./relay.js";
 import { toPayload } from "./stored-response.js";
 
 export interface Remembering {
@@ -66,10 +66,9 @@ async function passOn(
     // The release aborts `lease.signal`, and so discards the body of a response that was fetched with it.
     return { response: response.url ? response.clone() : response, body };
   }
-  const relay = new Relay(response, lease.signal, recorded);
-  const reading = relay.read();
-  covered.continueWith(reading);
-  return { response: relay.response, body: reading.catch(ignore), isStreaming: true };
+  const { stream, copy } = relay(response, lease.signal, recorded);
+  covered.continueWith(copy);
+  return { response: new Response(stream, response), body: copy.catch(ignore), isStreaming: true };
 }
 
 /** Answers after the record is written or has been waited for long enough, or at once if some of the work goes on. */

@@ -3,7 +3,7 @@ import { LeaseLostError } from "../core/errors.js";
 import { completeBodyOf, hasUnreadBody } from "../util/bodies.js";
 import { sharedByCopies } from "../util/copies.js";
 import { ignore, unlessAborted } from "../util/time.js";
-import { CoveredStream } from "./covered-stream.js";
+import { coveredStream } from "./covered-stream.js";
 import type { CoveredWork } from "./covered-work.js";
 import { outcomeOf } from "./ending.js";
 import { Output } from "./output.js";
@@ -56,9 +56,6 @@ export function discardOutput(value: unknown, reason: unknown): void {
     (output instanceof ReadableStream ? output.cancel(reason) : output.return(undefined)).catch(ignore);
   }
 }
-
-const coveredStream = (source: ReadableStream, covered: CoveredWork): ReadableStream =>
-  new ReadableStream(new CoveredStream(source, covered), { highWaterMark: 0 });
 
 async function coveredResponse(
   response: Response & { body: ReadableStream },

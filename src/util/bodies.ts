@@ -1,6 +1,8 @@
 import { ignore, within } from "./time.js";
+import { MOST_VALUE_BYTES } from "./values.js";
 
-export const MOST_READ_AHEAD_BYTES = 1024 * 1024;
+/** As much as a guard can store, so that such a body is read to its end even if its client has left. */
+export const MOST_READ_AHEAD_BYTES = MOST_VALUE_BYTES;
 
 /** By shape, since servers such as Hono's on Node.js replace the global `Response`. */
 export function hasUnreadBody(value: unknown): value is Response & { body: ReadableStream } {

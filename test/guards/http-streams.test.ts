@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { GUARDS, isReplay, post } from "../support/adapters.js";
 import { setUpSimulated } from "../support/clock.js";
 import { hang } from "../support/faults.js";
-import { sleep } from "../support/helpers.js";
+import { range, sleep } from "../support/helpers.js";
 import { bytes, counting, readAll, streamOf } from "../support/sources.js";
 
 function endless(chunkBytes, pauseMs) {
@@ -76,6 +76,37 @@ describe.each(GUARDS)("$form $guard", ({ guard, make }) => {
     await clock.pass(80_000);
     expect(await (await send()).text()).toBe("012");
     expect(handler).toHaveBeenCalledOnce();
+  });
+
+  test("a body of exactly 1 MiB that its client never reads replays whole", async () => {
+    async function* halves() {
+      for (const _ of range(2)) yield await sleep(100, new Uint8Array(2 ** 19));
+      await sleep(100);
+    }
+    const { clock, send } = await endpoint(() => streamOf(halves()));
+    await send();
+    await clock.pass(1000);
+    expect((await (await send()).arrayBuffer()).byteLength).toBe(2 ** 20);
+  });
+
+  test("a last chunk that is larger than the read-ahead arrives, and only after the record", async () => {
+    async function* large() {
+      yield await sleep(100, new Uint8Array(2 ** 21));
+    }
+    const headers = { "content-length": String(2 ** 21) };
+    const { send, expectDoneWithoutBody } = await endpoint(() => streamOf(large()), { headers });
+    const { value } = await (await send()).body.getReader().read();
+    expect(value.length).toBe(2 ** 21);
+    await expectDoneWithoutBody();
+  });
+
+  test("a stream that passes 1 MiB long after its client fell silent ends its claim then", async () => {
+    const { clock, send, expectDoneWithoutBody } = await endpoint(() => endless(300_000, 10_000).stream);
+    await send();
+    await clock.pass(35_000);
+    expect((await send()).status).toBe(409);
+    await clock.pass(6000);
+    await expectDoneWithoutBody();
   });
 
   test("a streamed 500 keeps the claim until it ends, and then runs again", async () => {
