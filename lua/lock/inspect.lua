@@ -1,10 +1,12 @@
--- Reads who holds and how many wait. It shows no hold id, since an id is the right to act on a hold.
+-- Reads who holds and how many wait. It shows no whole id, since an id is the right to act on a hold. A mark is
+-- the start of an id: enough to know one caller on several records.
 --
 -- KEYS     records...
--- ARGS     is_of_claims: flag  which keep their labels in the note
+-- ARGS     with_marks: flag
 -- Replies  locks, then for each key: <waiters> <holder count>,
---          and for each holder: <token> <mode> <permits> <limit> <holds> <ms held> <ms left> <label>
---          <is handed off (0 or 1)> <the names that it holds together, each in braces>
+--          for each holder: <token> <mode> <permits> <limit> <holds> <ms held> <ms left> <label>
+--          <is handed off (0 or 1)> <the names that it holds together, each in braces>,
+--          and if asked, a mark for each holder and then for each waiter
 local clock = require("include.clock")
 local holders = require("include.holders")
 local note = require("include.note")
@@ -18,6 +20,7 @@ local CHUNK = 1000
 local fields = { "locks" }
 
 local function describe(lock)
+  local is_claim = not lock.key:find(":lock:{", 1, true)
   queue.sweep(lock)
   fields[#fields + 1] = text.reply({ queue.length(lock), #lock.holders })
   for _, holder in ipairs(lock.holders) do
@@ -29,10 +32,18 @@ local function describe(lock)
       holders.count_holds(holder),
       clock.now - holder.since,
       holder.expiry - clock.now,
-      ARGS.is_of_claims and note.label_of(lock, holder) or holder.label,
+      is_claim and note.label_of(lock, holder) or holder.label,
       holder.ids:sub(1, 1) == "!" and 1 or 0,
       holder.names or "",
     })
+  end
+  if ARGS.with_marks then
+    for _, holder in ipairs(lock.holders) do
+      fields[#fields + 1] = holder.ids:sub(2, 13)
+    end
+    for mark in lock.queue:gmatch("#(............)") do
+      fields[#fields + 1] = mark
+    end
   end
 end
 

@@ -33,7 +33,7 @@ export async function search(locks: Locks, options: ListOptions): Promise<LockPa
 async function stuckAmong(locks: Locks, { kind = "lock", prefix = "" }: ListOptions): Promise<NamedLock[]> {
   const wanted = kindOf(spaceOf(kind));
   const stuck = await inspectWithStuck(clientOf(locks).store.database("list"), []);
-  return stuck
+  return stuck.locks
     .flatMap(({ kind, ...lock }) => (kind === wanted && lock.name.startsWith(prefix) ? lock : []))
     .sort((a, b) => b.waiters - a.waiters || byName(a, b));
 }

@@ -1,6 +1,7 @@
 import { type LockKind, spaceOf } from "../core/spaces.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
-import { inspectWithStuck, type SurveyedHolder } from "../survey/inspect-many.js";
+import type { HolderInfo } from "../store/lock-store.js";
+import { inspectWithStuck } from "../survey/inspect-many.js";
 import { readInteger } from "../util/input.js";
 import type { Input } from "./arguments.js";
 import { connect } from "./connection.js";
@@ -20,18 +21,17 @@ async function holderOf(
   name: string,
   token: number,
   others: string[] = [],
-): Promise<SurveyedHolder | undefined> {
+): Promise<HolderInfo | undefined> {
   const targets = [name, ...others].map((each) => ({ kind: "lock", name: each }) as const);
-  const inspected = await inspectWithStuck(clientOf(locks).store.database("release"), targets);
-  const lock = inspected.find((each) => each.kind === "lock" && each.name === name);
+  const survey = await inspectWithStuck(clientOf(locks).store.database("release"), targets);
+  const lock = survey.locks.find((each) => each.kind === "lock" && each.name === name);
   return lock?.holders.find((holder) => holder.token === token);
 }
 
 /** Every name that the holder with this token holds together with `name`. */
 async function extentOf(locks: Locks, name: string, token: number): Promise<Extent> {
   const holder = await holderOf(locks, name, token);
-  if (!holder?.nameCount && !holder?.mayHaveMoreNames)
-    return { names: holder?.names ?? [name], isComplete: true };
+  if (!holder?.nameCount) return { names: holder?.names ?? [name], isComplete: true };
 
   // Names that are very long are not stored, so the other holders of this token are candidates.
   const page = await search(locks, {});

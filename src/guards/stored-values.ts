@@ -21,7 +21,7 @@ type Kept<T> = { value: T } | { redirect: Redirect } | { refusal: InvalidArgumen
 
 type Wrapped = { coded: string } | { problem: string };
 
-/** `devalue` reads this as `null`, so a release that knows no codecs finds no value, and never a wrong one. */
+/** No text from `encodeRich` starts like this. */
 const WRAPPED = "[null,";
 const wrap = (wrapped: Wrapped): Stored => ({ payload: "", extra: JSON.stringify([null, wrapped]) });
 

@@ -14,12 +14,11 @@ export interface HandleKind {
 export const LEASE: HandleKind = { name: "lease", spaces: ["lock"] };
 export const TICKET: HandleKind = { ...LEASE, name: "ticket" };
 
-/** Version 2 has the same fields. It is for a handle that the previous release would mistake, and so must refuse. */
-export function toHandle(kind: HandleKind, hold: Hold, version: 1 | 2 = 1): string {
+export function toHandle(kind: HandleKind, hold: Hold): string {
   const { id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl, waitedMs } = hold;
   const spec = [space, name, ttlMs, mode, limit, permits, hasDefaultTtl];
   const fields = JSON.stringify([id, token, ...spec, waitedMs && Math.round(waitedMs)]);
-  return `${kind.name}${version}.${stringToBase64(fields, { urlSafe: true })}`;
+  return `${kind.name}1.${stringToBase64(fields, { urlSafe: true })}`;
 }
 
 function decode(kind: HandleKind, handle: string): Hold | undefined {

@@ -118,7 +118,7 @@ export class SingleStore implements LockStore {
   inspect(space: string, names: string[]): Promise<LockInfo[]> {
     const db = this.database();
     const keys = names.map((name) => db.keys.of(space, name));
-    const call = { name: [], space, keys, args: { isOfClaims: space !== "lock" } };
+    const call = { name: [], space, keys, args: { withMarks: false } };
     return db.run(scripts.inspect, call, { locks: (reply) => names.map(() => readLockInfo(reply)) });
   }
 

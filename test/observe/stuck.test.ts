@@ -12,7 +12,7 @@ import { setUpWorker } from "../support/simulated-platform.js";
 const LIST = "edgelock:stuck:{all}";
 
 const stuckIn = async (locks) =>
-  (await inspectWithStuck(clientOf(locks).store.database("test"), [])).map(
+  (await inspectWithStuck(clientOf(locks).store.database("test"), [])).locks.map(
     ({ kind, name }) => `${kind} ${name}`,
   );
 

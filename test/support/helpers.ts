@@ -51,7 +51,7 @@ export const UNAVAILABLE = { name: "RedisUnavailableError" };
 /** Rewrites a multi-lock's record without its list of names, as if that were too long to store. */
 export async function dropNames(site, name) {
   const key = `edgelock:lock:{${name}}`;
-  await site.command("SET", key, (await site.command("GET", key)).replace(/\{[^}]*\}/g, ""));
+  await site.command("SET", key, (await site.command("GET", key)).replace(/\{[^}]*\}/g, "{}"));
 }
 
 /** Fills the database with another program's keys. */

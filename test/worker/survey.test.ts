@@ -2,7 +2,7 @@ import { counter } from "edgelock/objects";
 import { expect, test } from "vitest";
 import { ADMIN_KEY, problem, useApi } from "../support/api.js";
 import { unavailable } from "../support/faults.js";
-import { addOtherKeys, dropNames, range } from "../support/helpers.js";
+import { addOtherKeys, dropNames, range, untilWaiting } from "../support/helpers.js";
 
 const { api, site } = useApi();
 
@@ -51,19 +51,35 @@ test("inspect-many gives each lock and claim in use once, in a request for each 
     { kind: "once", name: "599" },
   ];
   expect(await inspect(targets)).toMatchObject([lock("599"), { kind: "once", holders: [{ label: "cron" }] }]);
-  expect([site.count("inspect"), site.count("holdIds")]).toEqual([3, 0]);
+  expect(site.count("inspect")).toBe(2);
 });
 
 test("a multi-lock's dropped names are restored, without a stranger that has the same token", async () => {
   await hold(["a", "b", "c"]);
-  for (const name of ["a", "b"]) await dropNames(site, name);
+  for (const name of ["a", "b", "c"]) await dropNames(site, name);
   const record = await site.command("GET", "edgelock:lock:{a}");
   const [id] = record.match(/(?<=#)\w{32}/);
   await site.command("SET", "edgelock:lock:{stranger}", record.replace(id, "f".repeat(32)));
   const locks = await inspect(["a", "b", "stranger"].map(lock));
   expect(locks.map(({ holders }) => holders[0].names)).toEqual([["a", "b"], ["a", "b"], undefined]);
   expect(JSON.stringify(locks)).not.toContain(id);
-  expect((await inspect(["a", "c"].map(lock)))[0].holders[0].names).toEqual(["a", "b", "c"]);
+  expect(locks[0].holders[0].nameCount).toBe(3);
+});
+
+test("a caller that waits for two of the names counts once", async () => {
+  await hold(["a", "b"]);
+  const controller = new AbortController();
+  const waits = [["a", "b"], "b"].map((name) => site.locks().acquire(name, { signal: controller.signal }));
+  await untilWaiting(site.locks(), "b", 2);
+  expect(await api.ok("locks/inspect-many", { targets: ["a", "b"].map(lock) })).toMatchObject({ waiting: 2 });
+  controller.abort();
+  await Promise.allSettled(waits);
+});
+
+test("a lock's label is shown even if it looks like a request's fingerprint", async () => {
+  const label = "ab".repeat(16);
+  await site.locks().acquire("a", { label });
+  expect(await inspect([lock("a")])).toMatchObject([{ holders: [{ label }] }]);
 });
 
 test.for([

@@ -39,12 +39,9 @@ export interface PreparedClaim {
   request: ClaimRequest;
 }
 
-/** A reader of version 1 handles takes every claim for one of these kinds, so the others get version 2. */
-const VERSION_1_SPACES: string[] = [SPACES.once, SPACES.singleFlight];
-
 const claimed = (grant: Grant): Claimed => ({
   status: "claimed",
-  claim: toHandle(CLAIM, grant.hold, VERSION_1_SPACES.includes(grant.hold.space) ? 1 : 2),
+  claim: toHandle(CLAIM, grant.hold),
   ...standingOf(grant),
 });
 

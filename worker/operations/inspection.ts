@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { countWaiting, inspectMany, inspectWithStuck } from "../../src/survey/inspect-many.js";
+import { inspectMany, inspectWithStuck } from "../../src/survey/inspect-many.js";
 import { scan } from "../../src/survey/scan.js";
 import { readInteger } from "../../src/util/input.js";
 import { type Operation, operation } from "../operation.js";
@@ -17,10 +17,6 @@ const Holder = z
     limit: z.int().optional(),
     names: z.array(z.string()).describe("All the names of a multi-lock.").optional(),
     nameCount: z.int().describe("How many they are, if they are too long to store.").optional(),
-    mayHaveMoreNames: z
-      .literal(true)
-      .describe("From `inspect-many`: `names` has only those that it found.")
-      .optional(),
     isHandedOff: z.literal(true).optional(),
   })
   .openapi("Holder");
@@ -95,11 +91,8 @@ export const inspectionOperations: Operation[] = [
       waiting: z.int().describe("How many callers wait for them. One that waits for several counts once."),
     }),
     mostBodyKib: 16_384,
-    async run({ targets, withStuck }, { client }) {
-      const db = client.store.database("inspect");
-      const locks = await (withStuck ? inspectWithStuck : inspectMany)(db, targets);
-      return { locks, waiting: await countWaiting(db, locks) };
-    },
+    run: async ({ targets, withStuck }, { client }) =>
+      (withStuck ? inspectWithStuck : inspectMany)(client.store.database("inspect"), targets),
   }),
   operation({
     path: "/v1/keys/role",

@@ -59,11 +59,11 @@ export const handOff: Script<{ id: string; token: number; ttlMs: number; isInQuo
   keyLockingSha: "3b74c9ed248fe8791040422d72746a9242e748ca",
 };
 
-export const inspect: Script<{ isOfClaims: boolean }> = {
-  args: ["isOfClaims"],
-  parts: ["local ARGS={is_of_claims=ARGV[1]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.note, include.queue, include.record, "local CHUNK = 1000\nlocal fields = { \"locks\" }\nlocal function describe(lock)\nqueue.sweep(lock)\nfields[#fields + 1] = text.reply({ queue.length(lock), #lock.holders })\nfor _, holder in ipairs(lock.holders) do\nfields[#fields + 1] = text.reply({\nholder.token,\nholder.mode,\nholder.permits,\nholder.limit,\nholders.count_holds(holder),\nclock.now - holder.since,\nholder.expiry - clock.now,\nARGS.is_of_claims and note.label_of(lock, holder) or holder.label,\nholder.ids:sub(1, 1) == \"!\" and 1 or 0,\nholder.names or \"\",\n})\nend\nend\nfor first = 1, #KEYS, CHUNK do\nlocal last = math.min(first + CHUNK - 1, #KEYS)\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS, first, last))) do\ndescribe(record.parse(KEYS[first + index - 1], stored))\nend\nend\nreturn text.reply(fields)\n"],
-  sha: "2adf77a3f83222a0603f0b50274b59cf9cb30161",
-  keyLockingSha: "e9e7267cf78811c40d28c5685b45b6ae0ef692b2",
+export const inspect: Script<{ withMarks: boolean }> = {
+  args: ["withMarks"],
+  parts: ["local ARGS={with_marks=ARGV[1]==\"1\"}\n", include.clock, include.text, include.receipts, include.holders, include.note, include.queue, include.record, "local CHUNK = 1000\nlocal fields = { \"locks\" }\nlocal function describe(lock)\nlocal is_claim = not lock.key:find(\":lock:{\", 1, true)\nqueue.sweep(lock)\nfields[#fields + 1] = text.reply({ queue.length(lock), #lock.holders })\nfor _, holder in ipairs(lock.holders) do\nfields[#fields + 1] = text.reply({\nholder.token,\nholder.mode,\nholder.permits,\nholder.limit,\nholders.count_holds(holder),\nclock.now - holder.since,\nholder.expiry - clock.now,\nis_claim and note.label_of(lock, holder) or holder.label,\nholder.ids:sub(1, 1) == \"!\" and 1 or 0,\nholder.names or \"\",\n})\nend\nif ARGS.with_marks then\nfor _, holder in ipairs(lock.holders) do\nfields[#fields + 1] = holder.ids:sub(2, 13)\nend\nfor mark in lock.queue:gmatch(\"#(............)\") do\nfields[#fields + 1] = mark\nend\nend\nend\nfor first = 1, #KEYS, CHUNK do\nlocal last = math.min(first + CHUNK - 1, #KEYS)\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS, first, last))) do\ndescribe(record.parse(KEYS[first + index - 1], stored))\nend\nend\nreturn text.reply(fields)\n"],
+  sha: "8e7b327258bda9cb185a0a4b77780c31d8a7359f",
+  keyLockingSha: "a22fcfde2a4c8a72df6e993da4d8352c084e636b",
 };
 
 export const reenter: Script<{ id: string; outerId: string; token: number; ttlMs: number; mode: string }> = {

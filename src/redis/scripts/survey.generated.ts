@@ -3,13 +3,6 @@
 import type { Script } from "../script.js";
 import * as include from "./include.generated.js";
 
-export const holdIds: Script<{ tokens: readonly string[] }> = {
-  args: ["tokens"],
-  parts: ["local ARGS={tokens=(function() local t={} for i=1,tonumber(ARGV[1]) do t[i]=ARGV[1+i] end return t end)()}\n", include.clock, include.text, include.receipts, include.holders, include.record, "local fields = { \"ids\" }\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS))) do\nfields[index + 1] = \"\"\nfor _, holder in ipairs(record.parse(KEYS[index], stored).holders) do\nif holder.token == tonumber(ARGS.tokens[index]) then\nfields[index + 1] = holder.ids\nend\nend\nend\nreturn text.reply(fields)\n"],
-  sha: "a8e8db31e5b6f6638ce4c8f5aec2c611f03c5f7e",
-  keyLockingSha: "19a33ff83132b12e05f34d1c293a9c4d87766b82",
-};
-
 export const noteStuck: Script<{ most: number; lifeMs: number; names: readonly string[] }> = {
   args: ["most","lifeMs","names"],
   parts: ["local ARGS={most=tonumber(ARGV[1]),life_ms=tonumber(ARGV[2]),names=(function() local t={} for i=1,tonumber(ARGV[3]) do t[i]=ARGV[3+i] end return t end)()}\n", include.clock, include.text, "local scored = {}\nfor index, name in ipairs(ARGS.names) do\nscored[2 * index - 1], scored[2 * index] = text.number(clock.now + ARGS.life_ms), name\nend\nif redis.call(\"ZADD\", KEYS[1], \"GT\", unpack(scored)) > 0 then\nredis.call(\"ZREMRANGEBYRANK\", KEYS[1], \"0\", text.number(-ARGS.most - 1))\nend\nif redis.call(\"PTTL\", KEYS[1]) < ARGS.life_ms then\nredis.call(\"PEXPIRE\", KEYS[1], text.number(ARGS.life_ms))\nend\nreturn \"noted\"\n"],
@@ -22,11 +15,4 @@ export const readStuck: Script<Record<string, never>> = {
   parts: ["", include.clock, include.text, "local fields = redis.call(\"ZRANGEBYSCORE\", KEYS[1], text.number(clock.now), \"+inf\")\ntable.insert(fields, 1, \"stuck\")\nreturn text.reply(fields)\n"],
   sha: "c265bfd84c0f9ddfaeff1afaaee54913e7b4faaf",
   keyLockingSha: "b6b4112035bd058f6926a6fc9da591186af5707a",
-};
-
-export const waiterMarks: Script<Record<string, never>> = {
-  args: [],
-  parts: ["", include.clock, include.queue, include.text, include.receipts, include.holders, include.record, "local fields = { \"marks\" }\nfor index, stored in ipairs(redis.call(\"MGET\", unpack(KEYS))) do\nlocal lock = record.parse(KEYS[index], stored, true)\nqueue.sweep(lock)\nfor mark in lock.queue:gmatch(\"#(............)\") do\nfields[#fields + 1] = mark\nend\nend\nreturn text.reply(fields)\n"],
-  sha: "d2671d12303111dcfbf9c0d1a149ef557a63a645",
-  keyLockingSha: "20ad54c26ac619b2a400762f5e0421ce10a5d8e4",
 };

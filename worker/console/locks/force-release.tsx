@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { LockKind } from "../../../src/core/spaces.js";
-import type { SurveyedHolder } from "../../../src/survey/inspect-many.js";
+import type { HolderInfo } from "../../../src/store/lock-store.js";
 import { countText, durationText } from "../format.js";
 import { splitWebhookName } from "../keys/webhook-name.js";
 import { Fact, WholeNames } from "../parts/facts.js";
@@ -10,17 +10,16 @@ import { shortened } from "../text.js";
 interface Props {
   kind: LockKind;
   name: string;
-  holder: Omit<SurveyedHolder, "mode" | "holds">;
+  holder: Omit<HolderInfo, "mode" | "holds">;
 }
 
-/** `all` is undefined if the number of names is not known. */
-function Extent({ found, all }: { found: number; all: number | undefined }): VNode | null {
+function Extent({ found, all }: { found: number; all: number }): VNode | null {
   if (all === 1) return null;
-  if (all && found >= all) return <p>It holds {all} names together, and all of them will be freed.</p>;
+  if (found >= all) return <p>It holds {all} names together, and all of them will be freed.</p>;
   return (
     <p class="bad">
-      <strong>This list may be incomplete.</strong> It took {all ?? "several"} names together, and the search
-      has found {found} of them. Only those will be freed, and any others stay locked.
+      <strong>This list may be incomplete.</strong> It took {all} names together, and the search has found{" "}
+      {found} of them. Only those will be freed, and any others stay locked.
     </p>
   );
 }
@@ -46,7 +45,7 @@ function questionFor({ kind, name, holder }: Props): Question {
           <Fact title="Held for" text={`${durationText(heldMs)}, with ${durationText(remainingMs)} left`} />
           <Fact title="Token" text={String(token)} />
         </dl>
-        <Extent found={names.length} all={holder.mayHaveMoreNames ? undefined : nameCount} />
+        <Extent found={names.length} all={nameCount} />
         <p class="hint">
           This does not stop its work.{" "}
           {kind === "lock"
