@@ -74,7 +74,7 @@ app.post(
     webhookGuard(createLocks({ env: c.env, prefix: c.env.PREFIX }), {
       name: "payments",
       // A real endpoint checks the sender's signature here, as those in examples/ do.
-      verify: (body): { id: string } => JSON.parse(body),
+      verify: (body) => ({ event: JSON.parse(body) as { id: string } }),
       key: (event) => event.id,
       remember: "1min",
     })(c as Context, next),

@@ -15,8 +15,9 @@ export default {
     locks,
     {
       name: "payments",
-      verify: (body, { headers }) =>
-        new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(headers)) as Payment,
+      verify: (body, { headers }) => ({
+        event: new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(headers)) as Payment,
+      }),
       key: (_, { headers }) => headers.get("webhook-id"),
     },
     async (_, { event: { data } }) => {

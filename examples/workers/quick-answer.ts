@@ -22,11 +22,11 @@ async function isSigned(text: string, header: string | null): Promise<boolean> {
   return crypto.subtle.verify(hmac, key, signature, bytesOf(text));
 }
 
-async function verify(body: string, { headers }: Request): Promise<Callback | false> {
+async function verify(body: string, { headers }: Request): Promise<{ event: Callback } | false> {
   const sentAt = headers.get("x-slack-request-timestamp");
   const isRecent = Math.abs(Date.now() / 1000 - Number(sentAt)) < 300;
   const isSlack = await isSigned(`v0:${sentAt}:${body}`, headers.get("x-slack-signature"));
-  return isRecent && isSlack && JSON.parse(body);
+  return isRecent && isSlack && { event: JSON.parse(body) };
 }
 
 async function askModel(text: string): Promise<void> {

@@ -16,9 +16,9 @@ export default {
     {
       name: "signups",
       verify(body, request) {
-        // It throws for a forgery, and takes both `svix-*` and `webhook-*` headers.
+        // Svix's library throws for a forgery, and takes both `svix-*` and `webhook-*` headers.
         new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(request.headers));
-        return JSON.parse(body) as Signup;
+        return { event: JSON.parse(body) as Signup };
       },
       // In the order that Svix reads them, so that the id is the one that was signed.
       key: (_, { headers }) => headers.get("svix-id") ?? headers.get("webhook-id"),

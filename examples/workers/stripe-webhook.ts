@@ -12,12 +12,13 @@ app.post(
   "/webhooks/stripe",
   webhookGuard(locks, {
     name: "stripe",
-    verify: (body, request) =>
-      Stripe.webhooks.constructEventAsync(
+    verify: (body, request) => ({
+      event: Stripe.webhooks.constructEventAsync(
         body,
         request.headers.get("stripe-signature") ?? "",
         env.WEBHOOK_SECRET,
       ),
+    }),
     key: (event) => event.id,
   }),
   async (c) => {

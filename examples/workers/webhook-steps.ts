@@ -24,8 +24,10 @@ export default {
     locks,
     {
       name: "orders",
-      verify: (body, { headers }) =>
-        new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(headers)) as Order,
+      verify(body, { headers }) {
+        new Webhook(env.WEBHOOK_SECRET).verify(body, Object.fromEntries(headers));
+        return { event: JSON.parse(body) as Order };
+      },
       key: (order) => order.id,
     },
     async (_, { event: order }) => {

@@ -14,10 +14,10 @@ async function runRoute(request: Request, c: Context, next: Next): Promise<Respo
   c.req.raw = request;
   const inherited = [...c.newResponse(null).headers].filter(([name]) => name !== "content-type");
   await next();
-  // Hono has by now turned a throw into a response. That is the route's answer only if it is the thrown redirect.
+  // Hono has by now turned a throw into a response, which counts as the route's answer only for a thrown redirect.
   if (c.error && redirectIn(c.error)?.status !== c.res.status) throw c.error;
   const given = c.finalized ? c.res : undefined;
-  // Hono merges its error page with what the route gave, and fails if that has no headers.
+  // Hono merges its error page with what the route gave, and fails if the route's result has no headers.
   if (given && !given.headers?.entries) c.res = undefined;
   const response = readResponse(given);
   const own = new Response(response.body, response);
@@ -58,12 +58,12 @@ const asMiddleware =
   };
 
 /**
- * Runs the route once for each event. It finds the event in `c.var.event`, and the lease in `c.var.lease`.
+ * Runs the route once for each event. The route finds the event in `c.var.event`, and the lease in `c.var.lease`.
  *
  * @example
  * app.post("/stripe", webhookGuard(locks, { name: "stripe", verify, key: (event) => event.id }), handler);
  */
-export function webhookGuard<Event, E extends Env = Env>(
+export function webhookGuard<Event = true, E extends Env = Env>(
   locks: Locks,
   options: http.WebhookOptions<Event, [c: Context<E>]>,
 ): MiddlewareHandler<{ Variables: http.Delivery<Event> }> {

@@ -12,7 +12,7 @@ export interface Fingerprints {
   details?: string;
 }
 
-/** The type, then its parameters but for a multipart boundary and the charset that is assumed anyway. */
+/** The media type and its sorted parameters, without a multipart boundary or the default charset, UTF-8. */
 function mediaTypeOf(contentType: string): string[] {
   const [type = "", ...parameters] = contentType.split(";").map((part) => part.trim());
   const kept = parameters
@@ -41,7 +41,7 @@ export async function fingerprintsOf(
   countsHost: boolean,
 ): Promise<Fingerprints> {
   const url = new URL(request.url);
-  // `fetch` gives a string that type by itself, where other clients send none.
+  // `fetch` labels a string body `text/plain` by itself, where other clients send no type.
   const contentType = (body.length > 0 && request.headers.get("content-type")) || "text/plain";
   const mediaType = mediaTypeOf(contentType);
   const [type = ""] = mediaType;

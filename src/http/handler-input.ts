@@ -9,7 +9,7 @@ function adviceFor(given: Record<string, Record<string, unknown> | undefined>): 
   return "Call the guard with the Request as its first argument.";
 }
 
-/** By shape, since frameworks have `Request` classes of their own. */
+/** Checks the shape and not the class, since frameworks have `Request` classes of their own. */
 export function readRequest<R extends Request>(request: R): R {
   const given = Object(request);
   if (typeof given.clone === "function" && typeof given.headers?.get === "function") return request;

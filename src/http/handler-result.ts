@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "../core/errors.js";
 
-/** By shape, since servers such as Hono's on Node.js replace the global `Response`. */
+/** Checks the shape and not the class, since servers such as Hono's on Node.js replace the global `Response`. */
 export function readResponse(result: unknown): Response {
   const { status, clone } = Object(result);
   if (typeof status === "number" && typeof clone === "function") return result as Response;

@@ -19,13 +19,13 @@ import { type Body, unread } from "./request-body.js";
 export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Who is calling, such as an authenticated user's id, so that nobody is given another's response. */
   scope(request: Request, ...rest: Rest): Awaitable<GuardKey | number | bigint | null | undefined>;
-  /** Which service this is, such as `"billing"`. It then has keys of its own, and the request's host does not count. */
+  /** Which service this is, such as `"billing"`. A named service has keys of its own, and the request's host does not count. */
   name?: string | undefined;
   /** The header that carries the key, such as `"X-Idempotency-Key"`. Default `"Idempotency-Key"`. */
   header?: string | undefined;
   /** How long retries are replayed, with a unit. Default `"1d"`. */
   remember?: string | undefined;
-  /** With `false`, a request without that header goes to the handler unguarded. Default `true`. */
+  /** With `false`, a request without the key's header goes to the handler unguarded. Default `true`. */
   required?: boolean | undefined;
   /** Whether retries get a response of this status. By default all below 500 but 401, 403, 408, 409 and 429. */
   isRemembered?: ((status: number) => boolean) | undefined;
@@ -41,7 +41,7 @@ const OPTIONS = [
   ...HTTP_GUARD_OPTIONS,
 ] as const;
 const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "TRACE"];
-/** These say that the request was not carried out, and that the same one may succeed later. */
+/** These statuses say that the request was not carried out, and that the same one may succeed later. */
 const WORTH_RETRYING = [401, 403, 408, 409, 429];
 
 const isFinal = (status: number): boolean => status < 500 && !WORTH_RETRYING.includes(status);

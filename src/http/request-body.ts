@@ -10,7 +10,7 @@ export type Body = Uint8Array<ArrayBuffer>;
 const clones = new WeakMap<Request, Request>();
 
 const READ_BYTES = 64 * 1024;
-/** No more is set aside on the word of a `Content-Length` alone. */
+/** A `Content-Length` may be false, so at most this much memory is set aside before the bytes arrive. */
 const MOST_FIRST_ROOM = 1024 * 1024;
 
 interface Reader {
@@ -79,7 +79,7 @@ export async function readBody(request: Request, mostBytes: number): Promise<Bod
   return undefined;
 }
 
-/** The request itself, or, if a callback has read it, another of its class with what middleware had put on it. */
+/** Gives a request whose body can be read. If a callback has used this one up, a copy keeps its class and properties. */
 export function unread<R extends Request>(request: R, body: Body): R {
   if (!isRead(request)) return request;
   const { url, method, headers, signal, cf } = request as R & { cf?: unknown };

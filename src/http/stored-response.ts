@@ -7,14 +7,14 @@ import { textOf } from "./chunks.js";
 export interface StoredResponse {
   status: number;
   headers: [string, string][];
-  /** Base64. Absent if it was over the limit or could not be read. */
+  /** Base64. Absent if the body was over the limit or could not be read. */
   body?: string | undefined;
 }
 
 /** A cookie is a credential, and a replay is not sent in the first answer's chunks. */
 const NEVER_STORED = ["set-cookie", "transfer-encoding"];
 
-/** Without a body that can be kept, it has only the status. */
+/** If the body cannot be kept, the payload has only the status. */
 export function toPayload(
   { status, headers }: Pick<Response, "status" | "headers">,
   body?: Uint8Array,
@@ -32,7 +32,7 @@ export function toPayload(
 
 /**
  * Workers compress a body that is labelled gzip or br unless `encodeBody` is "manual". That setting cannot be read
- * back from a response, so the bytes have to tell. Gives nothing if they cannot.
+ * back from a response, so the bytes have to tell. Gives nothing if the bytes could be either.
  */
 function encodeBodyFor(body: Uint8Array, headers: Headers): "manual" | "automatic" | undefined {
   const encoding = headers.get("content-encoding");

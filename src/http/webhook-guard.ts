@@ -13,14 +13,19 @@ import {
 import { readRequest } from "./handler-input.js";
 import { type Body, unread } from "./request-body.js";
 import { statusReplayOf } from "./stored-response.js";
-import { keyFromEventAlone } from "./verdicts.js";
-import { type Falsy, refuseVerdict, verified } from "./verification.js";
+import { type Falsy, type Verification, verified } from "./verification.js";
 
 export interface WebhookOptions<Event, Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
   /** Keeps this endpoint's events apart from another's, such as `"stripe"`. */
   name: string;
-  /** Checks the signature. Return the event or `true` for a good delivery, and throw or return `false` for 401. */
-  verify(rawBody: string, request: Request, ...rest: Rest): Awaitable<Event | Falsy>;
+  /**
+   * Checks the signature. Return `{ event }` or `true` for a good delivery, and throw or return `false` for 401.
+   * A `Response` is sent as it is. Any other result, a bare event included, is answered with 500.
+   *
+   * @example
+   * verify: (body, request) => isSigned(body, request) && { event: JSON.parse(body) as Order }
+   */
+  verify(rawBody: string, request: Request, ...rest: Rest): Awaitable<Verification<Event>>;
   /** The event's id. Return a `Response` to answer a handshake that has none. */
   key(
     event: NoInfer<Event>,
@@ -43,7 +48,7 @@ export interface Delivery<Event> {
  * @example
  * export const POST = webhookGuard(locks, { name: "stripe", verify, key: (event) => event.id }, handler);
  */
-export function webhookGuard<Event, Rest extends unknown[] = [], R extends Request = Request>(
+export function webhookGuard<Event = true, Rest extends unknown[] = [], R extends Request = Request>(
   locks: Locks,
   options: WebhookOptions<Event>,
   handler: (request: R, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
@@ -62,24 +67,19 @@ export function webhookGuard<Event, Rest extends unknown[] = [], R extends Reque
     isRemembered: (status) => status >= 200 && status < 300,
     isStatusFinal: false,
     withoutBody: statusReplayOf,
-    // By then a killed run's claim has ended, so the sender does not waste one of its few retries.
+    // A sender has few retries, so it is told to wait until even a killed run's claim has ended.
     retryAfterMs: (claimLeftMs) => claimLeftMs,
   });
 
   async function answer(received: R, body: Body, rest: Rest): Promise<Response> {
     // A signature covers a byte order mark too, which `text()` would drop.
     const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
-    const verdict = await verified(() => verify(rawBody, received, ...rest), rawBody, guard.report);
-    if (verdict instanceof Response) return verdict;
-    const { event, doubt } = verdict;
+    const accepted = await verified<Event>(() => verify(rawBody, received, ...rest), guard.report);
+    if (accepted instanceof Response) return accepted;
+    const { event } = accepted;
 
     const request = unread(received, body);
-    const found = doubt
-      ? await keyFromEventAlone(key, event, [request, ...rest])
-      : { given: await key(event, request, ...rest) };
-    if (!found)
-      return refuseVerdict(guard.report, `${doubt} (and \`key\` did not take the id from it alone)`);
-    const { given } = found;
+    const given = await key(event, request, ...rest);
     const id = given instanceof Response ? given : guard.readOrReport(() => readWebhookId(given));
     if (id instanceof Response) return id;
     return guard.respond(webhookName(endpoint, id), (lease) =>

@@ -13,7 +13,7 @@ const holderCounts = (...names) =>
 function hangWebhook(id) {
   const options = {
     name: "shop:eu",
-    verify: (body) => JSON.parse(body),
+    verify: (body) => ({ event: JSON.parse(body) }),
     key: (event) => event.id,
     ttl: "10min",
   };

@@ -141,7 +141,11 @@ test.for([
   ["shop:eu", "shop%3Aeu:evt_1"],
   ["", " shop%3Aeu:evt_1 "],
 ])("finds a webhook by %j and %j, and names its endpoint", async ([name, id]) => {
-  const options = { name: "shop:eu", verify: JSON.parse, key: (event) => event.id };
+  const options = {
+    name: "shop:eu",
+    verify: (body) => ({ event: JSON.parse(body) }),
+    key: (event) => event.id,
+  };
   await webhookGuard(site.locks(), options, () => new Response())(post('{"id":"evt_1"}'));
   const { page, dialog, press, result, text } = await lookUp("webhookGuard", {
     "Guard's name": name,

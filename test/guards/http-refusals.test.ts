@@ -15,56 +15,12 @@ const refusal = (hint) => ({
 });
 
 describe.each(ADAPTERS)("$form", ({ webhookGuard, idempotencyGuard }) => {
-  const fromHeader = (_, request) => request.headers.get("id");
   const deliver = (locks, result, key, body) =>
     webhookGuard(
       locks,
       { name: "shop", verify: () => result, key },
       ok,
     )(post({ body: JSON.stringify(body), headers: { id: "e1" } }));
-
-  test("a verdict is 401 wherever the id comes from, even if the body copies it", async () => {
-    const { site, locks } = await setUpSimulated();
-    const verdicts = [
-      { isValidSignature: false },
-      { success: false, message: "no" },
-      { ok: false },
-      { error: "bad signature" },
-      { data: null, error: new Error("bad signature") },
-      [false, "bad signature"],
-      "INVALID",
-      "Bad signature.",
-    ];
-    const keys = [
-      fromHeader,
-      (event) => event.id,
-      (event, ...rest) => event.id ?? fromHeader(event, ...rest),
-      () => "e1",
-    ];
-    for (const verdict of verdicts) {
-      for (const key of keys) {
-        for (const body of [{ id: "e1" }, verdict, { ...Object(verdict), id: "e1" }]) {
-          expect((await deliver(locks, verdict, key, body)).status, JSON.stringify([verdict, body])).toBe(
-            401,
-          );
-          expect(site.events.splice(0)).toMatchObject([refusal("return true or { event }")]);
-        }
-      }
-    }
-    expect(site.requests).toEqual([]);
-  });
-
-  test("a small event with a false field passes only if it is the body's and has its id", async () => {
-    const { locks } = await setUpSimulated();
-    const event = { id: "e1", paid: false, items: [{ sku: 1 }] };
-    const statusOf = async (...args) => (await deliver(locks, ...args)).status;
-    expect(await statusOf(event, async ({ id }, _request) => id, { ...event, more: 1 })).toBe(200);
-    expect(await statusOf(event, ({ id }) => id, { ...event, items: [{ sku: 2 }] })).toBe(401);
-    expect(await statusOf(event, ({ id }, request) => [id, request.url], event)).toBe(401);
-    for (const result of [true, { event }, { ...event, a: 1, b: 2, c: 3 }, { error: null }, "<id>1</id>"]) {
-      expect(await statusOf(result, fromHeader, event), JSON.stringify(result)).toBe(200);
-    }
-  });
 
   test("the program hears of a refused id, scope or size, but not of a client's bad header", async () => {
     const { site, locks } = await setUpSimulated();

@@ -50,7 +50,7 @@ describe.each(GUARDS)("$form $guard", ({ make }) => {
 
 describe.each(ADAPTERS)("$form", ({ webhookGuard, idempotencyGuard }) => {
   const hook = (locks, options, handler = echo) =>
-    webhookGuard(locks, { name: "shop", verify: () => ({}), key: () => "e1", ...options }, handler);
+    webhookGuard(locks, { name: "shop", verify: () => true, key: () => "e1", ...options }, handler);
 
   test("every callback may read the request, and the handler after them", async () => {
     const { locks } = await setUp();
@@ -80,25 +80,6 @@ describe.each(ADAPTERS)("$form", ({ webhookGuard, idempotencyGuard }) => {
       (await idempotencyGuard(locks, { scope: () => scope }, echo)(request())).status;
     const scopes = ["anna", ["user", "anna_null"], "anna_null", ["user", undefined]];
     expect(await Promise.all(scopes.map(statusFor))).toEqual([200, 200, 400, 400]);
-  });
-
-  test.each([
-    [{ valid: false }, "{ event }"],
-    [{ isValid: false }, "`isValid`"],
-    [{ verified: false }, "`verified`"],
-    [undefined, "gave undefined"],
-    [new Error("bad signature"), "bad signature"],
-  ])("`verify` refuses with %o, and `onEvent` says why", async (verdict, hint) => {
-    const { site, locks } = await setUp();
-    expect((await hook(locks, { verify: async () => verdict })(post())).status).toBe(401);
-    expect(site.events).toMatchObject([{ error: { name: "RequestRefusedError" } }]);
-    expect(site.events[0].error.message).toContain(hint);
-  });
-
-  test("an event that says `valid: false` of its own passes once it is wrapped", async () => {
-    const { locks } = await setUp();
-    const verify = () => ({ valid: true, event: { valid: false } });
-    expect((await hook(locks, { verify })(post())).status).toBe(200);
   });
 
   test("`verify` that needs Redis while it is down is 503, also if a library wraps the error", async () => {
@@ -165,7 +146,7 @@ test("other control flow passes through `verify` and the handler unchanged, and 
 test("a request that `verify` has read keeps its class and what middleware put on it", async () => {
   const { locks } = await setUp();
   class FrameworkRequest extends Request {}
-  const options = { name: "a", verify: (_, request) => request.text(), key: () => 1 };
+  const options = { name: "a", verify: (_, request) => ({ event: request.text() }), key: () => 1 };
   const guarded = http.webhookGuard(locks, options, async (request) =>
     Response.json([request instanceof FrameworkRequest, request.user, await request.text()]),
   );

@@ -62,8 +62,9 @@ describe("the body", () => {
   ])("keeps its signature after %s", async (_, parser) => {
     const { locks } = await setUp();
     const handler = vi.fn(echo);
-    const verify = (body, { headers }) =>
-      Stripe.webhooks.constructEvent(body, headers.get("signature"), "secret");
+    const verify = (body, { headers }) => ({
+      event: Stripe.webhooks.constructEvent(body, headers.get("signature"), "secret"),
+    });
     const guarded = webhookGuard(locks, { name: "stripe", verify, key: (event) => event.id }, handler);
     const { send } = await serveExpress(parser, nodeHandler(guarded));
     const headers = {

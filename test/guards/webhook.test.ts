@@ -7,7 +7,7 @@ import { setUp } from "../support/site.js";
 
 const OPTIONS = {
   name: "shop",
-  verify: (body, request) => request.headers.has("signed") && JSON.parse(body),
+  verify: (body, request) => request.headers.has("signed") && { event: JSON.parse(body) },
   key: (event) => event.id,
 };
 

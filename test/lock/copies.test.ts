@@ -54,7 +54,7 @@ test("a guard and an object take another copy's client, and understand its error
   const statuses = [];
   const guarded = other.webhookGuard(
     locks,
-    { name: "shop", verify: () => ({}), key: () => "1", wait: 0 },
+    { name: "shop", verify: () => true, key: () => "1", wait: 0 },
     async () => {
       statuses.push((await deliver()).status);
       return new Response("done");

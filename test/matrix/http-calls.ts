@@ -30,7 +30,10 @@ const FORMS = [
 ];
 
 const GUARDS = [
-  { guard: "webhookGuard", options: { name: "shop", verify: (id) => ({ id }), key: ({ id }) => id } },
+  {
+    guard: "webhookGuard",
+    options: { name: "shop", verify: (id) => ({ event: { id } }), key: ({ id }) => id },
+  },
   { guard: "idempotencyGuard", options: { scope: () => "anna" }, lacksLease: true },
 ];
 

@@ -39,7 +39,7 @@ describe.each([
   {
     what: "the cause of a guard's 503",
     error: { name: "RedisUnavailableError" },
-    act: (locks, site) => site.harm("claim", unavailable, Infinity) ?? deliver(locks, () => ({})),
+    act: (locks, site) => site.harm("claim", unavailable, Infinity) ?? deliver(locks, () => true),
   },
 ])("$what", ({ error, act }) => {
   test("is logged once if the client has no listener", async () => {
@@ -63,7 +63,7 @@ test("a webhook whose claim was taken away says that it was not recorded", async
   const { locks } = await setUpSimulated({ onEvent: undefined });
   const displaced = (_, { lease }) =>
     locks.forceRelease("shop:e1", { token: lease.token, kind: "webhook" }).then(() => new Response());
-  expect((await deliver(locks, () => ({}), displaced)).status).toBe(200);
+  expect((await deliver(locks, () => true, displaced)).status).toBe(200);
   expect(logged()).toMatchObject([{ name: "LeaseLostError", reason: "forced" }]);
 });
 

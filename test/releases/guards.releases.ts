@@ -30,7 +30,7 @@ const post = (body) =>
   });
 
 function deliver({ webhookGuard, locks }, handler, body = "first") {
-  const options = { name: "pay:100%", verify: () => ({ id: AWKWARD_TEXT }), key: (event) => event.id };
+  const options = { name: "pay:100%", verify: () => true, key: () => AWKWARD_TEXT };
   return webhookGuard(locks, options, handler)(post(body));
 }
 

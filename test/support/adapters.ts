@@ -35,7 +35,7 @@ export const GUARDS = ADAPTERS.flatMap(({ form, webhookGuard, idempotencyGuard }
     form,
     guard: "webhookGuard",
     make: (locks, handler, options) =>
-      webhookGuard(locks, { name: "shop", verify: () => ({}), key: () => "e1", ...options }, handler),
+      webhookGuard(locks, { name: "shop", verify: () => true, key: () => "e1", ...options }, handler),
   },
   {
     form,

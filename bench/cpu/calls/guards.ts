@@ -8,7 +8,7 @@ const answer = (): Response => new Response("ok");
 const IDEMPOTENCY = { scope: () => "user" };
 const webhook = ({ id }: Scene) => ({
   name: "shop",
-  verify: (body: string) => JSON.parse(body),
+  verify: (body: string) => ({ event: JSON.parse(body) }),
   key: () => id,
 });
 

@@ -15,12 +15,13 @@ export const POST = webhookGuard(
   locks,
   {
     name: "credits",
-    verify: (body, request) =>
-      new Webhook(process.env.WEBHOOK_SECRET ?? "").verify(body, {
+    verify: (body, request) => ({
+      event: new Webhook(process.env.WEBHOOK_SECRET ?? "").verify(body, {
         "webhook-id": signed(request, "id"),
         "webhook-timestamp": signed(request, "timestamp"),
         "webhook-signature": signed(request, "signature"),
       }) as Purchase,
+    }),
     // The id that was verified. With any other header, one delivery could be sent again under a new key.
     key: (_, request) => signed(request, "id"),
   },
