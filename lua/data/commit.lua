@@ -68,7 +68,7 @@ local function set_one(set)
   end
 end
 
--- A script that fails keeps its earlier writes. So all that a full database may refuse is one command.
+-- A script that fails keeps its earlier writes, so all that a full database may refuse goes in one MSET.
 local function set_together(sets)
   local pairs_to_set = {}
   for index, set in ipairs(sets) do

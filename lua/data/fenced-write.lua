@@ -25,7 +25,7 @@ if tonumber(hold.load(1, 1) or "0") >= ARGS.number then
   return is_as_asked and "written" or "overtaken"
 end
 local own = hold.own(ARGS.token)
--- By this time the number of a later write may have expired.
+-- This long after the known expiry, a later write's number may be gone, and this write could undo it.
 if not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then
   return hold.reply_lost(ARGS.token)
 elseif own[1].mode ~= "w" then

@@ -7,7 +7,7 @@
 --          fingerprint: text
 --          details: text          a better fingerprint, which decides where both sides have one
 --          awaited_token: number  as the caller was first told, or 0
---          least_sleep_ms: number  that the caller can afford
+--          least_sleep_ms: number  the shortest sleep that the caller can afford
 --          is_last: flag          a refusal ends the wait
 --          spends_id: flag        a refusal bars the id from winning later
 --          takes_stale: flag      an expired result will do while another run is under way
@@ -55,7 +55,7 @@ elseif running then
   elseif record.expect_back(lock, ARGS.least_sleep_ms) or sounds_alarm then
     hold.save()
   end
-  -- The lock's token is past that of a load that has been invalidated, so a newcomer waits for the next one.
+  -- An invalidation moves the lock's token past the running load's, so a newcomer waits for the next load.
   local left, label = running.expiry - clock.now, note.label_of(lock, running)
   return is_same and text.reply({ "running", left, lock.token, label, sounds_alarm and 1 or 0 }) or "mismatch"
 elseif hold.outcome then

@@ -28,7 +28,7 @@ if hold.outcome == "completed" or (hold.outcome ~= "forced" and earlier and earl
 end
 
 local is_invalidated = hold.own(ARGS.token) and lock.token > ARGS.token
--- A lower token means that the record has expired, and with it any trace of an invalidation.
+-- If the record's token is below this run's, the record has expired, and may have hidden an invalidation.
 local is_latest = lock.token == ARGS.token or (lock.token < ARGS.token and not ARGS.can_be_invalidated)
 local is_displaced = results.serves(earlier, ARGS.token) or (hold.outcome or "lapsed") ~= "lapsed"
 if is_displaced or not (is_latest or is_invalidated) then
@@ -49,7 +49,7 @@ if ARGS.is_provisional then
 end
 lock.holders, lock.memo = {}, ""
 hold.finish(is_invalidated and "forced" or "completed")
--- Moves past this run, so that a late copy of this request cannot store its result again.
+-- The token moves past this run, so that a late copy of this request cannot store its result again.
 hold.next_token()
 hold.save()
 return text.reply({

@@ -7,7 +7,7 @@
 --          arrival: number      as the first poll was told, or 0
 --          patience_ms: number  how much longer the caller will wait for quiet
 --          backoff_ms: number   how long it sleeps if it cannot know better
---          least_sleep_ms: number  that it can afford
+--          least_sleep_ms: number  the shortest sleep that the caller can afford
 -- Replies  held <token> <now> <expiry> <since>
 --          superseded, if a run that began after the call has finished
 --          failed, if two such runs have failed
@@ -21,7 +21,7 @@ local queue = require("include.queue")
 local record = require("include.record")
 local text = require("include.text")
 
--- Well within the time for which the record outlives a poll.
+-- Short enough that the record, which lasts 60 s after a poll, is still there at the next poll.
 local LONGEST_SLEEP_MS = 30000
 
 hold.load()
@@ -67,7 +67,7 @@ end
 
 local sleep = is_last and until_quiet > 0 and until_quiet or math.max(until_quiet, 0) + ARGS.backoff_ms
 sleep = math.min(sleep, LONGEST_SLEEP_MS, ARGS.patience_ms > 0 and ARGS.patience_ms or math.huge)
--- One that cannot afford to be back in time keeps no earlier caller from running in its place.
+-- A caller that is short of subrequests may sleep past its turn. An earlier caller may then run instead.
 queue.join(lock, position, { id = hold.id, arrival = arrival, mode = "w", permits = 0 }, clock.now + sleep, 0)
 record.expect_back(lock, ARGS.least_sleep_ms)
 hold.save()

@@ -1,4 +1,4 @@
--- Ends a run of `debounce`. One that has finished supersedes the calls before it, even if its claim had
+-- Ends a run of `debounce`. A finished run supersedes the calls made before it began, even if its claim had
 -- lapsed.
 --
 -- KEYS     record, receipt
@@ -23,6 +23,4 @@ burst.write(lock, state)
 if own then
   lock.holders = {}
 end
-hold.finish(own and "released" or "lapsed")
-hold.save_even_if_full()
-return hold.reply_released(own, ARGS.token)
+return hold.release(own, ARGS.token)

@@ -1,5 +1,5 @@
--- Frees the claim of a load that threw. One more load may try in its place. If that fails too, all who waited
--- are told so, since they would otherwise each try the failing source in turn.
+-- Frees the claim of a load that threw, so that one more load may try. If the second load fails too, all
+-- waiters are told so, since they would otherwise each try the failing source in turn.
 --
 -- KEYS     record, receipt
 -- ARGS     token: number
@@ -14,7 +14,7 @@ local results = require("include.results")
 hold.load()
 local lock, own = hold.locks[1], hold.own(ARGS.token)
 if not own then
-  return hold.reply_released(own, ARGS.token)
+  return hold.outcome == "released" and "already-released" or hold.reply_lost(ARGS.token)
 end
 
 local noted = note.read(lock)
@@ -25,6 +25,4 @@ else
 end
 note.write(lock, noted)
 lock.holders = {}
-hold.finish("released")
-hold.save_even_if_full()
-return hold.reply_released(own, ARGS.token)
+return hold.release(own, ARGS.token)

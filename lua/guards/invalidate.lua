@@ -1,5 +1,5 @@
--- Ends a cached result, and bars a load that has begun from caching its own. Callers that are already waiting
--- can still take either, and that load keeps its claim, so that no second one runs beside it.
+-- Ends a cached result, and bars a running load from caching its own. Callers that are already waiting can
+-- still take either result. The running load keeps its claim, so that no second load runs beside it.
 --
 -- KEYS     record, receipt, result
 -- Replies  dropped
@@ -16,7 +16,7 @@ if not hold.outcome then
   hold.finish((is_cached or (running and running.token == lock.token)) and "forced" or "abandoned")
   if result and result.expiry > 0 then
     result.expiry = 0
-    -- A database that is full still deletes.
+    -- A full database refuses the rewrite, but still allows a delete.
     if not pcall(results.save, KEYS[3], result, lock) then
       redis.call("DEL", KEYS[3])
     end

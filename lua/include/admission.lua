@@ -29,8 +29,8 @@ local function turn_under_way(lock)
   return turn
 end
 
--- Returns the live holders' limit (0 for none) if only one of them and the caller takes the name for a
--- semaphore.
+-- If the holders use the name as a semaphore and the caller does not, or the reverse, this returns the
+-- holders' limit (0 for none).
 function admission.other_kind(lock, want)
   local holder = lock.holders[1]
   return holder and (holder.limit == 0) ~= (want.limit == 0) and holder.limit

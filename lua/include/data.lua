@@ -11,7 +11,7 @@ local text = require("include.text")
 
 local data = { keys = {} }
 
--- Reads all of it along with the hold. The value of a key that is absent, or of another type, is false.
+-- Reads the user's keys and the `once` record with the hold. A key that holds no string gives false.
 function data.load()
   local once_count = ARGS.has_once and 2 or 0
   local count = (#KEYS - 1 - once_count) / 2
@@ -34,7 +34,7 @@ function data.once_objection()
   return running and text.reply({ "running", running.expiry - clock.now, note.label_of(claim, running) })
 end
 
--- The position of a key that holds another type than a string, or 0. It is free if all have values.
+-- The position of a key that is of another type than string, or 0. Only keys with no value cost a command.
 function data.other_type()
   local blank = {}
   for index, key in ipairs(data.keys) do

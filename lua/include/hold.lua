@@ -74,7 +74,7 @@ function hold.adopt(token)
   return own
 end
 
--- The first outcome stands, so that every repeat is told the same.
+-- Only the first outcome is kept, so that every repeat of a request gets the same answer.
 function hold.finish(outcome)
   if not hold.outcome then
     hold.outcome = outcome
@@ -85,7 +85,7 @@ function hold.finish(outcome)
   end
 end
 
--- A proposed token serves in place of the clock, if the names' last tokens are known and lower.
+-- A token comes from the clock, unless a quorum proposes one that is above every name's last token.
 function hold.next_token(proposed)
   local token, fits = clock.micros, proposed
   for _, lock in ipairs(hold.locks) do
@@ -146,8 +146,11 @@ function hold.reply_lost(token)
   return text.reply({ "lost", reason, clock.now })
 end
 
--- `own` is what `hold.own` gave before the release, which for a repeated request is nothing.
-function hold.reply_released(own, token)
+-- Records the end of a hold that has been taken off its records, and gives the reply. `own` is what
+-- `hold.own` gave before that, which for a repeated request is nothing.
+function hold.release(own, token)
+  hold.finish(own and "released" or "lapsed")
+  hold.save_even_if_full()
   if hold.outcome ~= "released" then
     return hold.reply_lost(token)
   end

@@ -60,7 +60,7 @@ function holders.all(lock)
   return lock.holders
 end
 
--- Whether `has_room(lock, ...)`. A crowd may count holders that have lapsed, so a no is asked again without.
+-- Gives `has_room(lock, ...)`. A crowd may count lapsed holders, so a no is checked with the crowd parsed.
 function holders.leave_room(lock, has_room, ...)
   local answer = has_room(lock, ...)
   if answer or lock.crowd.count == 0 then
@@ -92,13 +92,13 @@ function holders.format(lock)
   for index, holder in ipairs(lock.holders) do
     local terms = string.format("%.0f %s %.0f %.0f ", holder.token, holder.mode, holder.permits, holder.limit)
     local times = string.format("%.0f %.0f ", holder.since, holder.expiry)
-    parts[index] = (holder.names or "") .. terms .. times .. holder.ids .. " " .. holder.label .. ";"
+    parts[index] = holder.names .. terms .. times .. holder.ids .. " " .. holder.label .. ";"
   end
   parts[1] = (parts[1] or "") .. lock.crowd.entries
   return table.concat(parts)
 end
 
--- Holders are in order of limit, so that the first has the one that binds, and then in order of age.
+-- Holders are in order of limit and then of age, so the first holder has the smallest limit, which binds.
 function holders.add(lock, holder)
   if lock.crowd.count > 0 and holder.limit ~= (lock.holders[1] or {}).limit then
     parse_crowd(lock)
@@ -139,7 +139,7 @@ function holders.remove(lock, removed)
   end
 end
 
--- Returns the holder if that was its last hold.
+-- Removes one hold. If the holder has no other, it is removed too, and returned.
 function holders.drop_hold(lock, marked_id)
   local holder = holders.find(lock, marked_id)
   if holder then

@@ -1,12 +1,12 @@
--- The sizes of a topic's messages, in runs of about 1 MiB. It is the second of KEYS. Messages go by the count
--- in their id. Those that were stored without a ledger make a run of 0 bytes.
+-- The sizes of a topic's messages, in runs of about 1 MiB. The ledger is the second of KEYS, and knows a
+-- message by the count in its id. Messages that 0.1.0 stored have no size, and make a run of 0 bytes.
 local text = require("include.text")
 
 local ledger = { key = KEYS[2] }
 
 local RUN_BYTES = 1024 * 1024
 
--- A ledger of a stream that was lost and began again is as good as none.
+-- A ledger is ignored if its stream was lost and has begun again.
 function ledger.parse(stored, began)
   local book = { began = began, first = 1, runs = {} }
   local first, runs = (stored or ""):match("^" .. began .. " (%d+)(.*)")

@@ -1,5 +1,5 @@
--- A ticket is only lent to a taker that gives it back if its work fails. The loan says to whom, and how long
--- the ticket is good for.
+-- When a taker will give its ticket back if its work fails, a loan records who the taker is and when the
+-- ticket expires.
 local clock = require("include.clock")
 local text = require("include.text")
 

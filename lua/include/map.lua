@@ -24,7 +24,7 @@ function map.size_of(field, stored_bytes)
   return 2 * #field + stored_bytes + 24
 end
 
--- Returns the noted sizes, which an old entry may lack, and the map's total.
+-- Returns the entries' noted sizes and the map's total. An entry that 0.1.0 stored has no noted size.
 function map.sizes(fields)
   local names = {}
   for index, field in ipairs(fields) do
@@ -76,7 +76,7 @@ end
 function map.fit_life()
   local last_expiry = tonumber(redis.call("ZRANGE", map.expiries, "-1", "-1", "WITHSCORES")[2] or "0")
   if last_expiry == 0 then
-    -- An old map may still have sizes of entries that are gone.
+    -- The hash may still have the sizes of entries that 0.1.0 removed.
     return redis.call("UNLINK", map.values)
   end
   for _, key in ipairs({ map.values, map.expiries, map.order }) do

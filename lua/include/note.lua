@@ -3,7 +3,7 @@ local text = require("include.text")
 
 local note = {}
 
--- `details` and `label` are those of the claim that has `token`. The rest counts failed loads.
+-- `details` and `label` belong to the claim that has `token`. The other two fields track failed loads.
 function note.read(lock)
   local token, retries_until, failed_token, details, label =
     lock.memo:match("^@(%d+) (%d+) (%d+) (%x*) (%S*)")
@@ -16,7 +16,8 @@ function note.read(lock)
   }
 end
 
--- A holder that the note is not about has its own label, unless that is a fingerprint and so not for showing.
+-- A `debounce` run, or a claim by 0.1.0, has no note. Its label is then the holder's own, which is hidden if
+-- it is a request's fingerprint.
 function note.label_of(lock, holder)
   local found = note.read(lock)
   return found.token == holder.token and found.label or holder.label:gsub("^" .. ("%x"):rep(32) .. "$", "")

@@ -42,7 +42,7 @@ function queue.last_arrival(lock)
   return lock.queue == "" and 0 or arrival_at(lock, queue.length(lock) - 1)
 end
 
--- The waiter keeps its place, but the lock does not stand idle while it sleeps, unless it is fair.
+-- An unsettled waiter keeps its place, but others may pass it while it sleeps, unless it is fair.
 local function unsettled(entry)
   local mark = entry:sub(63, 75) >= UNSETTLED_FAIR and UNSETTLED_FAIR or UNSETTLED
   return entry:sub(1, 62) .. mark .. entry:sub(76)
@@ -77,7 +77,7 @@ function queue.leave(lock, id)
   end
 end
 
--- For a waiter that has left this position without the lock.
+-- Unsettles all the waiters behind a position, whose waiter has left without the lock.
 function queue.give_way(lock, position)
   local entries = { lock.queue:sub(1, position * WAITER_WIDTH) }
   for behind = position, queue.length(lock) - 1 do

@@ -31,7 +31,7 @@ function receipts.find(lock, id)
   return id_end and OUTCOMES[lock.receipts:sub(id_end + 1, id_end + 1)]
 end
 
--- For holds that the caller could not name in advance: their own receipt keys are not in KEYS.
+-- Adds receipts to the record itself, as it must for other holds, whose receipt keys are not in KEYS.
 function receipts.add(lock, ids, outcome)
   local added, ending = {}, outcome:sub(1, 1) .. text.number(clock.now + receipts.LIFE_MS)
   for id in ids:gmatch("%x+") do
@@ -44,7 +44,7 @@ function receipts.remove(lock, id)
   lock.receipts = lock.receipts:gsub("#" .. id .. "%a%d+", "")
 end
 
--- A busy lock pays for a key a receipt, and so keeps its record small.
+-- Past this size each receipt gets its own key, which costs a command but keeps the record small.
 function receipts.has_room(lock)
   return #lock.receipts + #lock.queue < USUAL_RECEIPTS * RECEIPT_WIDTH
 end

@@ -46,7 +46,7 @@ function record.expect_back(lock, sleep_ms)
 end
 
 function record.save(lock)
-  -- Outliving the last token on this node's clock is what keeps tokens rising once the key has expired.
+  -- A new record's first token comes from the clock, so this record lasts until the clock passes its token.
   local needed_until = math.max(clock.now, math.ceil(lock.token / 1000))
   for _, holder in ipairs(lock.holders) do
     needed_until = math.max(needed_until, holder.expiry)

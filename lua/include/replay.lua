@@ -3,8 +3,8 @@ local replay = {}
 
 replay.RECEIPT_LIFE_MS = 60000
 
--- `change` returns its reply, and then true if it has nothing to remember. It is given the values of
--- any further keys, which cost no further command.
+-- `change` returns its reply, and then true if the reply needs no receipt. Any further arguments are keys,
+-- which are read in the same command as the receipt, and whose values `change` is given.
 function replay.once(change, ...)
   local stored = redis.call("MGET", KEYS[#KEYS], ...)
   if stored[1] then

@@ -2,7 +2,7 @@
 local clock = require("include.clock")
 local text = require("include.text")
 
--- A short-lived result must still reach all who waited for it. Those who sleep longer say so in the record.
+-- A short-lived result must still reach its waiters. A waiter that sleeps for longer sets `awaited_until`.
 local results = { LEAST_LIFE_MS = 10000 }
 
 function results.parse(stored)
@@ -27,13 +27,13 @@ function results.parse(stored)
   }
 end
 
--- A run may leave a result in case it is killed. That one does not count while the run goes on.
+-- A run may store a provisional result in case it is killed. That result is ignored while the run is live.
 function results.unless_provisional(result, lock)
   local running = lock.holders[1]
   return not (result and running and result.token == running.token) and result or nil
 end
 
--- An expired result counts only for a caller that has been waiting for its run, or for an earlier one.
+-- An expired result counts only for a caller that was waiting for that result's run, or for an earlier run.
 function results.serves(result, awaited_token)
   return result and (result.expiry > clock.now or (awaited_token > 0 and result.token >= awaited_token))
 end

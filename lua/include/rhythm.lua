@@ -19,7 +19,7 @@ function rhythm.of(lock, rivals, poll)
   local spread = learnt_spread or usual * pace.ASSUMED_SPREAD
   -- Idle time costs a crowd more, so its waiters poll more often while they can spare the subrequests.
   local eagerness = poll.count <= EAGER_POLLS and math.min(MOST_EAGERNESS, math.sqrt(1 + rivals)) or 1
-  -- A hold includes its holder's round trip, so a longer one is this caller's alone, or a cold connection's.
+  -- A hold includes its holder's round trip, so a round trip longer than the usual hold is an outlier.
   local step = math.max(LEAST_STEP_MS, math.min(poll.round_trip, usual), spread / eagerness)
   local beat = { usual = usual, leeway = OVERDUE * spread, eagerness = eagerness, step = step, echo = 0 }
 

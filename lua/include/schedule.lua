@@ -17,8 +17,9 @@ local LONGEST_SLEEP = { at_first_ms = 1000, ever_ms = 20000, times_waited = 2, m
 -- A queue is shrinking if its head will be reached in less than this share of the turns ahead.
 local SHRINKING = 0.85
 
--- When the hold began whose end makes room, and when room comes at the latest. A shared lock comes free with
--- its youngest holder. Permits come free with the oldest, unless that one is overdue.
+-- Returns the start of the hold that the caller waits for, and the latest time at which there will be room. A
+-- shared lock comes free when its youngest holder ends, and permits when the oldest holder that is not
+-- overdue ends.
 local function hold_in_the_way(lock, overdue_before)
   local youngest, oldest_on_time, room_at = nil, nil, nil
   for _, holder in ipairs(lock.holders) do

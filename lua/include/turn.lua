@@ -7,16 +7,16 @@
 --          label: text
 --          fair: flag
 --          arrival: number         as the first poll was told, or 0
---          first_places: number    the same
+--          first_places: number    the places ahead at the first poll, or 0
 --          proposed_token: number  so that a quorum's nodes may agree at once, or 0
 --          wait_ms: number
 --          waited_ms: number
---          least_sleep_ms: number  that the caller can afford
+--          least_sleep_ms: number  the shortest sleep that the caller can afford
 --          round_trip_ms: number   0 if unknown
 --          jitter: number          from 0 to 1
 --          polls: number           so far, with this one
 --          is_last: flag           a refusal takes the caller out of the queue
---          owns_id: flag           that refusal also bars its id from winning later
+--          owns_id: flag           the last poll's refusal also bars the id from winning later
 -- Replies  held <token> <now> <expiry> <since>
 --          refused <ms until the next poll> <ms from that to a second, or 0> <arrival> <places ahead>
 --                  <the label of a holder in the way> <the position of its name> <ms that it has held>

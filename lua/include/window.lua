@@ -13,7 +13,7 @@ local log = KEYS[1]
 -- Running totals wrap around before they could lose a digit.
 local WRAP = 1e15
 
--- Grants that have left the window stay until they fill the log's head, so that few calls pay to clear them.
+-- Expired grants are cleared only once this many have built up, so that few calls pay for clearing.
 local HEAD = 16
 local MOST_CLEARED = 1000
 
@@ -71,7 +71,7 @@ function window.read()
   return ARGS.limit - (oldest and window.permits_in(oldest, newest) or 0), oldest, newest
 end
 
--- The first grant whose leaving the window frees `needed` permits. Each holds at least one.
+-- The first grant whose expiry frees `needed` permits. Each grant has at least one, which bounds the search.
 function window.freeing(oldest, needed)
   if window.permits_in(oldest, oldest) >= needed then
     return oldest

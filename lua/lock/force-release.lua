@@ -10,7 +10,7 @@ local holders = require("include.holders")
 local receipts = require("include.receipts")
 local text = require("include.text")
 
--- A repeat no longer finds the holder, but a token is the time of its grant.
+-- A repeat no longer finds the holder. It works out the time held from the token, which is the grant's time.
 local freed = { since = ARGS.token / 1000, ids = "", names = "" }
 
 hold.load()

@@ -23,6 +23,4 @@ for index, lock in ipairs(hold.locks) do
     holders.drop_hold(lock, "#" .. hold.id)
   end
 end
-hold.finish(own and "released" or "lapsed")
-hold.save_even_if_full()
-return hold.reply_released(own)
+return hold.release(own)

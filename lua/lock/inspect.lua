@@ -1,5 +1,5 @@
--- Reads who holds and how many wait. It shows no whole id, since an id is the right to act on a hold. A mark is
--- the start of an id: enough to know one caller on several records.
+-- Reads who holds and how many wait. It shows no whole id, since an id is the right to act on a hold. A mark
+-- is the start of an id: enough to know one caller on several records.
 --
 -- KEYS     records...
 -- ARGS     with_marks: flag
@@ -34,7 +34,7 @@ local function describe(lock)
       holder.expiry - clock.now,
       is_claim and note.label_of(lock, holder) or holder.label,
       holder.ids:sub(1, 1) == "!" and 1 or 0,
-      holder.names or "",
+      holder.names,
     })
   end
   if ARGS.with_marks then

@@ -31,12 +31,14 @@ for _, lock in ipairs(hold.locks) do
   queue.sweep(lock)
 end
 
-if ARGS.is_in_quorum and not own and (hold.outcome == "lapsed" or hold.outcome == "abandoned") then
-  for _, lock in ipairs(hold.locks) do
-    receipts.remove(lock, hold.id)
+-- A quorum's node restores a hold that has only lapsed or been refused there. "ended" forbids that.
+if ARGS.is_in_quorum and not own then
+  if hold.outcome == "lapsed" or hold.outcome == "abandoned" then
+    for _, lock in ipairs(hold.locks) do
+      receipts.remove(lock, hold.id)
+    end
+    hold.outcome = nil
   end
-  hold.outcome = nil
+  hold.finish("ended")
 end
-hold.finish(own and "released" or ARGS.is_in_quorum and "ended" or "lapsed")
-hold.save_even_if_full()
-return hold.reply_released(own, ARGS.token)
+return hold.release(own, ARGS.token)

@@ -18,7 +18,7 @@ hold.load()
 if hold.own(ARGS.token) then
   return "restored"
 end
--- "abandoned" is what this node's refusal of a last poll leaves, though the others granted it.
+-- If this node refused a last poll that the other nodes granted, its receipt says "abandoned".
 local outcome = hold.outcome or "lapsed"
 if ARGS.expiry <= clock.now or (outcome ~= "lapsed" and outcome ~= "abandoned") then
   return "refused"

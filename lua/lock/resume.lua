@@ -19,7 +19,7 @@ local taker = lent and hold.find("#" .. lent.taker_id)
 if hold.own() then
   return hold.reply_held()
 elseif taker then
-  -- A late copy of this request must not take the ticket once it is back.
+  -- The id is barred, so that a late copy of this request cannot take the ticket once it has been given back.
   hold.finish("abandoned")
   hold.save()
   return text.reply({ "lent", taker[1].expiry - clock.now, taker[1].label })

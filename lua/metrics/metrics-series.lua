@@ -18,7 +18,7 @@ for index = 1, ARGS.steps do
   sums[index] = {}
 end
 
--- A step's first copy opens it, and closes the one that was open.
+-- A step's counts are the next step's first copy of the totals, less its own first copy.
 local function add(group)
   local open = {}
   for minute, copy in history.copies(group.lines) do

@@ -1,4 +1,4 @@
--- Counts an id once. Its own field answers a repeat, in place of a receipt. An open latch stores no new id.
+-- Counts an id once. The id's field answers a repeat, in place of a receipt. An open latch stores no new id.
 --
 -- KEYS     latch
 -- ARGS     id: text  32 hex digits

@@ -1,4 +1,4 @@
--- Reads a latch for a waiter, which keeps it from expiring. It makes no latch where there is none.
+-- Reads a latch for a waiter, and keeps the latch from expiring. It never creates a latch.
 --
 -- KEYS     latch
 -- Replies  left <how many>

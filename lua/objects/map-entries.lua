@@ -48,7 +48,7 @@ local function count_fitting(fields)
     bytes = bytes + tonumber(size)
   end
   if #notes > 0 then
-    -- A full database refuses this, and must still be read.
+    -- A full database refuses this write, and the page must be returned all the same.
     redis.pcall("HSET", map.values, map.TOTAL, text.number(total), unpack(notes))
   end
   return count
@@ -60,7 +60,7 @@ if #fields == 0 then
 end
 local count = count_fitting(fields)
 for index, stored in ipairs(redis.call("HMGET", map.values, unpack(fields, 1, count))) do
-  -- In an old map, an entry may be larger than its noted size.
+  -- An entry that 0.1.0 rewrote may be larger than its noted size.
   if page.is_full() then
     return page.reply(fields[index - 1])
   end

@@ -16,14 +16,14 @@ local MOST_BYTES = 75e6
 -- Enough for the smallest entries to make room for the largest.
 local MOST_SWEEPS = 26
 
--- The map's total with this entry, if that fits or is no more than before.
+-- The map's total with an entry of this size, or false if the entry would take the map past its limit.
 local function total_with(size)
   local sizes, total = map.sizes({ ARGS.field })
   local growth = size - tonumber(sizes[1] or "0")
   return (growth <= 0 or total + growth <= MOST_BYTES) and total + growth
 end
 
--- An old map may still have sizes of entries that are gone. This checks the next stretch of the hash.
+-- Drops the sizes of entries that 0.1.0 removed. Each call checks the next stretch of the hash.
 local function forget_removed()
   local cursor = redis.call("HGET", map.values, map.CURSOR) or "0"
   local found = redis.call("HSCAN", map.values, cursor, "MATCH", "#*", "COUNT", text.number(map.BATCH))

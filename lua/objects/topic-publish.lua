@@ -13,7 +13,7 @@ local DEFAULT_RETAIN = "1000"
 -- Upstash's limit is 100 MB, by a measure that it does not give.
 local MOST_BYTES = 75e6
 local BYTES_AROUND_A_VALUE = 48
--- More than a run of the ledger can have.
+-- The most messages that one call drops. It is more than fit in one run of the ledger.
 local MOST_DROPPED = 25000
 
 -- Only a new stream needs the clock, so no other publisher is billed for it.

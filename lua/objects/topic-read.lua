@@ -27,7 +27,8 @@ local function follows(id)
   return after == "oldest" or id == stream.id_after(after)
 end
 
--- The rest of the ledger's run. Where sizes are unknown, a batch grows while messages stay small.
+-- How many messages to fetch next: the rest of the ledger's run. Where sizes are unknown, each batch is
+-- larger than the last for as long as the messages are small.
 local function next_batch()
   local began, count = stream.split(after)
   book = book or ledger.parse(redis.call("GET", ledger.key), began)

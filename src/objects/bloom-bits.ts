@@ -6,13 +6,13 @@ export interface BloomShape {
   hashes: number;
 }
 
-/** The size is worked out from the rounded number of hashes, so the rate holds even when that is 1. */
+/** The size is worked out from the rounded number of hashes, so the error rate holds even with one hash. */
 export function shapeFor(capacity: number, errorRate: number): BloomShape {
   const hashes = Math.max(1, Math.round(-Math.log2(errorRate)));
   return { hashes, bits: Math.ceil((-hashes * capacity) / Math.log1p(-(errorRate ** (1 / hashes)))) };
 }
 
-/** Steps along a cubic. With the usual line, two items in a small filter would share all bits too often. */
+/** The positions follow a cubic. Evenly spaced, those of two items would coincide too often in a small filter. */
 export async function positionsOf(item: string, { bits, hashes }: BloomShape): Promise<number[]> {
   const digest = new DataView(await crypto.subtle.digest("SHA-256", stringToUint8Array(item)));
   const word = (index: number): number => Number(digest.getBigUint64(index * 8) % BigInt(bits));

@@ -7,9 +7,9 @@ import { positionsOf, shapeFor } from "./bloom-bits.js";
 import { type SharedObject, sharedObject } from "./shared-object.js";
 
 export interface BloomFilterOptions {
-  /** How many items it is to hold. Past that, false positives become more common. */
+  /** How many items the filter is to hold. With more, false positives become more common. */
   capacity: number | string;
-  /** The share of strangers that `has` mistakes for members at capacity, such as 0.03. */
+  /** How often `has` says `true` of an item that was never added, once the filter is full, such as 0.03. */
   errorRate: number | string;
 }
 

@@ -9,7 +9,7 @@ export interface Counter {
   /** 0 until it is first changed. */
   get(): Promise<number>;
   set(value: number | string): Promise<void>;
-  /** Adds `delta` (1), and returns the new value. No two callers get the same one from positive deltas. */
+  /** Adds `delta` (1), and returns the new value. With positive deltas, no two callers get the same value. */
   add(delta?: number | string): Promise<number>;
   /** Sets `value` only if the counter is at `expected`. `true` if it did. */
   compareAndSet(expected: number | string, value: number | string): Promise<boolean>;

@@ -18,14 +18,14 @@ import { now } from "../util/time.js";
 import { digestOf, type ObjectId, sharedObject } from "./shared-object.js";
 
 export interface LatchOptions {
-  /** How many different ids open it: 1 to a million. */
+  /** How many different ids open the latch: 1 to a million. */
   count: number | string;
-  /** How long it is kept after its last use, with a unit: at least `"1min"`. Default `"7d"`. */
+  /** How long the latch is kept after its last use, with a unit: at least `"1min"`. Default `"7d"`. */
   ttl?: string | undefined;
 }
 
 export interface CountDown {
-  /** True for exactly one id, each time that it is given. */
+  /** True for the one id that opened the latch, also when that id is counted again. */
   isLast: boolean;
   /** How many ids the latch still waits for. */
   remaining: number;

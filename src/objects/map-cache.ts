@@ -24,7 +24,7 @@ export interface MapCache<T> {
   entries(options?: { cursor?: string | null | undefined }): Promise<MapPage<T>>;
 }
 
-// Each clears out 5,000 expired entries, and a free Worker has 50 subrequests.
+// Each request clears out 5,000 expired entries, and a free Worker has 50 subrequests.
 const MOST_REQUESTS_A_PAGE = 25;
 
 function full(): never {

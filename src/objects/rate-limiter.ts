@@ -37,7 +37,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   const perMs = readPeriod("per", options.per);
   const failsOpen = readFailsOpen(options.onUnavailable);
   const client = clientOf(locks);
-  // A log for each window, or a short one would forget what a long one still counts.
+  // Each length of window has its own log, or a short window would clear grants that a long one still counts.
   const log = sharedObject(locks, name, { kind: "rateLimiter", space: "rate", suffixes: [String(perMs)] });
 
   function allowIfAway(error: unknown): RateDecision {
@@ -50,7 +50,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   function beginTake(permits: unknown, signal?: AbortSignal): (onSend?: () => void) => Promise<RateDecision> {
     const run = log.beginChange();
     const args = { limit, perMs, permits: readInteger("permits", permits, 1, limit), keepsRefusal: false };
-    // The next try has Redis remember a refusal, so that the failed one takes nothing if it lands after all.
+    // The next try has Redis remember a refusal, so that the failed try takes nothing if it lands after all.
     const onDoubt = (): void => {
       args.keepsRefusal = true;
     };
@@ -116,7 +116,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
           );
         }
         take = beginTake(permits, signal);
-        // Rivals are all told the same time, so each spreads out further the more often it has lost.
+        // All waiters are told the same time, so each adds a random delay, which grows as its wait goes on.
         return { delayMs: Math.max(retryAfterMs + Math.random() * 20, pollDelayMs(poll)), from: now() };
       });
     },

@@ -22,7 +22,7 @@ export interface RateDecision {
 export interface RateRoom {
   /** The permits free in the current window. */
   remaining: number;
-  /** When one will be free. 0 if one is now. */
+  /** How long until a permit is free, or 0 if one is free now. */
   retryAfterMs: number;
 }
 

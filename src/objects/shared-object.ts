@@ -12,9 +12,9 @@ import { decodeValue } from "../util/values.js";
 interface RunOptions {
   signal?: AbortSignal | undefined;
   onSend?: (() => void) | undefined;
-  /** Called as a try of a change fails, and so may yet land. Not if calls elsewhere share its id. */
+  /** Called when a try of a change fails and may yet land, unless other calls share the change's id. */
   onDoubt?: () => void;
-  /** How many request timeouts it may take in all. */
+  /** How many request timeouts the call may take in all. */
   timeouts?: number;
   /** The suffixes of keys that only this request needs. They follow the object's own. */
   alsoKeys?: string[];
@@ -39,7 +39,7 @@ interface Layout {
   /** The name that users know the object by. */
   kind: string;
   space: string;
-  /** One for each of its keys. */
+  /** One suffix for each of the object's keys. */
   suffixes?: string[];
 }
 
@@ -68,7 +68,7 @@ export function sharedObject(
 /** Text, a whole number, or a list of parts. */
 export type ObjectId = GuardKey | number | bigint;
 
-/** 32 hex digits, so that the number of ids bounds a record's size. */
+/** An id as 32 hex digits, so that a long id takes no more room in Redis than a short one. */
 export async function digestOf(argument: string, id: unknown): Promise<string> {
   const key = readKey(idAsKey(id), argument);
   return (await sha256(JSON.stringify(key))).slice(0, 32);
