@@ -10,6 +10,8 @@ export interface Fingerprints {
   fingerprint: string;
   /** A hash of what the request means. Absent if the body is too large to parse. */
   details?: string;
+  /** A hash of the host and the media type, which `fingerprint` leaves out. Present only in place of `details`. */
+  envelope?: string;
 }
 
 /** The media type and its sorted parameters, without a multipart boundary or the default charset, UTF-8. */
@@ -45,15 +47,17 @@ export async function fingerprintsOf(
   const contentType = (body.length > 0 && request.headers.get("content-type")) || "text/plain";
   const mediaType = mediaTypeOf(contentType);
   const [type = ""] = mediaType;
+  const host = countsHost && hostOf(request, url);
   const bytes = await sha256(body);
   const fingerprint = await idFor(request.method, url.pathname, url.search, bytes);
   // Details made from the bytes would differ from those stored by a release that parsed larger bodies.
-  if (isTooLargeToParse(body, type, contentType)) return { fingerprint };
+  if (isTooLargeToParse(body, type, contentType))
+    return { fingerprint, envelope: await idFor(host, mediaType) };
 
   const meaning = await meaningOf(body, type, contentType).catch(ignore);
   const details = await idFor(
     request.method,
-    countsHost && hostOf(request, url),
+    host,
     pathOf(url),
     fieldsOf(url.search.slice(1)),
     mediaType,

@@ -76,6 +76,7 @@ export async function firstRun(
   claimed: Claimed,
   handle: Work<Response>,
   { keepMs, isRemembered, isStatusFinal }: Remembering,
+  envelope?: string,
 ): Promise<Response> {
   const { covered, lease, record } = claimed;
   const finishing = deferred<PromiseSettledResult<Answer>>();
@@ -87,7 +88,7 @@ export async function firstRun(
     const { response: given, deliver } = await answerOf(handle, lease);
     const isKept = isRemembered(given.status);
     // A copy, since middleware may add headers to the answer before its body has ended.
-    const head = { status: given.status, headers: new Headers(given.headers) };
+    const head = { status: given.status, headers: new Headers(given.headers), envelope };
     const { response, body, isStreaming } = await passOn(given, claimed, recorded);
     if (!isKept) return { response, deliver };
 

@@ -58,6 +58,8 @@ export interface ResponseGuard {
 export const isOutage = (error: unknown): error is LockError =>
   error instanceof LockError && !(error instanceof InvalidArgumentError);
 
+const mismatch = (): Response => problem("mismatch", "This key was used for a different request.");
+
 /** Checks the options at once, so that a mistake shows at start-up and not on the first delivery. */
 export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: Policy): ResponseGuard {
   const { maxBodyBytes = DEFAULT_MAX_BODY_BYTES, ...guardOptions } = options;
@@ -97,7 +99,7 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
   async function respond(
     key: string,
     handle: Work<Response>,
-    fingerprints?: Fingerprints,
+    { envelope, ...fingerprints }: Partial<Fingerprints> = {},
   ): Promise<Response> {
     // Missing credentials are the program's fault, so they are thrown and not blamed on the sender.
     client.store.database(policy.guard);
@@ -111,15 +113,15 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
     if (claimed instanceof Response) return claimed;
     if (claimed.status === "stored") {
       const stored: StoredResponse = JSON.parse(claimed.payload);
+      if (envelope && stored.envelope && envelope !== stored.envelope) return mismatch();
       return replayOf(stored) ?? policy.withoutBody(stored);
     }
     if (claimed.status === "running") {
       const retryAfterMs = policy.retryAfterMs(claimed.busy.retryAfterMs);
       return problem("busy", "The first request with this key is still being handled.", { retryAfterMs });
     }
-    if (claimed.status !== "claimed")
-      return problem("mismatch", "This key was used for a different request.");
-    return firstRun(claimed, handle, policy);
+    if (claimed.status !== "claimed") return mismatch();
+    return firstRun(claimed, handle, policy, envelope);
   }
 
   return { withBody, respond, report, readOrReport };

@@ -9,6 +9,8 @@ export interface StoredResponse {
   headers: [string, string][];
   /** Base64. Absent if the body was over the limit or could not be read. */
   body?: string | undefined;
+  /** Of a request that was too large to parse. See `Fingerprints`. */
+  envelope?: string | undefined;
 }
 
 /** A cookie is a credential, and a replay is not sent in the first answer's chunks. */
@@ -16,7 +18,7 @@ const NEVER_STORED = ["set-cookie", "transfer-encoding"];
 
 /** If the body cannot be kept, the payload has only the status. */
 export function toPayload(
-  { status, headers }: Pick<Response, "status" | "headers">,
+  { status, headers, envelope }: Pick<Response, "status" | "headers"> & Pick<StoredResponse, "envelope">,
   body?: Uint8Array,
 ): string {
   const stored: StoredResponse =
@@ -27,7 +29,7 @@ export function toPayload(
           body: uint8ArrayToBase64(body),
         }
       : { status, headers: [] };
-  return JSON.stringify(stored);
+  return JSON.stringify({ ...stored, envelope });
 }
 
 /**

@@ -46,9 +46,13 @@ const SAME = {
   "another instance": ["http://one:3000/", "http://two:3000/"].map((url) => at(url, { host: "a.example" })),
 };
 
+const [LARGE_JSON] = paddedJson(256 * 1024 + 1);
+
 const DIFFERENT = {
   host: [at("https://billing.example/"), at("https://mail.example/")],
   "Host header": ["a.example", "b.example"].map((host) => at("http://localhost:3000/", { host })),
+  "host of a large body": ["a", "b"].map((host) => ({ ...LARGE_JSON, url: `https://${host}.example/` })),
+  "media type of a large body": [LARGE_JSON, typed("application/ld+json")(LARGE_JSON.body)],
   "escaped slash": [at("https://a.example/a/b"), at("https://a.example/a%2Fb")],
   "media type": [json("{}"), typed("text/plain")("{}")],
   charset: ["utf-8", "latin1"].map((charset) => typed(`text/plain;charset=${charset}`)("é")),
