@@ -2,6 +2,7 @@
 
 import { spaceOf } from "../core/spaces.js";
 import type { Peeked, Which } from "../guards/records.js";
+import { AS_CODED_TEXT, shown } from "../guards/shown-values.js";
 import { readInteger } from "../util/input.js";
 import type { Input, Options } from "./arguments.js";
 import { connect } from "./connection.js";
@@ -28,7 +29,8 @@ function detailsOf(peeked: Peeked): (string | number)[][] {
 
 export async function peek({ subject: key, options }: Input): Promise<number> {
   const which = whichIn(options);
-  const peeked = await connect(options).locks.peek(key, which);
+  const found = await connect(options).locks.peek(key, { ...which, codec: AS_CODED_TEXT });
+  const peeked = found.status === "done" ? { ...found, value: undefined, ...shown(found.value) } : found;
   answer(options, peeked, table([["status", peeked.status], ...detailsOf(peeked)]));
   return EXIT.ok;
 }

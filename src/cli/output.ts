@@ -23,19 +23,7 @@ export function table(rows: (string | number)[][]): string[] {
   );
 }
 
-/** A guard's value may hold what JSON cannot. */
-function plain(value: unknown, parents: unknown[] = []): unknown {
-  if (typeof value === "bigint") return String(value);
-  if (typeof value !== "object" || value === null || value instanceof Date) return value;
-  if (value instanceof URL || value instanceof RegExp) return String(value);
-  if (value instanceof ArrayBuffer) return [...new Uint8Array(value)];
-  if (parents.includes(value)) return "[Circular]";
-  const inner = (each: unknown): unknown => plain(each, [...parents, value]);
-  if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, inner);
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, inner(each)]));
-}
-
-export const toJson = (value: unknown): string => printable(JSON.stringify(plain(value)));
+export const toJson = (value: unknown): string => printable(JSON.stringify(value));
 
 /** Prints a command's answer: `data` under `--json`, and otherwise `lines`. */
 export function answer({ json }: { json?: unknown }, data: object, lines: string[]): void {

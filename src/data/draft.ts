@@ -2,7 +2,7 @@ import { stringToUint8Array } from "uint8array-extras";
 import { InvalidArgumentError } from "../core/errors.js";
 import { describeName } from "../store/spec.js";
 import { type Duration, readEntryTtl, readOptions } from "../util/input.js";
-import { fromStored, toStored } from "./values.js";
+import { decodeData, encodeData } from "./values.js";
 
 /** The limit on what a transaction reads, and separately on what it writes. Upstash takes 10 MB a request. */
 export const MOST_TRANSACTION_BYTES = 2 * 1024 * 1024;
@@ -42,13 +42,13 @@ export class Draft {
       throw new InvalidArgumentError("key", `${describeName(key)} holds bytes that are not text.`);
     }
     entry.wasRead ||= !entry.write;
-    return text === null ? null : (fromStored(key, text) as T);
+    return text === null ? null : (decodeData(key, text) as T);
   }
 
   set(key: string, value: unknown, options?: { ttl?: Duration | null | undefined }): void {
     const entry = this.#entry(key);
     const { ttl } = readOptions(options, ["ttl"]);
-    const text = toStored(value);
+    const text = encodeData(value);
     const ttlMs = ttl === undefined ? (entry.write?.ttlMs ?? "keep") : readEntryTtl(ttl ?? undefined);
     this.#write(entry, { text, bytes: bytesOf(text), ttlMs });
   }

@@ -5,7 +5,7 @@ import { escapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/data.generated.js";
 import { keysOf, lost } from "../store/wire.js";
 import { type Duration, readEntryTtl, readText } from "../util/input.js";
-import { fromStored, toStored } from "./values.js";
+import { decodeData, encodeData } from "./values.js";
 
 export interface Change {
   deletes: boolean;
@@ -25,7 +25,7 @@ export const DELETION: Change = { deletes: true, value: "", ttlMs: 0 };
 export const settingOf = (value: unknown, ttl: Duration | undefined): Change => ({
   deletes: false,
   ttlMs: readEntryTtl(ttl),
-  value: toStored(value),
+  value: encodeData(value),
 });
 
 function refuseWriter(): never {
@@ -42,7 +42,7 @@ export async function readFenced<T>(active: ActiveLease, key: string): Promise<T
   const call = { name: hold.name, space: hold.space, keys, args: hold };
   return active.watch(
     db.run(scripts.fencedGet, call, {
-      value: (reply) => fromStored(key, reply.remainder()) as T,
+      value: (reply) => decodeData(key, reply.remainder()) as T,
       absent: () => null,
       lost,
     }),

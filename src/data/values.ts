@@ -2,47 +2,25 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { describeName } from "../store/spec.js";
 import { fitsBytes } from "../util/input.js";
-import { isPlainObject, MOST_VALUE_BYTES } from "../util/values.js";
+import { encodeValue, isPlainObject, MOST_VALUE_BYTES, type PartKey } from "../util/values.js";
 
-function refuseValue(problem: string): never {
-  throw new InvalidArgumentError("value", `must be text or JSON of at most 1 MiB, but ${problem}.`);
-}
-
-/** What to call a part whose contents JSON would drop, if it is one. `part` is what any `toJSON` made of `original`. */
-function lossIn(part: unknown, original: unknown): string | undefined {
-  if (typeof part === "number") return Number.isFinite(part) ? undefined : String(part);
-  if (["function", "symbol", "bigint"].includes(typeof part)) return `a ${typeof part}`;
-  if (part === null) return original instanceof Date ? "an invalid Date" : undefined;
-  if (typeof part !== "object" || Array.isArray(part)) return undefined;
+/** What `JSON.stringify` would see in a part. A part whose contents it would drop is left for the encoder to refuse. */
+function asJsonSeesIt(given: unknown, key: PartKey): unknown {
+  const { toJSON } = Object(given);
+  const part = typeof toJSON === "function" ? toJSON.call(given, String(key)) : given;
+  if (part === null && given instanceof Date) return given;
+  if (part === undefined && typeof key === "number") return null;
+  if (part === 0) return 0; // Also for -0.
+  if (typeof part !== "object" || part === null || isPlainObject(part)) return part;
   const kind = Object.prototype.toString.call(part).slice(8, -1);
-  if (/^(String|Number|Boolean)$/.test(kind)) return undefined;
-  const isPlain = kind === "Object" && isPlainObject(part);
-  const hidesContents = kind === "Error" || Symbol.iterator in part || Object.keys(part).length === 0;
-  return !isPlain && hidesContents ? `an instance of ${part.constructor?.name ?? kind}` : undefined;
+  if (/^(String|Number|Boolean)$/.test(kind)) return part.valueOf();
+  const hasOnlyFields = kind !== "Error" && !(Symbol.iterator in part) && Object.keys(part).length > 0;
+  return hasOnlyFields ? { ...part } : part;
 }
 
-function toJson(value: unknown): string | undefined {
-  const paths = new Map<unknown, string>();
-  function check(this: Record<string, unknown>, key: string, part: unknown): unknown {
-    const loss = lossIn(part, this[key]);
-    if (!loss && typeof part !== "object") return part;
-    const owner = paths.get(this);
-    const path = owner === undefined ? "value" : `${owner}${Array.isArray(this) ? `[${key}]` : `.${key}`}`;
-    if (loss) refuseValue(`\`${path.slice(0, 200)}\` is ${loss}, which JSON cannot keep`);
-    paths.set(part, path);
-    return part;
-  }
-  try {
-    return JSON.stringify(value, check);
-  } catch (error) {
-    if (error instanceof InvalidArgumentError) throw error;
-    return refuseValue("it has a cycle, or is nested too deeply");
-  }
-}
-
-export function toStored(value: unknown): string {
-  const text = (typeof value === "string" ? value : toJson(value)) ?? refuseValue("it is undefined");
-  return fitsBytes(text, MOST_VALUE_BYTES) ? text : refuseValue("it is larger");
+export function encodeData(value: unknown): string {
+  if (typeof value === "string" && fitsBytes(value, MOST_VALUE_BYTES)) return value;
+  return encodeValue(value, asJsonSeesIt);
 }
 
 /** Text that is not JSON stays text, and so does a number that parsing would change, such as "007" or "1e5". */
@@ -64,7 +42,7 @@ function hasRoundedInteger(json: string): boolean {
   return integers.some((digits) => String(Number(digits)) !== digits);
 }
 
-export function fromStored(key: string, stored: string): unknown {
+export function decodeData(key: string, stored: string): unknown {
   const value = parse(stored);
   if (typeof value !== "object" || !hasRoundedInteger(stored)) return value;
   throw new InvalidArgumentError(

@@ -22,43 +22,76 @@ export class TooLarge extends Error {}
 /** Text in which JSON may escape something. Asking is quicker than `JSON.stringify`, for the short text of most values. */
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff]/;
 
-/** Unlike `JSON.stringify`, it keeps `-0`, calls no `toJSON`, and throws for what would come back changed. */
-function toJson(value: unknown, count: (bytes: number) => void): string {
-  count(typeof value === "string" ? value.length + 2 : 1);
-  if (typeof value === "string") return NEEDS_ESCAPES.test(value) ? JSON.stringify(value) : `"${value}"`;
-  if (Object.is(value, -0)) return "-0";
-  if (value === null || typeof value === "boolean" || Number.isFinite(value)) return String(value);
-  let text = "";
-  if (Array.isArray(value)) {
-    count(value.length);
-    for (const item of value) text += `${text && ","}${toJson(item, count)}`;
-    return `[${text}]`;
-  }
-  if (typeof value !== "object" || !isPlainObject(value)) throw new TypeError("not JSON");
-  for (const key of Object.keys(value)) {
-    const field = (value as Record<string, unknown>)[key];
-    if (field !== undefined) text += `${text && ","}${toJson(key, count)}:${toJson(field, count)}`;
-  }
-  return `{${text}}`;
+/** A part's field name, or its index in an array. */
+export type PartKey = string | number;
+
+/** Gives what to write in place of one part of a value. */
+type Convert = (part: unknown, key: PartKey) => unknown;
+
+function refuseValue(problem: string): never {
+  throw new InvalidArgumentError("value", `must be plain JSON of at most 1 MiB, but ${problem}.`);
 }
 
-/** One line of JSON, or `"undefined"`. Gives nothing for a value that is too large or would not come back as it is. */
+function refusePart(part: unknown, path: PartKey[]): never {
+  const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+  let kind = typeof part === "number" || part === undefined ? String(part) : `a ${typeof part}`;
+  if (typeof part === "object") kind = `an instance of ${part?.constructor?.name}`;
+  return refuseValue(`\`value${steps.slice(0, 200)}\` is ${kind}, which JSON cannot keep`);
+}
+
+/** Unlike `JSON.stringify`, it keeps `-0`, calls no `toJSON`, and refuses a part that would come back changed. */
+function toJson(value: unknown, convert: Convert): string {
+  const count = sizeMeter();
+  const path: PartKey[] = [];
+
+  function writeAt(key: PartKey, part: unknown): string {
+    path.push(key);
+    const text = write(part);
+    path.pop();
+    return text;
+  }
+
+  function write(part: unknown): string {
+    count(typeof part === "string" ? part.length + 2 : 1);
+    if (typeof part === "string") return NEEDS_ESCAPES.test(part) ? JSON.stringify(part) : `"${part}"`;
+    if (Object.is(part, -0)) return "-0";
+    if (part === null || typeof part === "boolean" || Number.isFinite(part)) return String(part);
+    let text = "";
+    if (Array.isArray(part)) {
+      count(part.length);
+      for (const [index, item] of part.entries())
+        text += `${text && ","}${writeAt(index, convert(item, index))}`;
+      return `[${text}]`;
+    }
+    if (typeof part !== "object" || !isPlainObject(part)) refusePart(part, path);
+    for (const key of Object.keys(part)) {
+      const field = convert((part as Record<string, unknown>)[key], key);
+      if (field !== undefined) text += `${text && ","}${write(key)}:${writeAt(key, field)}`;
+    }
+    return `{${text}}`;
+  }
+  return write(convert(value, ""));
+}
+
+/** One line of JSON. With no `convert`, the value comes back exactly, and `undefined` is written as that word. */
+export function encodeValue(value: unknown, convert?: Convert): string {
+  if (value === undefined && !convert) return "undefined";
+  try {
+    const text = toJson(value, convert ?? ((part) => part));
+    if (fitsBytes(text, MOST_VALUE_BYTES)) return text;
+  } catch (error) {
+    if (error instanceof InvalidArgumentError) throw error;
+  }
+  return refuseValue("it is larger, has a cycle, or is nested too deeply");
+}
+
+/** Gives nothing for a value that `encodeValue` refuses. */
 export function tryEncodeValue(value: unknown): string | undefined {
   try {
-    const text = value === undefined ? "undefined" : toJson(value, sizeMeter());
-    return fitsBytes(text, MOST_VALUE_BYTES) ? text : undefined;
+    return encodeValue(value);
   } catch {
     return undefined;
   }
-}
-
-export function encodeValue(value: unknown): string {
-  const text = tryEncodeValue(value);
-  if (text !== undefined) return text;
-  throw new InvalidArgumentError(
-    "value",
-    "must be plain JSON of at most 1 MiB: no Date, Map, class instance, NaN or cycle.",
-  );
 }
 
 export const decodeValue = <T>(text: string): T => (text === "undefined" ? undefined : JSON.parse(text)) as T;

@@ -106,6 +106,22 @@ test("peeks at a finished guard, and forgets it", async () => {
   expect(await locks.peek(["mail", 7])).toEqual({ status: "absent" });
 });
 
+test("peeks at bytes and coded values as the HTTP API does, and leaves out a cycle", async () => {
+  const { site, locks } = await setUp();
+  const peek = async (key) => JSON.parse((await cli(site.env, "peek", key, "--json")).stdout);
+  const cycle = {};
+  await locks.once("bytes", () => Buffer.from("hi"));
+  await locks.once("coded", () => ({ a: 1 }), { codec: JSON });
+  await locks.once("cycle", () => Object.assign(cycle, { cycle }));
+  expect(await peek("bytes")).toMatchObject({ value: btoa("hi"), valueForm: "json" });
+  expect(await peek("coded")).toMatchObject({ value: '{"a":1}', valueForm: "coded" });
+  expect(await peek("cycle")).toEqual({
+    status: "done",
+    token: expect.any(Number),
+    remainingMs: expect.any(Number),
+  });
+});
+
 test("does not forget running work, but releases its claim", async () => {
   const { site, locks } = await setUp();
   const started = new Promise((resolve) =>

@@ -33,6 +33,13 @@ test("values agree both ways with @upstash/redis", async () => {
     false,
     null,
     new Date(0),
+    [-0, undefined, Object("boxed"), { gone: undefined, link: new URL("https://shop.example/") }],
+    {
+      price: new (class Money {
+        cents = 5;
+      })(),
+      named: { toJSON: (key) => key },
+    },
     ["1", { a: [] }],
     ...fc.sample(fc.jsonValue(), { seed: 1, numRuns: 20 }),
   ];

@@ -7,6 +7,7 @@ import { CLAIM, guardClient } from "../../src/guards/claim-space.js";
 import { waitForQuiet } from "../../src/guards/debounce.js";
 import { idAsKey, readGuardName, readKey, webhookName } from "../../src/guards/keys.js";
 import { type ClaimRequest, readClaimRequest } from "../../src/guards/options.js";
+import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.js";
 import { errorFor } from "../../src/guards/single-flight.js";
 import { keptIn, type Stored } from "../../src/guards/stored-values.js";
 import { readWebhookId } from "../../src/guards/webhook-ids.js";
@@ -14,7 +15,6 @@ import { toHandle } from "../../src/store/handle.js";
 import type { Grant } from "../../src/store/hold.js";
 import { type Duration, readDuration } from "../../src/util/input.js";
 import { LONGEST_WAIT_MS, readCappedWait } from "../schemas.js";
-import { AS_CODED_TEXT, type Shown, shown } from "../shown-values.js";
 import { type Standing, standingOf } from "./locks.js";
 
 export interface ClaimOrder {

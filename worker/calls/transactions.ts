@@ -9,10 +9,10 @@ import { Commit } from "../../src/data/commit.js";
 import { Draft, type Found } from "../../src/data/draft.js";
 import { readOnce, recordOf, valueIn } from "../../src/data/once.js";
 import { readDataKeys } from "../../src/data/wire.js";
+import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.js";
 import type { Stored } from "../../src/guards/stored-values.js";
 import { ActiveLease } from "../../src/lease/active-lease.js";
 import type { Duration } from "../../src/util/input.js";
-import { AS_CODED_TEXT, type Shown, shown } from "../shown-values.js";
 import { type Handed, handed } from "./locks.js";
 
 interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label" | "signal"> {

@@ -1,9 +1,9 @@
 /** Looking at a guard's record, and clearing it. */
 import { z } from "@hono/zod-openapi";
 import { find } from "../../src/guards/records.js";
+import { AS_CODED_TEXT, shown } from "../../src/guards/shown-values.js";
 import { type Operation, operation } from "../operation.js";
 import { Id, Key, ShownValue, Standing, Token, wholeNumber } from "../schemas.js";
-import { AS_CODED_TEXT, shown } from "../shown-values.js";
 
 const Located = z.strictObject({
   key: Id,

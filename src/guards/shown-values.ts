@@ -1,7 +1,7 @@
-/** A guard's stored value, for a caller that reads only JSON. */
+/** A guard's stored value, for readers that take only JSON: the HTTP API and the command line. */
 import { uint8ArrayToBase64 } from "uint8array-extras";
-import type { Codec } from "../src/client/codec.js";
-import { sizeMeter, tryEncodeValue } from "../src/util/values.js";
+import type { Codec } from "../client/codec.js";
+import { sizeMeter, tryEncodeValue } from "../util/values.js";
 
 export interface Shown {
   value?: unknown;
@@ -16,7 +16,7 @@ class CodedText {
   }
 }
 
-/** The Worker lacks the codec that stored a value, so this one passes its text on. */
+/** Passes on a value's text, for a reader that lacks the codec that stored the value. */
 export const AS_CODED_TEXT: Codec = { stringify: JSON.stringify, parse: (text) => new CodedText(text) };
 
 /** What stands for a part that `JSON.stringify` would refuse, or whose contents it would drop. */
