@@ -25,7 +25,7 @@ const notFound = (c: Context): Response =>
     `There is no ${c.req.method} route here. Operations are POST, and openapi.json lists them.`,
   );
 
-/** Hono drops a mounted app's `notFound`. This stands in for it, under a path that is the app's own. */
+/** Hono drops a mounted app's `notFound`. This middleware answers instead, unless the app is mounted at the root. */
 const notFoundIfMounted: MiddlewareHandler = async (c, next) => {
   const isLastRoute = c.req.routeIndex === matchedRoutes(c).length - 1;
   return isLastRoute && basePath(c) !== "/" ? notFound(c) : next();
@@ -39,7 +39,7 @@ const notFoundIfMounted: MiddlewareHandler = async (c, next) => {
  * export default new Hono().route("/ops", createApp()); // or: export default createApp()
  */
 export function createApp(): Hono<{ Bindings: Env }> {
-  // The error handler is the API's alone. Here it would also catch what the parent's later routes throw.
+  // Only the API has an error handler. One on this app would also catch what the parent's later routes throw.
   return new Hono<{ Bindings: Env }>()
     .route("/", createApi())
     .get("*", consolePage)

@@ -6,10 +6,10 @@ import { type Env, settingsIn } from "./env.js";
 
 export type Role = "api" | "admin";
 
-/** The variables are shared with the app that mounts this one, which may have a `role` of its own. */
+/** The variable is not called `role`, since the app that mounts this one shares the variables, and may use that name. */
 export type Served = { Bindings: Env; Variables: { edgelockRole: Role } };
 
-/** The role of the caller with this key, or why it may not act in the one that is `needed`. */
+/** The role that `key` gives its caller, or why the caller may not act in the `needed` role. */
 async function admit(key: string, needed: Role, env: Env): Promise<{ role: Role } | { objection: string }> {
   const apiKey = variable(env, "API_KEY");
   const adminKey = variable(env, "ADMIN_KEY");

@@ -11,11 +11,11 @@ const KEPT_FOR_METRICS = 4;
 
 const CREDENTIALS = CREDENTIAL_PREFIXES.flatMap((prefix) => [`${prefix}_URL`, `${prefix}_TOKEN`]);
 
-/** By value, since an app that wraps this one may make a new `env` for each request. */
+/** Names a database and prefix. `env` itself is no use as a key: a wrapping app may make a new one for each request. */
 const destinationOf = (env: Env): string =>
   JSON.stringify([...CREDENTIALS, "EDGELOCK_PREFIX"].map((name) => variable(env, name)));
 
-/** One app's ways to Redis, for whichever bindings a request comes with. */
+/** Makes one app's clients and metrics, for whichever bindings a request comes with. */
 export class Clients {
   // Kept between requests, so that errors counted while Redis is down are written once it is back.
   readonly #metrics = new Map<string, RedisMetrics>();

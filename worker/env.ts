@@ -4,7 +4,7 @@ import type { HeartbeatNamespace } from "../src/cloudflare/index.js";
 export interface Env {
   API_KEY?: string;
   ADMIN_KEY?: string;
-  /** With commas between them: how the keys that `transactions` and `fenced` may reach start. */
+  /** The prefixes of the keys that `transactions` and `fenced` may reach, with commas between them. */
   DATA_PREFIXES?: string;
   METRICS?: string | boolean;
   /** Only `locks/heartbeat` needs it. */

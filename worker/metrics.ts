@@ -92,7 +92,7 @@ const scrape = createRoute({
 export function serveMetrics(app: App, clients: Clients): void {
   for (const each of [readMetrics, readRecent, readSeries]) serve(app, each, clients);
   app.openapi(scrape, async (c) => {
-    // Made only so that wrong bindings are a 503 here too.
+    // The client is not used. Making it turns wrong bindings into a 503, as on the other routes.
     clients.clientFor(c.env);
     const headers = {
       "content-type": "text/plain; version=0.0.4; charset=utf-8",

@@ -1,5 +1,5 @@
 /** An operation is one POST route: what it takes, what it gives, and the SDK call between the two. */
-import { createRoute, type OpenAPIHono, type RouteConfig, type z } from "@hono/zod-openapi";
+import { createRoute, type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import { bodyLimit } from "hono/body-limit";
 import type { Client } from "../src/client/client.js";
 import { keepAlive } from "../src/core/platform.js";
@@ -20,7 +20,7 @@ export interface Context {
   clients: Clients;
   client: Client;
   locks: Locks;
-  /** Of the key that the caller sent. */
+  /** The role of the key that the caller sent. */
   role: Role;
   /** Aborts when the caller disconnects. */
   signal: AbortSignal;
@@ -33,7 +33,7 @@ export interface Operation<Body extends z.ZodObject = z.ZodObject, Reply extends
   reply: Reply;
   /** The reply's media type, if it is not JSON. `run` then makes the response itself. */
   replyType?: string;
-  /** Beyond those that any operation can give. */
+  /** The problems that this operation can answer with, beyond those common to all. */
   problems?: ProblemCode[];
   role?: Role;
   takesIdempotencyKey?: boolean;
@@ -47,6 +47,17 @@ export interface Operation<Body extends z.ZodObject = z.ZodObject, Reply extends
 export const operation = <Body extends z.ZodObject, Reply extends z.ZodType>(
   spec: Operation<Body, Reply>,
 ): Operation => spec;
+
+/** An operation with nothing to report but that it worked, as in `{ "released": true }`. */
+export const confirming = <Body extends z.ZodObject>(
+  word: string,
+  spec: Omit<Operation<Body, z.ZodUnknown>, "reply">,
+): Operation =>
+  operation({
+    ...spec,
+    reply: z.object({ [word]: z.literal(true) }),
+    run: (body, context) => spec.run(body, context).then(() => ({ [word]: true as const })),
+  });
 
 export const problemResponses = (codes: ProblemCode[]): RouteConfig["responses"] =>
   Object.fromEntries(

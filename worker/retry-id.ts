@@ -9,7 +9,8 @@ const withSortedKeys = (value: object): object =>
 
 /**
  * The id that a call shares with its retries, in whatever order they spell their keys. The body's own fields
- * stay in the schema's order, where validation put them, so that a retry across a deploy keeps its id.
+ * stay in the schema's order, where validation put them. The hashed text must never change, or a retry across a
+ * deploy would be applied twice. That rules out `canonicalJson`, whose text is different.
  */
 export async function retryIdFor(path: string, key: string, body: unknown): Promise<string> {
   const inOrder = (_: string, part: unknown): unknown =>

@@ -1,4 +1,4 @@
-/** The shapes that several operations share. Ranges are the SDK's to check, so both say the same of bad input. */
+/** The shapes that several operations share. The SDK checks ranges, so the API and the SDK refuse alike. */
 import { z } from "@hono/zod-openapi";
 import { PROBLEMS } from "../src/core/problem.js";
 import { readDuration } from "../src/util/input.js";
@@ -24,7 +24,7 @@ export const wait = (byDefault: string) =>
 export const readCappedWait = (given: number | string | undefined): number | undefined =>
   given === undefined ? undefined : readDuration("wait", given, ["0", LONGEST_WAIT]);
 
-// The refinement is what makes the document list it as required.
+// Without the refinement, the OpenAPI document would list a value as optional.
 export const Value = z
   .unknown()
   .refine((value) => value !== undefined, "is required")

@@ -36,11 +36,11 @@ export interface Input {
 
 export interface Command {
   name: string;
-  /** What follows its name, as help shows it. `<this>` is required, and `[this]` is not. */
+  /** What follows the command's name, as help shows it. `<this>` is required, and `[this]` is not. */
   operands: string;
   summary: string;
   options: { [Name in keyof Options]?: string };
-  /** Loads its code, which gives the exit status. */
+  /** Loads the function that runs the command and gives the exit status. */
   load(): Promise<(input: Input) => Promise<number>>;
 }
 

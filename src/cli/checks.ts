@@ -5,7 +5,7 @@ import { isFlagRefused } from "../redis/failures.js";
 import { KEY_LOCKING_FLAG } from "../redis/script.js";
 import { newId } from "../util/ids.js";
 import { now } from "../util/time.js";
-import { MOST_PAGES } from "./locks.js";
+import { search } from "./locks.js";
 
 export interface Finding {
   status: "ok" | "failed" | "unknown" | "skipped";
@@ -23,7 +23,7 @@ const send = (locks: Locks, ...command: [string, ...string[]]): Promise<string> 
     .store.database("doctor")
     .query(() => command, "lock", String);
 
-/** Like edgelock's own scripts, it declares a key. It writes none. */
+/** Runs a script that declares a key, as edgelock's own scripts do, but writes nothing. */
 const evaluate = (locks: Locks, source: string, command = "EVAL"): Promise<string> =>
   send(locks, command, source, "1", clientOf(locks).store.database("doctor").keys.of("lock", "doctor"));
 
@@ -82,16 +82,9 @@ async function lock(locks: Locks): Promise<Finding> {
 /** A server that read our SCAN pattern differently would list no lock at all, and give no error. */
 const listing = (locks: Locks, name = `edgelock-doctor:${newId()}`): Promise<Finding> =>
   locks.withLock(name, async (): Promise<Finding> => {
-    let cursor: string | undefined;
-    for (let pages = 0; pages < MOST_PAGES; pages++) {
-      const page = await locks.list({ prefix: name, cursor });
-      if (page.locks.length > 0) return ok("A held lock is listed.");
-      cursor = page.cursor;
-      assume(
-        cursor !== undefined,
-        "SCAN did not find a held lock, so `list` and the console would miss locks.",
-      );
-    }
+    const found = await search(locks, { prefix: name }, 1);
+    if (found.locks.length > 0) return ok("A held lock is listed.");
+    assume(!!found.cursor, "SCAN did not find a held lock, so `list` and the console would miss locks.");
     return { status: "unknown", detail: "The database has too many keys to search for one lock." };
   });
 

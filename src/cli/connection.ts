@@ -6,7 +6,7 @@ import { EXIT, Failure } from "./failure.js";
 
 export interface Connection {
   locks: Locks;
-  /** Where it looks, fit to show: an empty answer often means the wrong database or prefix. */
+  /** The host and prefix, for showing to the user: an empty answer often means the wrong database or prefix. */
   place: string;
 }
 

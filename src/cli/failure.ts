@@ -8,7 +8,7 @@ import { CREDENTIAL_PREFIXES } from "../redis/connection.js";
 import { variable } from "../util/variables.js";
 import { tell, toJson } from "./output.js";
 
-/** From 64 they follow sysexits.h and the shell, so that they seldom collide with a status that `run` passes on. */
+/** Statuses from 64 follow sysexits.h and the shell, so they seldom collide with one that `run` passes on. */
 export const EXIT = {
   ok: 0,
   no: 1,
@@ -38,7 +38,7 @@ function statusFor(error: unknown): number {
   return error instanceof LeaseLostError ? EXIT.lost : EXIT.unexpected;
 }
 
-/** A server may quote the token back, or a slip may make it an argument. A very short one is no secret. */
+/** An error's message without the Redis token, which a server or a refusal may quote. A very short token is no secret. */
 export const messageOf = (error: unknown): string =>
   CREDENTIAL_PREFIXES.map((prefix) => variable(process.env, `${prefix}_TOKEN`))
     .filter((token) => token.length >= 8)

@@ -12,24 +12,24 @@ import { answer, duration, table } from "./output.js";
 type NamedLock = LockPage["locks"][number] & { isStuck?: true };
 
 // Every page is billed, and a database may hold millions of other keys.
-export const MOST_PAGES = 200;
+const MOST_PAGES = 200;
 
 const byName = (a: NamedLock, b: NamedLock): number => (a.name < b.name ? -1 : 1);
 
-/** Many pages of `list` as one, in order of name. It has a cursor if it stopped before the end. */
-export async function search(locks: Locks, options: ListOptions): Promise<LockPage> {
+/** Many pages of `list` as one, in order of name. The result has a cursor if some keys were not searched. */
+export async function search(locks: Locks, options: ListOptions, enough = Infinity): Promise<LockPage> {
   const found = new Map<string, NamedLock>();
   let cursor = options.cursor ?? undefined;
   for (let pages = 0; pages < MOST_PAGES; pages++) {
     const page = await locks.list({ ...options, cursor });
     for (const lock of page.locks) found.set(lock.name, lock);
     cursor = page.cursor;
-    if (!cursor) break;
+    if (!cursor || found.size >= enough) break;
   }
   return { locks: [...found.values()].sort(byName), cursor };
 }
 
-/** The names whose callers are held up, which takes no search. */
+/** The names whose callers are held up. Redis keeps a list of those, so no search is needed. */
 async function stuckAmong(locks: Locks, { kind = "lock", prefix = "" }: ListOptions): Promise<NamedLock[]> {
   const wanted = kindOf(spaceOf(kind));
   const stuck = await inspectWithStuck(clientOf(locks).store.database("list"), []);

@@ -15,6 +15,6 @@ async function main(args: string[]): Promise<number> {
 }
 
 const args = process.argv.slice(2);
-// Read apart from the other options, since it also applies to a complaint about them.
+// `--json` is read before the other options are parsed, since an error in parsing them is printed as JSON too.
 const wantsJson = args.find((arg) => arg === "--json" || arg === "--") === "--json";
 process.exitCode = await main(args).catch((error) => report(error, wantsJson));

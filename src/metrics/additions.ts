@@ -9,9 +9,11 @@ import { narrowBoundFor } from "./percentiles.js";
 export interface Addition {
   groups: string[];
   pairs: string;
-  /** For what may be reported twice: Redis adds nothing more under this id for a while. */
+  /** Set for an event that may be reported twice. Redis ignores a second addition with this id for `lifeMs`. */
   mark?: { id: string; lifeMs: number };
 }
+
+type Counted = Omit<Addition, "groups">;
 
 const REPEATS_WITHIN_MS = 600_000;
 /** A forced holder may notice only when its lease runs out, and the longest is a day. */
@@ -44,24 +46,13 @@ function observation(histogram: "wait" | "hold", ms: number | undefined): string
 const grantPairs = ({ waitedMs }: GrantReport): string =>
   waitedMs === undefined ? "" : `acquired=1 ${observation("wait", waitedMs)}`;
 
-const onceForHold = (
-  token: number,
-  grant: GrantReport,
-  step: string,
-  pairs = "",
-): Omit<Addition, "groups"> => ({
+const onceForHold = (token: number, grant: GrantReport, step: string, pairs = ""): Counted => ({
   pairs: grantPairs(grant) + pairs,
   mark: { id: `${step}:${token}:${grant.ref}`, lifeMs: REPEATS_WITHIN_MS },
 });
 
 /** Both the holder and whoever forced it out report a loss, since neither knows that the other will. */
-function loss({
-  type,
-  kind,
-  name,
-  token,
-  heldMs,
-}: LockEvent & { type: "lost" | "forced" }): Omit<Addition, "groups"> {
+function loss({ type, kind, name, token, heldMs }: LockEvent & { type: "lost" | "forced" }): Counted {
   const [firstName = ""] = [...namesOf(name)].sort();
   const lifeMs = type === "forced" ? NOTICED_WITHIN_MS : REPEATS_WITHIN_MS;
   return {
@@ -70,12 +61,12 @@ function loss({
   };
 }
 
-function countsFor(event: LockEvent): Omit<Addition, "groups">[] {
+function countsFor(event: LockEvent): Counted[] {
   switch (event.type) {
     case "acquired":
       return event.isRepeatable ? [onceForHold(event.token, event, "granted")] : [];
     case "busy": {
-      // Any other guard's caller is a duplicate, whose work is being done.
+      // A busy caller of these guards is a duplicate whose work is being done, so it does not count as turned away.
       const isTurnedAway = !["once", "webhook", "request"].includes(event.kind);
       return isTurnedAway ? [{ pairs: `busy=1 ${observation("wait", event.waitedMs)}` }] : [];
     }

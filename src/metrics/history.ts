@@ -20,7 +20,7 @@ export interface RecentOptions {
 }
 
 export interface Recent {
-  /** Both are Redis's time, in milliseconds since 1970. */
+  /** `now` and `from` are Redis's time, in milliseconds since 1970. */
   now: number;
   from: number;
   /** Every group that has totals, by name. */

@@ -1,12 +1,12 @@
-/** Times are counted twice: in the few buckets that Prometheus is given, and in the narrow ones that these rest on. */
+/** Times are counted twice: in a few wide buckets for Prometheus, and in many narrow ones for percentiles. */
 import { BUCKET_BOUNDS_MS, type Count } from "./counts.js";
 
-/** Each is within a quarter of the truth, and `null` if there was nothing to measure. */
+/** Each percentile is within a quarter of the truth, and `null` if there was nothing to measure. */
 export interface Percentiles {
   count: number;
   p50Ms: number | null;
   p99Ms: number | null;
-  /** Those of the two that are only a bound, which the truth is over. */
+  /** The percentiles that are only a lower bound: the true value is higher. */
   over?: ("p50Ms" | "p99Ms")[];
 }
 
@@ -15,7 +15,7 @@ interface Estimate {
   isOver?: boolean;
 }
 
-/** They include every wide bucket's bound. A stored count is named after its bound, so none may change. */
+/** The narrow bounds include every wide bucket's bound. A stored count is named after its bound, so none may change. */
 const NARROW_BOUNDS_MS = [
   [0, 1, 2, 3, 5, 7, 10, 14, 19, 25, 35, 50, 70, 100, 140, 190, 250, 350, 500, 700],
   [1, 1.4, 1.9, 2.5, 3.5, 5, 7, 10, 13, 17, 22, 30, 42, 60, 80, 110, 150, 210].map(

@@ -9,7 +9,7 @@ import { readLockInfo } from "../store/wire.js";
 import type { Target } from "./scan.js";
 
 export interface Inspected extends Target, LockInfo {
-  /** Its callers have lately been kept waiting, or turned away by an old holder. */
+  /** The name's callers have lately been kept waiting, or turned away by an old holder. */
   isStuck?: true;
 }
 

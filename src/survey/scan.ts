@@ -10,12 +10,12 @@ export interface Target {
 }
 
 export interface Scan {
-  /** Some are idle, since a record outlives its last holder by a minute. */
+  /** Some of the names are idle, since a record outlives its last holder by a minute. */
   found: Target[];
   cursor?: string;
   /** About how many keys this call looked at. */
   scannedKeys: number;
-  /** Of the whole database. Only the first call of a walk that needs more gives it. */
+  /** How many keys the database has. Given only by a walk's first call, and only if that call gives a cursor. */
   totalKeys?: number;
 }
 
@@ -25,7 +25,7 @@ const ENOUGH_MS = 1000;
 
 const KINDS = Object.keys(SPACES) as LockKind[];
 
-/** Nothing for an object's key, or for one under a longer prefix that starts with ours. */
+/** The lock or claim that a key is the record of. An object's key has none, nor has a key under a longer prefix. */
 function targetsAt({ keys }: Database, key: string): Target[] {
   const name = keys.nameIn(key);
   return KINDS.filter((kind) => name && keys.of(SPACES[kind], name) === key).map((kind) => ({ kind, name }));

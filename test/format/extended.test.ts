@@ -3,10 +3,10 @@ import { idempotencyGuard } from "edgelock/http";
 import { redisMetrics } from "edgelock/metrics";
 import { latch, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
+import { carriedEither } from "../../src/guards/carried.js";
 import { clientOf } from "../../src/locks/create-locks.js";
 import { fencedWrite } from "../../src/redis/scripts/data.generated.js";
 import { scriptFor } from "../../tooling/scripts.js";
-import { checkpoint, release } from "../../worker/calls/locks.js";
 import { failure, holdersOf } from "../support/helpers.js";
 import { tellingTime } from "../support/script-time.js";
 import { hasDefaultTtl, restore } from "./restore.js";
@@ -32,9 +32,9 @@ describe("locks", () => {
   test("a multi-lock has its names and label, and its handle renews and frees it", async () => {
     const { locks } = await restore(fixture);
     expect(await holdersOf(locks, "b 2")).toMatchObject([{ names: ["a", "b 2"], label: "move; 1" }]);
-    await checkpoint(clientOf(locks), fixture.lease, "1min");
+    await carriedEither(clientOf(locks), fixture.lease).extend({ ttlMs: 60_000 });
     expect(await holdersOf(locks, "a")).toMatchObject([{ remainingMs: 60_000 }]);
-    await release(clientOf(locks), fixture.lease);
+    await carriedEither(clientOf(locks), fixture.lease).release();
     expect(await locks.tryAcquire(["a", "b 2"])).not.toBeNull();
   });
 

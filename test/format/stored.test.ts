@@ -4,8 +4,8 @@ import { idempotencyGuard, webhookGuard } from "edgelock/http";
 import { redisMetrics } from "edgelock/metrics";
 import { bloomFilter, counter, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { expect, test } from "vitest";
+import { carriedEither } from "../../src/guards/carried.js";
 import { clientOf } from "../../src/locks/create-locks.js";
-import { checkpoint, release } from "../../worker/calls/locks.js";
 import { failure, holdersOf, RUNNING } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 import { hasDefaultTtl, restore } from "./restore.js";
@@ -32,8 +32,9 @@ test("holders, waiters, leases and tickets", async () => {
   expect(await holdersOf(locks, "pool")).toMatchObject([{ limit: 3, permits: 2 }]);
   expect((await locks.resume(fixture.ticket)).name).toEqual(["a", "b"]);
 
-  await checkpoint(clientOf(locks), fixture.lease);
-  await release(clientOf(locks), fixture.lease);
+  const carried = carriedEither(clientOf(locks), fixture.lease);
+  await carried.extend({ ttlMs: carried.hold.ttlMs });
+  await carriedEither(clientOf(locks), fixture.lease).release();
   expect(await holdersOf(locks, "stock:42 中")).toMatchObject([{ holds: 1 }]);
   await locks.forceRelease("stock:42 中", { token: 1798700000020000 });
   expect(await locks.tryAcquire("stock:42 中"), "the waiter comes first").toBeNull();

@@ -24,7 +24,7 @@ function batched(client: Client, items: number): Client {
   return { ...client, store: new SingleStore(() => batch.database) };
 }
 
-/** If Redis answered for no item, the whole request fails, so that its caller's usual retry applies. */
+/** If Redis answered for no item, the whole request fails, so that the caller's usual retry applies. */
 async function outcomesOf<T>(items: Promise<T>[]): Promise<(T | Failed)[]> {
   const settled = await Promise.allSettled(items);
   const errors = settled.flatMap((each) => (each.status === "rejected" ? [each.reason] : []));

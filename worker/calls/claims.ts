@@ -15,7 +15,7 @@ import { toHandle } from "../../src/store/handle.js";
 import type { Grant } from "../../src/store/hold.js";
 import { type Duration, readDuration } from "../../src/util/input.js";
 import { LONGEST_WAIT_MS, readCappedWait } from "../schemas.js";
-import { type Standing, standingOf } from "./locks.js";
+import { type Standing, standingOf } from "./grants.js";
 
 export interface ClaimOrder {
   kind?: "once" | "singleFlight" | "webhook" | "debounce" | undefined;

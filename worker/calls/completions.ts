@@ -48,7 +48,7 @@ function assertPeriodsFit(space: string, order: CompleteOrder): void {
   }
 }
 
-/** As `webhookGuard` replays it: a 200, whose body is the value. */
+/** The stored response that `webhookGuard` replays: a 200, whose body is the value. */
 function webhookPayload(json: string): string {
   const headers = new Headers({ "content-type": "application/json" });
   return toPayload(
@@ -90,7 +90,7 @@ export async function complete(
   return { status: json && !cut ? "stored" : "done" };
 }
 
-/** The kinds that have waiters tell them. The others only free the key. */
+/** A failed `debounce` or `singleFlight` tells its waiters. Any other failed claim only frees the key. */
 function failureOf({ client, hold }: ActiveLease): Completion | undefined {
   if (hold.space === SPACES.debounce) return endOfDebounce(client, hold, false);
   return hold.space === SPACES.singleFlight ? loadFailureOf(client, hold) : undefined;

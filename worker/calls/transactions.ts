@@ -13,7 +13,7 @@ import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.
 import type { Stored } from "../../src/guards/stored-values.js";
 import { ActiveLease } from "../../src/lease/active-lease.js";
 import type { Duration } from "../../src/util/input.js";
-import { type Handed, handed } from "./locks.js";
+import { type Handed, handed } from "./grants.js";
 
 interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label" | "signal"> {
   keys: LockName;

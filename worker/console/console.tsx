@@ -1,6 +1,6 @@
 /** The signed-in page. It keeps the data fresh, and shows one view of it. */
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Call, callWith, Refusal } from "./api.js";
 import { focusHeading } from "./focus.js";
 import { KeysView } from "./keys/keys-view.js";
@@ -9,7 +9,7 @@ import { Watch } from "./locks/watch.js";
 import { Confirm } from "./parts/confirm.js";
 import { Header, useView } from "./parts/header.js";
 import { Summary } from "./parts/summary.js";
-import { useIsOlder, usePolling, useSettled } from "./polling.js";
+import { usePolling, useSettled } from "./polling.js";
 import { type Question, type Session, SessionContext } from "./session.js";
 import type { SignedIn } from "./sign-in.js";
 import { TimingsView } from "./timings/timings-view.js";
@@ -37,6 +37,7 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
   const [query, setQuery] = useState("");
   const [question, ask] = useState<Question>();
   const [notice, setNotice] = useState<{ message: string }>();
+  const expiredNotice = useSettled(notice, NOTICE_MS);
   const [changes, setChanges] = useState(0);
   const refresh = (): void => setChanges((count) => count + 1);
   const session: Session = { role, call, isPaused, ask, notify: (message) => setNotice({ message }) };
@@ -55,17 +56,14 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
     { read: () => call("metrics/recent", {}), everyMs: () => METRICS_EVERY_MS, isPaused },
     [],
   );
-  const isOverdue = useIsOlder(locks.at, STALE_AFTER_MS) && !isPaused;
+  // The time of the last answer settles only when no newer answer has come for that long.
+  const isOverdue = useSettled(locks.at, STALE_AFTER_MS, Number.NaN) === locks.at && !isPaused;
   const staleness = locks.failure ?? (isOverdue ? "Waiting for the Worker and Redis to answer." : undefined);
 
   useLayoutEffect(() => {
     scrollTo(0, 0);
     focusHeading();
   }, [view]);
-  useEffect(() => {
-    const timer = setTimeout(() => setNotice(undefined), NOTICE_MS);
-    return () => clearTimeout(timer);
-  }, [notice]);
 
   function searchAgain(): void {
     watch.searchAgain();
@@ -92,7 +90,7 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
         {view === "keys" && <KeysView changes={changes} />}
       </main>
       <div role="status">
-        {notice && (
+        {notice && notice !== expiredNotice && (
           <p class="notice">
             <span>{notice.message}</span>
             <button type="button" onClick={() => setNotice(undefined)}>

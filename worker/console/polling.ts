@@ -17,15 +17,22 @@ export interface Polling<T> {
 
 const RETRY_MS = 3000;
 
+/** A value of the browser's, which `read` gives afresh whenever `target` fires `event`. */
+export function useLive<T>(read: () => T, target: EventTarget, event: string): T {
+  const [value, setValue] = useState(read);
+  useEffect(() => {
+    const update = (): void => setValue(read());
+    update();
+    target.addEventListener(event, update);
+    return () => target.removeEventListener(event, update);
+  }, []);
+  return value;
+}
+
 /** Reads now, whenever `inputs` change, and at intervals. Reads are billed, so a hidden tab makes none. */
 export function usePolling<T>({ read, everyMs, isPaused }: Polling<T>, inputs: unknown[]): Polled<T> {
   const [polled, setPolled] = useState<Polled<T>>({});
-  const [isHidden, setHidden] = useState(document.hidden);
-  useEffect(() => {
-    const update = (): void => setHidden(document.hidden);
-    document.addEventListener("visibilitychange", update);
-    return () => document.removeEventListener("visibilitychange", update);
-  }, []);
+  const isHidden = useLive(() => document.hidden, document, "visibilitychange");
 
   useEffect(() => {
     let isCurrent = true;
@@ -48,19 +55,9 @@ export function usePolling<T>({ read, everyMs, isPaused }: Polling<T>, inputs: u
   return polled;
 }
 
-/** Whether `limitMs` has passed since `at`, or since the first render if there is no `at` yet. */
-export function useIsOlder(at: number | undefined, limitMs: number): boolean {
-  const [overdue, setOverdue] = useState<{ at: number | undefined }>();
-  useEffect(() => {
-    const timer = setTimeout(() => setOverdue({ at }), limitMs);
-    return () => clearTimeout(timer);
-  }, [at]);
-  return overdue !== undefined && overdue.at === at;
-}
-
-/** `value`, once it has stopped changing for `quietMs`. */
-export function useSettled<T>(value: T, quietMs: number): T {
-  const [settled, setSettled] = useState(value);
+/** `value`, once it has stopped changing for `quietMs`. Until that first happens, `initial`. */
+export function useSettled<T>(value: T, quietMs: number, initial: T = value): T {
+  const [settled, setSettled] = useState(initial);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), quietMs);
     return () => clearTimeout(timer);

@@ -26,7 +26,7 @@ function matchesIn(characters: string[], words: string[]): [number, number][] {
   });
 }
 
-/** It keeps both ends, since names tend to differ at the last, and the parts that match a search's `words`. */
+/** Keeps the parts that match a search's `words`, and both ends, since names tend to differ at their end. */
 export function shortened(text: string, words: string[] = []): string {
   if (text.length <= MOST_CHARACTERS) return text;
   const characters = Array.from(graphemes.segment(text), ({ segment }) => segment);

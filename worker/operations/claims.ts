@@ -5,7 +5,7 @@ import { claimEach, completeEach } from "../calls/batches.js";
 import { claim } from "../calls/claims.js";
 import { carriedClaim, complete, fail } from "../calls/completions.js";
 import { nullAsAbsent } from "../nulls.js";
-import { type Operation, operation } from "../operation.js";
+import { confirming, type Operation, operation } from "../operation.js";
 import { duration, Id, Problem, Replayed, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
 
 const handle = z
@@ -89,16 +89,12 @@ export const claimOperations: Operation[] = [
     mostBodyKib: VALUE_BODY_KIB,
     run: async (body, { client }) => complete(carriedClaim(client, body.claim), body),
   }),
-  operation({
+  confirming("released", {
     path: "/v1/guards/fail",
     summary: "Free a claim with no result, so that another run can have it",
     body: z.strictObject({ claim: handle }),
-    reply: z.object({ released: z.literal(true) }),
     problems: ["gone"],
-    async run(body, { client }) {
-      await fail(carriedClaim(client, body.claim));
-      return { released: true as const };
-    },
+    run: async (body, { client }) => fail(carriedClaim(client, body.claim)),
   }),
   operation({
     path: "/v1/guards/claim-each",
@@ -136,7 +132,7 @@ export const claimOperations: Operation[] = [
     }),
     mostBodyKib: VALUE_BODY_KIB,
     async run(body, { client }) {
-      // A wrong one is the request's fault, and not each item's.
+      // A wrong `remember` fails the whole request, and not each item.
       readRemember(body.remember);
       return { results: await completeEach(client, body) };
     },

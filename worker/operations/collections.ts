@@ -2,7 +2,7 @@
 import { z } from "@hono/zod-openapi";
 import { problem } from "../../src/core/problem.js";
 import { bloomFilter, MessagesMissedError, mapCache, topic } from "../../src/objects/index.js";
-import { type Operation, operation } from "../operation.js";
+import { confirming, type Operation, operation } from "../operation.js";
 import {
   DataValue,
   duration,
@@ -56,20 +56,16 @@ export const collectionOperations: Operation[] = [
     reply: z.object({ value: Value.optional() }),
     run: async (body, { locks }) => ({ value: await mapCache(locks, body.name).get(body.key) }),
   }),
-  operation({
+  confirming("set", {
     path: "/v1/map-caches/set",
     summary: "Write an entry",
     body: Entry.extend({
       value: DataValue,
       ttl: duration("How long it lasts, by default for good.").optional(),
     }),
-    reply: z.object({ set: z.literal(true) }),
     takesIdempotencyKey: true,
     mostBodyKib: VALUE_BODY_KIB,
-    async run({ name, key, value, ttl }, { locks }) {
-      await mapCache(locks, name).set(key, value, { ttl });
-      return { set: true as const };
-    },
+    run: async ({ name, key, value, ttl }, { locks }) => mapCache(locks, name).set(key, value, { ttl }),
   }),
   operation({
     path: "/v1/map-caches/delete",

@@ -19,7 +19,7 @@ const Write = Fenced.extend({
 
 const Written = z.object({ written: z.literal(true) });
 
-/** A request does not say when it was made, so its number is kept for as long as one could be on its way. */
+/** A request does not say when it was made, so a write's number is kept for as long as a late copy could arrive. */
 const WITH_NO_DATE = { knownExpiry: Number.MAX_SAFE_INTEGER, graceMs: 3_600_000 };
 
 async function write(

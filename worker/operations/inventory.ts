@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { inventory } from "../../src/objects/index.js";
 import { inspectInventory } from "../../src/objects/inventory-record.js";
-import { type Operation, operation } from "../operation.js";
+import { confirming, type Operation, operation } from "../operation.js";
 import { duration, Id, Named, wholeNumber } from "../schemas.js";
 
 const Stocked = Named.extend({
@@ -69,15 +69,11 @@ export const inventoryOperations: Operation[] = [
     reply: Levels.extend({ stock: z.int() }).partial(),
     run: async ({ name }, { locks }) => (await inspectInventory(locks, name)) ?? {},
   }),
-  operation({
+  confirming("cleared", {
     path: "/v1/inventory/clear",
     summary: "Forget every sale and reservation",
     body: Stocked,
-    reply: z.object({ cleared: z.literal(true) }),
     takesIdempotencyKey: true,
-    async run({ name, ...options }, { locks }) {
-      await inventory(locks, name, options).clear();
-      return { cleared: true as const };
-    },
+    run: async ({ name, ...options }, { locks }) => inventory(locks, name, options).clear(),
   }),
 ];

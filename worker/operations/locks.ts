@@ -1,8 +1,14 @@
 import { z } from "@hono/zod-openapi";
+import { readRequest } from "../../src/acquire/options.js";
+import { grantForTicket } from "../../src/acquire/resume.js";
+import { grantFor } from "../../src/acquire/take.js";
 import { openRenewalStream } from "../../src/cloudflare/durable-heartbeat.js";
 import { RedisUnavailableError } from "../../src/core/errors.js";
-import * as byHandle from "../calls/locks.js";
-import { type Operation, operation } from "../operation.js";
+import { carriedEither, carriedLease } from "../../src/guards/carried.js";
+import { fromHandle, LEASE, TICKET } from "../../src/store/handle.js";
+import { readTtl } from "../../src/store/spec.js";
+import { handed, standingOf } from "../calls/grants.js";
+import { confirming, type Operation, operation } from "../operation.js";
 import { duration, Names, readCappedWait, Standing, wait, wholeNumber } from "../schemas.js";
 
 const lease = z.string().describe("The secret that stands for a hold, as `acquire` or `resume` gave it.");
@@ -27,8 +33,11 @@ export const lockOperations: Operation[] = [
     reply: Lease,
     problems: ["busy", "gone"],
     takesIdempotencyKey: true,
-    run: (body, { client, signal }) =>
-      byHandle.acquire(client, { ...body, wait: readCappedWait(body.wait), signal }),
+    async run({ name, reenter, wait, ...options }, { client, signal }) {
+      const request = readRequest(client, name, { ...options, wait: readCappedWait(wait), signal });
+      const outer = reenter === undefined ? undefined : fromHandle(LEASE, reenter, "reenter");
+      return handed(await grantFor(client, request, outer));
+    },
   }),
   operation({
     path: "/v1/locks/checkpoint",
@@ -39,15 +48,17 @@ export const lockOperations: Operation[] = [
     }),
     reply: Standing,
     problems: ["gone"],
-    run: (body, { client }) => byHandle.checkpoint(client, body.lease, body.ttl),
+    async run({ lease, ttl }, { client }) {
+      const active = carriedEither(client, lease);
+      return standingOf(await active.extend({ ttlMs: readTtl(ttl ?? active.hold.ttlMs) }));
+    },
   }),
-  operation({
+  confirming("released", {
     path: "/v1/locks/release",
     summary: "Free a hold. Safe to repeat",
     body: z.strictObject({ lease }),
-    reply: z.object({ released: z.literal(true) }),
     problems: ["gone"],
-    run: (body, { client }) => byHandle.release(client, body.lease).then(() => ({ released: true as const })),
+    run: async ({ lease }, { client }) => carriedLease(client, LEASE, lease).release(),
   }),
   operation({
     path: "/v1/locks/downgrade",
@@ -55,7 +66,7 @@ export const lockOperations: Operation[] = [
     body: z.strictObject({ lease }),
     reply: Lease,
     problems: ["gone"],
-    run: (body, { client }) => byHandle.downgrade(client, body.lease),
+    run: async ({ lease }, { client }) => handed(await carriedLease(client, LEASE, lease).downgrade()),
   }),
   operation({
     path: "/v1/locks/hand-off",
@@ -66,7 +77,10 @@ export const lockOperations: Operation[] = [
     }),
     reply: z.object({ ticket: z.string() }),
     problems: ["gone"],
-    run: async (body, { client }) => ({ ticket: await byHandle.handOff(client, body.lease, body.ttl) }),
+    async run({ lease, ttl }, { client }) {
+      const active = carriedLease(client, LEASE, lease);
+      return { ticket: await active.handOff(readTtl(ttl ?? active.hold.ttlMs)) };
+    },
   }),
   operation({
     path: "/v1/locks/resume",
@@ -75,7 +89,8 @@ export const lockOperations: Operation[] = [
     reply: Lease,
     problems: ["gone"],
     takesIdempotencyKey: true,
-    run: (body, { client, signal }) => byHandle.resume(client, body.ticket, signal),
+    run: async ({ ticket }, { client, signal }) =>
+      handed(await grantForTicket(client, fromHandle(TICKET, ticket), signal)),
   }),
   operation({
     path: "/v1/locks/heartbeat",

@@ -1,7 +1,7 @@
 /** The objects that count: the rate limiter, the latch and the counter. */
 import { z } from "@hono/zod-openapi";
 import { counter, latch, rateLimiter } from "../../src/objects/index.js";
-import { type Operation, operation } from "../operation.js";
+import { confirming, type Operation, operation } from "../operation.js";
 import { Named, numberOrText, readCappedWait, wait, wholeNumber } from "../schemas.js";
 
 const Limiter = Named.extend({
@@ -56,16 +56,12 @@ export const numberOperations: Operation[] = [
     takesIdempotencyKey: true,
     run: ({ name, permits, ...options }, { locks }) => rateLimiter(locks, name, options).refund(permits),
   }),
-  operation({
+  confirming("reset", {
     path: "/v1/rate-limiters/reset",
     summary: "Give back every permit",
     body: Limiter,
-    reply: z.object({ reset: z.literal(true) }),
     takesIdempotencyKey: true,
-    async run({ name, ...options }, { locks }) {
-      await rateLimiter(locks, name, options).reset();
-      return { reset: true as const };
-    },
+    run: async ({ name, ...options }, { locks }) => rateLimiter(locks, name, options).reset(),
   }),
   operation({
     path: "/v1/latches/count-down",
@@ -74,16 +70,13 @@ export const numberOperations: Operation[] = [
     reply: z.object({ isLast: z.boolean(), remaining: z.int() }),
     run: ({ name, id, ...options }, { locks }) => latch(locks, name, options).countDown(id),
   }),
-  operation({
+  confirming("open", {
     path: "/v1/latches/wait",
     summary: "Wait until a latch is open",
     body: Latch.extend({ wait: wait("10s") }),
-    reply: z.object({ open: z.literal(true) }),
     problems: ["busy"],
-    async run({ name, wait, ...options }, { locks, signal }) {
-      await latch(locks, name, options).wait({ wait: readCappedWait(wait), signal });
-      return { open: true as const };
-    },
+    run: async ({ name, wait, ...options }, { locks, signal }) =>
+      latch(locks, name, options).wait({ wait: readCappedWait(wait), signal }),
   }),
   operation({
     path: "/v1/counters/get",

@@ -4,7 +4,7 @@ import { namesOf } from "../../src/store/spec.js";
 import * as byHandle from "../calls/transactions.js";
 import { assertReachable } from "../data-prefixes.js";
 import { nullAsAbsent } from "../nulls.js";
-import { type Context, type Operation, operation } from "../operation.js";
+import { type Context, confirming, type Operation, operation } from "../operation.js";
 import { DataValue, duration, Key, Names, Replayed, readCappedWait, Standing, wait } from "../schemas.js";
 
 const transaction = z.string().describe("The secret that `begin` gave. It grows with the values.");
@@ -52,7 +52,7 @@ export const transactionOperations: Operation[] = [
     ]),
     problems: ["forbidden", "busy", "gone"],
     takesIdempotencyKey: true,
-    // An id that is missing must not make a transfer that may repeat.
+    // `once: null` is most likely a missing id. Taking it for no `once` would let a transfer repeat.
     neverNull: ["once"],
     async run(body, context) {
       assertReachable(namesOf(body.keys), context);
@@ -80,16 +80,12 @@ export const transactionOperations: Operation[] = [
       return byHandle.commit(context.client, carried, body);
     },
   }),
-  operation({
+  confirming("released", {
     path: "/v1/transactions/abort",
     summary: "Free the keys, and write nothing. Safe to repeat",
     body: z.strictObject({ transaction }),
-    reply: z.object({ released: z.literal(true) }),
     problems: ["forbidden", "gone"],
     mostBodyKib: TRANSACTION_BODY_KIB,
-    async run(body, context) {
-      await byHandle.abort(context.client, opened(body.transaction, context));
-      return { released: true as const };
-    },
+    run: async (body, context) => byHandle.abort(context.client, opened(body.transaction, context)),
   }),
 ];

@@ -63,7 +63,7 @@ export class Job {
     this.#firstNews.promise.then(({ group }) => group && signalGroup(group, signal));
   }
 
-  /** Has the watchdog kill it in `ms`, unless this is called again. */
+  /** Has the watchdog kill the command in `ms`, unless this is called again. */
   allow(ms: number, graceMs: number, start?: Order["start"]): void {
     this.#watchdog.send({ deadline: machineMs() + ms, graceMs, start } satisfies Order, ignore);
   }

@@ -20,7 +20,7 @@ function readTime(option: string, text: string, range: [string, string]): number
   return readDuration(option, text, range);
 }
 
-/** The arguments stay out of it, since they may hold secrets. */
+/** The label leaves out the program's arguments, since they may hold secrets. */
 const labelFor = ([program = ""]: string[]): string =>
   `${basename(program).slice(0, 40)} on ${hostname().slice(0, 64)}, pid ${process.pid}`;
 

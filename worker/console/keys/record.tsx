@@ -16,7 +16,7 @@ const Guard = ({ which: { kind, name } }: Pick<Finding, "which">): VNode | null 
     </dl>
   ) : null;
 
-/** It keeps the token that was shown, so the record of a later run is safe. */
+/** The request names the token that was shown, so it cannot remove the record of a later run. */
 const forgetting = (which: Finding["which"], key: string, token: number): Question => ({
   title: "Forget this key?",
   action: "Forget",

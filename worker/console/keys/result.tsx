@@ -11,7 +11,7 @@ import { Stock } from "./stock.js";
 export type Sought = Typed | { kind: "inventory"; key: string };
 
 const EVERY_MS = 2000;
-// Its value may be large, and it seldom changes.
+// A finished record's value may be large, and seldom changes.
 const DONE_EVERY_MS = 10_000;
 
 async function read(call: Call, sought: Sought): Promise<{ view: VNode; isDone?: boolean }> {

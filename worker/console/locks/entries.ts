@@ -6,13 +6,13 @@ import type { Inspected } from "../../../src/survey/inspect-many.js";
 export interface Entry {
   id: string;
   kind: LockKind;
-  /** More than one for a multi-lock that has its names to itself. */
+  /** One record, or one for each name of a multi-lock that shares its names with no other holder. */
   records: Inspected[];
   /** Oldest first. */
   holders: HolderInfo[];
   hasWaiters: boolean;
   isStuck: boolean;
-  /** Of its oldest holder, or 0. */
+  /** How long the oldest holder has held the lock, or 0. */
   heldMs: number;
 }
 
@@ -40,7 +40,7 @@ const grantedAt = ({ holders }: Entry): number => holders[0]?.token ?? Number.MA
 
 const urgency = ({ hasWaiters, isStuck }: Entry): number => Number(hasWaiters || isStuck);
 
-/** Those that hold up callers come first, and then the oldest. */
+/** Entries that hold up callers come first, and then the oldest. */
 export function entriesOf(records: Inspected[]): Entry[] {
   const byId = new Map<string, Inspected[]>();
   for (const record of records) {

@@ -24,7 +24,7 @@ function Extent({ found, all }: { found: number; all: number }): VNode | null {
   );
 }
 
-/** It keeps the token that was shown, so a holder that has taken over since is safe. */
+/** The request names the token that was shown, so it cannot free a holder that has taken over since. */
 function questionFor({ kind, name, holder }: Props): Question {
   const { token, label, heldMs, remainingMs, names = [name], nameCount = names.length } = holder;
   const others = names.length > 1 ? ` and ${countText(names.length - 1, "other name")}` : "";

@@ -2,7 +2,7 @@ import type { Target } from "../../../src/survey/scan.js";
 import type { Call } from "../api.js";
 
 export interface Progress {
-  /** Whether it is reading as fast as it can. Otherwise it reads one page at each refresh. */
+  /** Whether the search is reading as fast as it can. Otherwise it reads one page at each refresh. */
   isHurried: boolean;
   scannedKeys: number;
   /** Unknown for a database that one request covers. */

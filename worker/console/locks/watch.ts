@@ -8,7 +8,7 @@ import { type Progress, Search } from "./search.js";
 
 export interface Sight {
   entries: Entry[];
-  /** How many callers wait for them. */
+  /** How many callers wait for the entries. */
   waiting: number;
   search: Progress;
   /** Whether some names in use have been left out, for being past `MOST_WATCHED`. */
@@ -61,7 +61,7 @@ export class Watch {
 
     const entries = entriesOf(locks);
     this.#remember(entries, query);
-    // Names that were left out stay unseen until a whole walk has begun since.
+    // Names that were left out are found again only by a whole walk that began after the crowding.
     if (locks.length >= MOST_WATCHED) this.#crowdedAt = Date.now();
     const isCrowded = this.#crowdedAt >= (progress.lastWalk?.beganAt ?? 0);
     return { entries, waiting, search: progress, isCrowded };

@@ -1,7 +1,7 @@
-/** It stays on the screen, with the way to each view and any warning that the page is out of date. */
+/** The bar that stays on the screen, with a link to each view and any warning that the page is out of date. */
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { timeText } from "../format.js";
+import { useLive } from "../polling.js";
 import { useSession } from "../session.js";
 
 const VIEWS = { locks: "Locks", timings: "Timings", keys: "Look up a key" };
@@ -9,14 +9,8 @@ const VIEWS = { locks: "Locks", timings: "Timings", keys: "Look up a key" };
 type View = keyof typeof VIEWS;
 
 export function useView(): View {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    const update = (): void => setHash(location.hash);
-    update();
-    addEventListener("hashchange", update);
-    return () => removeEventListener("hashchange", update);
-  }, []);
-  return Object.hasOwn(VIEWS, hash.slice(1)) ? (hash.slice(1) as View) : "locks";
+  const view = useLive(() => location.hash.slice(1), window, "hashchange");
+  return Object.hasOwn(VIEWS, view) ? (view as View) : "locks";
 }
 
 interface Props {

@@ -9,7 +9,7 @@ const sum = (counts: number[]): number => counts.reduce((total, count) => total 
 
 export function Summary({ sight, recent }: { sight: Sight | undefined; recent: Recent | undefined }): VNode {
   const held = sight?.entries.filter(({ holders }) => holders.length > 0);
-  // What a refresh happens to find beyond the names that are followed would make the figure jump.
+  // The count is capped, since the extra names that one refresh happens to find would make it jump.
   const heldCount = held && Math.min(held.length, MOST_WATCHED);
   const isPartial = sight && (sight.isCrowded || !isKeepingUp(sight.search));
   const oldestMs = held?.length ? Math.max(...held.map(({ heldMs }) => heldMs)) : undefined;

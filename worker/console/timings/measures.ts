@@ -8,7 +8,7 @@ export interface Measure {
   text(value: number): string;
   /** Whether the value is only a bound, which the truth is over. */
   isOver?(activity: Activity): boolean | undefined;
-  /** The colour of its line. The last two also mark a count above 0. */
+  /** The colour of the measure's line. `warn` and `bad` also mark a count above 0 in a table. */
   tone: "main" | "faint" | "warn" | "bad";
 }
 
