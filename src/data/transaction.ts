@@ -74,7 +74,7 @@ async function callWith<T>(fn: Callback<T>, lease: Lease, draft: Draft): Promise
   throw refusal;
 }
 
-interface Order<T> {
+interface TransactionOrder<T> {
   request: LockRequest;
   fn: Callback<T>;
   once: Once | undefined;
@@ -83,7 +83,7 @@ interface Order<T> {
 async function runAndCommit<T>(
   client: Client,
   begun: Begun,
-  { request, fn, once }: Order<T>,
+  { request, fn, once }: TransactionOrder<T>,
   line?: Line,
 ): Promise<T> {
   const covered = await keep(client, begun, request);
@@ -107,7 +107,7 @@ async function runAndCommit<T>(
   return earlier ? valueIn<T>(client, earlier) : value;
 }
 
-async function transact<T>(client: Client, order: Order<T>): Promise<T> {
+async function transact<T>(client: Client, order: TransactionOrder<T>): Promise<T> {
   const { request, once } = order;
   const line = joinLine(client.store, request);
   try {

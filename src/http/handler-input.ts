@@ -10,7 +10,7 @@ function adviceFor(given: Record<string, Record<string, unknown> | undefined>): 
 }
 
 /** Checks the shape and not the class, since frameworks have `Request` classes of their own. */
-export function readRequest<R extends Request>(request: R): R {
+export function checkedRequest<R extends Request>(request: R): R {
   const given = Object(request);
   if (typeof given.clone === "function" && typeof given.headers?.get === "function") return request;
   throw new InvalidArgumentError("request", `is not a Request. ${adviceFor(given)}`);

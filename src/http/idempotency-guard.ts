@@ -13,7 +13,7 @@ import {
   type PlatformArguments,
   responseGuard,
 } from "./guarded-response.js";
-import { readRequest } from "./handler-input.js";
+import { checkedRequest } from "./handler-input.js";
 import { type Body, unread } from "./request-body.js";
 
 export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
@@ -121,7 +121,7 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   }
 
   return async (request, ...rest) => {
-    const sent = readRequest(request).headers.get(headerName);
+    const sent = checkedRequest(request).headers.get(headerName);
     const isUnguarded = SAFE_METHODS.includes(request.method) || (sent === null && !required);
     if (isUnguarded) return handler(request, ...rest);
     const key = keyIn(headerName, sent);

@@ -10,7 +10,7 @@ import {
   type PlatformArguments,
   responseGuard,
 } from "./guarded-response.js";
-import { readRequest } from "./handler-input.js";
+import { checkedRequest } from "./handler-input.js";
 import { type Body, unread } from "./request-body.js";
 import { statusReplayOf } from "./stored-response.js";
 import { type Falsy, type Verification, verified } from "./verification.js";
@@ -87,5 +87,5 @@ export function webhookGuard<Event = true, Rest extends unknown[] = [], R extend
     );
   }
   return async (request, ...rest) =>
-    guard.withBody(readRequest(request), (body) => answer(request, body, rest));
+    guard.withBody(checkedRequest(request), (body) => answer(request, body, rest));
 }

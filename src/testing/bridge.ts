@@ -19,7 +19,7 @@ export interface Bridge {
   close(): Promise<void>;
 }
 
-async function readRequest(message: IncomingMessage): Promise<RestRequest> {
+async function restRequestOf(message: IncomingMessage): Promise<RestRequest> {
   return {
     path: message.url ?? "/",
     authorization: message.headers.authorization,
@@ -36,7 +36,7 @@ export async function startBridge(
 ): Promise<Bridge> {
   const server = createServer({ keepAliveTimeout: 60_000 }, async (message, response) => {
     try {
-      const request = await readRequest(message);
+      const request = await restRequestOf(message);
       const { status, body } = await intercept(request, () => answerRest(engine, token, request));
       response.writeHead(status, { "content-type": "application/json" }).end(body);
     } catch {

@@ -8,7 +8,7 @@ const Stocked = Named.extend({
   stock: wholeNumber("The total that was ever on sale, with what has been sold."),
   perOwner: wholeNumber("The most units that one `owner` may have.").optional(),
 });
-const Order = Stocked.extend({ id: Id });
+const Reservation = Stocked.extend({ id: Id });
 
 const Levels = z.object({ available: z.int(), reserved: z.int(), sold: z.int() });
 const Confirmed = z.object({ status: z.literal("confirmed"), units: z.int() });
@@ -17,7 +17,7 @@ export const inventoryOperations: Operation[] = [
   operation({
     path: "/v1/inventory/reserve",
     summary: "Hold units for an id. A repeat takes nothing more, and renews the `ttl`",
-    body: Order.extend({
+    body: Reservation.extend({
       units: wholeNumber("By default 1. It gets all of them or none.").optional(),
       owner: Id.describe("Whose they are. `perOwner` needs it.").optional(),
       ttl: duration("How long they are held, by default 10 min.").optional(),
@@ -34,7 +34,7 @@ export const inventoryOperations: Operation[] = [
   operation({
     path: "/v1/inventory/confirm",
     summary: "Turn a reservation into a sale",
-    body: Order,
+    body: Reservation,
     reply: z.union([Confirmed, z.object({ status: z.enum(["expired", "refunded"]) })]),
     takesIdempotencyKey: true,
     run: ({ name, id, ...options }, { locks }) => inventory(locks, name, options).confirm(id),
@@ -42,7 +42,7 @@ export const inventoryOperations: Operation[] = [
   operation({
     path: "/v1/inventory/cancel",
     summary: "End a reservation. It never undoes a sale",
-    body: Order,
+    body: Reservation,
     reply: z.union([Confirmed, z.object({ status: z.enum(["cancelled", "refunded"]) })]),
     takesIdempotencyKey: true,
     run: ({ name, id, ...options }, { locks }) => inventory(locks, name, options).cancel(id),
@@ -50,7 +50,7 @@ export const inventoryOperations: Operation[] = [
   operation({
     path: "/v1/inventory/refund",
     summary: "Put a sale's units back, once",
-    body: Order,
+    body: Reservation,
     reply: z.object({ status: z.enum(["refunded", "not-sold"]) }),
     takesIdempotencyKey: true,
     run: ({ name, id, ...options }, { locks }) => inventory(locks, name, options).refund(id),

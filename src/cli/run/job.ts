@@ -5,7 +5,7 @@ import type { Lease } from "../../lease/types.js";
 import { deferred, ignore } from "../../util/time.js";
 import { EXIT, Failure } from "../failure.js";
 import { isGroupAlive, machineMs, signalGroup, statusAfter } from "./group.js";
-import type { News, Order } from "./watchdog.js";
+import type { Instruction, News } from "./watchdog.js";
 
 const WATCHDOG = fileURLToPath(new URL("watchdog.js", import.meta.url));
 
@@ -64,8 +64,8 @@ export class Job {
   }
 
   /** Has the watchdog kill the command in `ms`, unless this is called again. */
-  allow(ms: number, graceMs: number, start?: Order["start"]): void {
-    this.#watchdog.send({ deadline: machineMs() + ms, graceMs, start } satisfies Order, ignore);
+  allow(ms: number, graceMs: number, start?: Instruction["start"]): void {
+    this.#watchdog.send({ deadline: machineMs() + ms, graceMs, start } satisfies Instruction, ignore);
   }
 
   close(): void {

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ignore } from "../../util/time.js";
 import { isGroupAlive, machineMs, signalGroup, statusAfter } from "./group.js";
 
-export interface Order {
+export interface Instruction {
   /** When to kill the command, by `machineMs`. */
   deadline: number;
   graceMs: number;
@@ -22,7 +22,7 @@ export interface News {
 }
 
 let group: number | undefined;
-let latest: Order;
+let latest: Instruction;
 let timer: NodeJS.Timeout | undefined;
 
 const send = (news: News): unknown => process.send?.(news, ignore);
@@ -39,13 +39,16 @@ function start([program = "", ...args]: string[], env: NodeJS.ProcessEnv): void 
   }
 }
 
-process.on("message", (order: Order) => {
+process.on("message", (instruction: Instruction) => {
   if (!process.connected) return;
-  latest = order;
+  latest = instruction;
   clearTimeout(timer);
-  timer = setTimeout(() => group && signalGroup(group, "SIGKILL"), Math.max(1, order.deadline - machineMs()));
-  if (!order.start) return;
-  if (machineMs() < order.deadline) start(order.start.program, order.start.env);
+  timer = setTimeout(
+    () => group && signalGroup(group, "SIGKILL"),
+    Math.max(1, instruction.deadline - machineMs()),
+  );
+  if (!instruction.start) return;
+  if (machineMs() < instruction.deadline) start(instruction.start.program, instruction.start.env);
   else send({ errorCode: "ETIMEDOUT" });
 });
 
