@@ -1,6 +1,7 @@
 import { customers } from "./calls/inputs.js";
 
-const MOST_BYTES = 3.8 * 2 ** 20;
+/** Just under the size at which `idempotencyGuard` stops parsing. */
+const MOST_BYTES = 250 * 1024;
 const JSON_TYPE = "application/json";
 
 const file = (_: unknown, index: number): string =>
@@ -10,17 +11,21 @@ const file = (_: unknown, index: number): string =>
 const BODIES: Record<string, [type: string, make: (share: number) => string]> = {
   "small JSON": [JSON_TYPE, () => JSON.stringify(customers(1))],
   "1 MB of JSON": [JSON_TYPE, (share) => JSON.stringify(customers(7800 * share))],
-  "3.8 MiB form": [
+  "250 KiB form": [
     "application/x-www-form-urlencoded",
     (share) => "c&a&d&b&".repeat((MOST_BYTES * share) / 8),
   ],
-  "3.8 MiB of deep JSON": [
+  "250 KiB of deep JSON": [
     JSON_TYPE,
     (share) => `${'{"":'.repeat((MOST_BYTES * share) / 5)}0${"}".repeat((MOST_BYTES * share) / 5)}`,
   ],
-  "100,000 files": [
+  "24 MiB upload": [
     "multipart/form-data; boundary=cut",
-    (share) => `${Array.from({ length: 100_000 * share }, file).join("")}--cut--\r\n`,
+    (share) => `${file(undefined, 0)}${"x".repeat(24 * 2 ** 20 * share)}\r\n--cut--\r\n`,
+  ],
+  "2,000 files": [
+    "multipart/form-data; boundary=cut",
+    (share) => `${Array.from({ length: 2000 * share }, file).join("")}--cut--\r\n`,
   ],
 };
 

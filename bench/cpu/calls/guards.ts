@@ -47,7 +47,7 @@ export const GUARDS: Workloads = { ...guardsOn("small JSON"), ...guardsOn("1 MB 
 
 /** Measured for their memory. */
 export const AWKWARD_BODIES: Workloads = Object.fromEntries(
-  ["3.8 MiB form", "3.8 MiB of deep JSON", "100,000 files"].map((body) => [
+  ["250 KiB form", "250 KiB of deep JSON", "2,000 files", "24 MiB upload"].map((body) => [
     `idempotencyGuard, ${body}`,
     idempotent(body),
   ]),
