@@ -13,7 +13,7 @@ function asJsonSeesIt(given: unknown, key: PartKey): unknown {
   if (part === 0) return 0; // Also for -0.
   if (typeof part !== "object" || part === null || isPlainObject(part)) return part;
   const kind = Object.prototype.toString.call(part).slice(8, -1);
-  if (/^(String|Number|Boolean)$/.test(kind)) return part.valueOf();
+  if (/^(String|Number|Boolean)$/.test(kind)) return asJsonSeesIt(part.valueOf(), key);
   const hasOnlyFields = kind !== "Error" && !(Symbol.iterator in part) && Object.keys(part).length > 0;
   return hasOnlyFields ? { ...part } : part;
 }

@@ -44,14 +44,7 @@ function toJson(value: unknown, convert: Convert): string {
   const count = sizeMeter();
   const path: PartKey[] = [];
 
-  function writeAt(key: PartKey, part: unknown): string {
-    path.push(key);
-    const text = write(part);
-    path.pop();
-    return text;
-  }
-
-  function write(part: unknown): string {
+  function write(part: unknown, depth: number): string {
     count(typeof part === "string" ? part.length + 2 : 1);
     if (typeof part === "string") return NEEDS_ESCAPES.test(part) ? JSON.stringify(part) : `"${part}"`;
     if (Object.is(part, -0)) return "-0";
@@ -59,18 +52,21 @@ function toJson(value: unknown, convert: Convert): string {
     let text = "";
     if (Array.isArray(part)) {
       count(part.length);
-      for (const [index, item] of part.entries())
-        text += `${text && ","}${writeAt(index, convert(item, index))}`;
+      for (let index = 0; index < part.length; index++) {
+        path[depth] = index;
+        text += `${text && ","}${write(convert(part[index], index), depth + 1)}`;
+      }
       return `[${text}]`;
     }
-    if (typeof part !== "object" || !isPlainObject(part)) refusePart(part, path);
+    if (typeof part !== "object" || !isPlainObject(part)) refusePart(part, path.slice(0, depth));
     for (const key of Object.keys(part)) {
+      path[depth] = key;
       const field = convert((part as Record<string, unknown>)[key], key);
-      if (field !== undefined) text += `${text && ","}${write(key)}:${writeAt(key, field)}`;
+      if (field !== undefined) text += `${text && ","}${write(key, depth)}:${write(field, depth + 1)}`;
     }
     return `{${text}}`;
   }
-  return write(convert(value, ""));
+  return write(convert(value, ""), 0);
 }
 
 /** One line of JSON. With no `convert`, the value comes back exactly, and `undefined` is written as that word. */
