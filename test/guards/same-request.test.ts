@@ -31,7 +31,11 @@ const manyParts = (count) => underTwoBoundaries(Array(count).fill('name="a"\r\n\
 const commentedUpload = () =>
   underTwoBoundaries([`name="a"; filename="a.sql"\r\n\r\n${"-- a comment\n".repeat(100_000)}`]);
 
+const largeUpload = ({ title = "a", last = 0, isReversed } = {}) =>
+  upload({ title: title.padStart(100_000), bytes: [...Array(100_000).keys(), last], isReversed });
+
 const SAME = {
+  "a large upload in another order": [largeUpload(), largeUpload({ isReversed: true })],
   "a new boundary": [upload(), upload({ isReversed: true })],
   "JSON spelt otherwise": [
     json('{"a":[{"x":1,"y":"é"}],"b":{}}'),
@@ -58,6 +62,8 @@ const DIFFERENT = {
   charset: ["utf-8", "latin1"].map((charset) => typed(`text/plain;charset=${charset}`)("é")),
   field: [upload(), upload({ title: "b" })],
   "file byte": [upload(), upload({ bytes: [1, 254] })],
+  "end of a large field": [largeUpload(), largeUpload({ title: "b" })],
+  "end of a large file": [largeUpload(), largeUpload({ last: 1 })],
   "file name": [upload(), upload({ file: "b.png" })],
   "last digit": [json('{"id":9007199254740992}'), json('{"id":9007199254740993}')],
   fraction: [json("0.1"), json("0.10000000000000001")],

@@ -26,6 +26,18 @@ const LARGE = {
   "JSON over 4 MiB": ["application/json", JSON_BODY.padEnd(4 * 1024 * 1024 + 1)],
   "a form over 256 KiB": [FORM, "b=1&a=2&".repeat(40_000)],
   "a form of 2,001 parts": [MULTIPART, multipart(Array(2001).fill('name="a"\r\n\r\n1'))],
+  "large fields and files with byte order marks": [
+    MULTIPART,
+    multipart(
+      [
+        'name="a"',
+        'name="b"; filename="é"',
+        'name="c"; filename="c"\r\nContent-Transfer-Encoding: base64',
+      ].flatMap((head) =>
+        ["", "\uFEFF"].map((mark) => `${head}\r\n\r\n${mark}${"1é\r\n\r\n".repeat(5000)}`),
+      ),
+    ),
+  ],
   "an upload of 1 MB": [MULTIPART, multipart([`name="a"; filename="a"\r\n\r\n${"-- 1\n".repeat(200_000)}`])],
 };
 
