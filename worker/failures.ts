@@ -2,7 +2,7 @@
 import type { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import { problemFor } from "../src/core/error-answers.js";
-import { LockError, RedisUnavailableError } from "../src/core/errors.js";
+import { LockError, MessagesMissedError, RedisUnavailableError } from "../src/core/errors.js";
 import { problem } from "../src/core/problem.js";
 import { ForbiddenKeyError } from "./data-prefixes.js";
 
@@ -24,6 +24,7 @@ export function problemForThrown(error: Error): Response {
       new RedisUnavailableError("The service is unavailable. The Worker's log has the cause.", "quota"),
     );
   }
+  if (error instanceof MessagesMissedError) return problem("gone", error.message, { reason: "missed" });
   if (error instanceof LockError) return problemFor(error);
   if (error instanceof ForbiddenKeyError) return problem("forbidden", error.message);
   if (error instanceof HTTPException) {

@@ -6,6 +6,7 @@ import type { Clients } from "./connections.js";
 import { type App, operation, problemResponses, serve } from "./operation.js";
 import { wholeNumber } from "./schemas.js";
 
+const Counts = z.object({ acquired: z.int(), busy: z.int(), lost: z.int(), redisErrors: z.int() });
 const Histogram = z.object({ counts: z.array(z.int()), sumMs: z.int() });
 
 const readMetrics = operation({
@@ -14,17 +15,7 @@ const readMetrics = operation({
   body: z.strictObject({}),
   reply: z.object({
     boundsMs: z.array(z.int()).describe("The upper bound of each bucket but the last."),
-    groups: z.array(
-      z.object({
-        group: z.string(),
-        acquired: z.int(),
-        busy: z.int(),
-        lost: z.int(),
-        redisErrors: z.int(),
-        wait: Histogram,
-        hold: Histogram,
-      }),
-    ),
+    groups: z.array(Counts.extend({ group: z.string(), wait: Histogram, hold: Histogram })),
   }),
   run: async (_, { env, clients }) => ({
     boundsMs: BUCKET_BOUNDS_MS,
@@ -42,12 +33,8 @@ const Percentiles = z.object({
     .optional(),
 });
 
-const Activity = z.object({
+const Activity = Counts.extend({
   perSecond: z.number().describe("Locks and claims that ended."),
-  acquired: z.int(),
-  busy: z.int(),
-  lost: z.int(),
-  redisErrors: z.int(),
   wait: Percentiles,
   hold: Percentiles,
 });

@@ -70,6 +70,7 @@ export const VALUE_BODY_KIB = 4096;
 export const Token = z.int().describe("The fencing token. It rises with every new holder.");
 
 export const Standing = z.object({ token: Token, remainingMs: z.int() });
+export type Standing = z.output<typeof Standing>;
 
 // The nil, max and name-based UUIDs are left out, since two callers could well both send one.
 const UUID = /^"?[0-9a-f]{8}-[0-9a-f]{4}-[1467][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"?$/;

@@ -46,23 +46,14 @@ function redisFamilies(info: string): string[] {
   ];
 }
 
-export const toPrometheus = (groups: GroupMetrics[], info: string): string =>
-  [
-    ...COUNTERS.map(([field, name, help]) =>
-      family(
-        name,
-        "counter",
-        help,
-        groups.map((each) => `{${labelOf(each)}} ${each[field]}`),
-      ),
-    ),
-    ...HISTOGRAMS.map(([field, name, help]) =>
-      family(
-        name,
-        "histogram",
-        help,
-        groups.flatMap((each) => histogramSamples(labelOf(each), each[field])),
-      ),
-    ),
-    ...redisFamilies(info),
-  ].join("");
+export function toPrometheus(groups: GroupMetrics[], info: string): string {
+  const counters = COUNTERS.map(([field, name, help]) => {
+    const samples = groups.map((each) => `{${labelOf(each)}} ${each[field]}`);
+    return family(name, "counter", help, samples);
+  });
+  const histograms = HISTOGRAMS.map(([field, name, help]) => {
+    const samples = groups.flatMap((each) => histogramSamples(labelOf(each), each[field]));
+    return family(name, "histogram", help, samples);
+  });
+  return [...counters, ...histograms, ...redisFamilies(info)].join("");
+}

@@ -14,8 +14,8 @@ import { readWebhookId } from "../../src/guards/webhook-ids.js";
 import { toHandle } from "../../src/store/handle.js";
 import type { Grant } from "../../src/store/hold.js";
 import { type Duration, readDuration } from "../../src/util/input.js";
-import { LONGEST_WAIT_MS, readCappedWait } from "../schemas.js";
-import { type Standing, standingOf } from "./grants.js";
+import { LONGEST_WAIT_MS, readCappedWait, type Standing } from "../schemas.js";
+import { standingOf } from "./grants.js";
 
 export interface ClaimOrder {
   kind?: "once" | "singleFlight" | "webhook" | "debounce" | undefined;

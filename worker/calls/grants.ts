@@ -1,11 +1,7 @@
 /** A grant as the API gives it. The server remembers nothing, so its caller carries the hold as a handle. */
 import { LEASE, toHandle } from "../../src/store/handle.js";
 import { type Grant, msUntil, validUntil } from "../../src/store/hold.js";
-
-export interface Standing {
-  token: number;
-  remainingMs: number;
-}
+import type { Standing } from "../schemas.js";
 
 export type Handed = Standing & { lease: string };
 

@@ -1,4 +1,5 @@
 /** `transaction` in separate steps, for a caller that works out its writes elsewhere. */
+import { z } from "@hono/zod-openapi";
 import { type LockOptions, readRequest } from "../../src/acquire/options.js";
 import type { Client } from "../../src/client/client.js";
 import { InvalidArgumentError } from "../../src/core/errors.js";
@@ -12,7 +13,7 @@ import { readDataKeys } from "../../src/data/wire.js";
 import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.js";
 import type { Stored } from "../../src/guards/stored-values.js";
 import { ActiveLease } from "../../src/lease/active-lease.js";
-import type { Duration } from "../../src/util/input.js";
+import { DataValue, duration } from "../schemas.js";
 import { type Handed, handed } from "./grants.js";
 
 interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label" | "signal"> {
@@ -21,13 +22,14 @@ interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label"
   remember?: unknown;
 }
 
-interface Write {
-  key: string;
-  value?: unknown;
-  ttl?: Duration | undefined;
-  persist?: boolean | undefined;
-  delete?: boolean | undefined;
-}
+export const Write = z.strictObject({
+  key: z.string().describe("One of the transaction's keys."),
+  value: DataValue.optional(),
+  ttl: duration("How long it lasts. By default the key keeps its expiry.").optional(),
+  persist: z.boolean().describe("Leaves the key with no expiry.").optional(),
+  delete: z.boolean().describe("In place of a `value`.").optional(),
+});
+type Write = z.output<typeof Write>;
 
 type Begun = { status: "begun"; transaction: string; values: Record<string, unknown> } & Handed;
 type Replayed = { status: "replayed" } & Shown;

@@ -1,7 +1,6 @@
 /** The objects that hold items: the Bloom filter, the map cache and the topic. */
 import { z } from "@hono/zod-openapi";
-import { problem } from "../../src/core/problem.js";
-import { bloomFilter, MessagesMissedError, mapCache, topic } from "../../src/objects/index.js";
+import { bloomFilter, mapCache, topic } from "../../src/objects/index.js";
 import { confirming, type Operation, operation } from "../operation.js";
 import {
   DataValue,
@@ -112,13 +111,6 @@ export const collectionOperations: Operation[] = [
     }),
     reply: z.object({ messages: z.array(z.object({ id: z.string(), value: Value.optional() })) }),
     problems: ["gone"],
-    async run({ name, ...options }, { locks }) {
-      try {
-        return { messages: await topic(locks, name).read(options) };
-      } catch (error) {
-        if (error instanceof MessagesMissedError) return problem("gone", error.message, { reason: "missed" });
-        throw error;
-      }
-    },
+    run: async ({ name, ...options }, { locks }) => ({ messages: await topic(locks, name).read(options) }),
   }),
 ];

@@ -9,14 +9,6 @@ import { DataValue, duration, Key, Names, Replayed, readCappedWait, Standing, wa
 
 const transaction = z.string().describe("The secret that `begin` gave. It grows with the values.");
 
-const Write = z.strictObject({
-  key: z.string().describe("One of the transaction's keys."),
-  value: DataValue.optional(),
-  ttl: duration("How long it lasts. By default the key keeps its expiry.").optional(),
-  persist: z.boolean().describe("Leaves the key with no expiry.").optional(),
-  delete: z.boolean().describe("In place of a `value`.").optional(),
-});
-
 /** Room for 2 MiB of values in the handle, as much in the writes, and a `once` value, all escaped. */
 const TRANSACTION_BODY_KIB = 16_384;
 
@@ -65,7 +57,7 @@ export const transactionOperations: Operation[] = [
     summary: "Store all of the writes or none, and free the keys. Safe to repeat",
     body: z.strictObject({
       transaction,
-      writes: z.array(nullAsAbsent(Write)).max(100),
+      writes: z.array(nullAsAbsent(byHandle.Write)).max(100),
       value: DataValue.describe("With `once`: what a duplicate gets.").optional(),
     }),
     reply: z.discriminatedUnion("status", [z.object({ status: z.literal("committed") }), Replayed]),

@@ -14,19 +14,17 @@ const KINDS = {
 
 const KEY_TITLES: Record<string, string> = { webhook: "Event id", inventory: "Name" };
 
-function Field({
-  title,
-  name,
-  isOptional,
-}: {
-  title: string;
-  name: keyof Typed;
-  isOptional?: boolean;
-}): VNode {
+function Field({ title, name }: { title: string; name: keyof Typed }): VNode {
   return (
     <label>
       {title}
-      <input name={name} required={!isOptional} autocomplete="off" autocapitalize="off" spellcheck={false} />
+      <input
+        name={name}
+        required={name === "key"}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+      />
     </label>
   );
 }
@@ -65,9 +63,9 @@ export function KeysView({ changes }: { changes: number }): VNode {
             ))}
           </select>
         </label>
-        {kind === "webhook" && <Field title="Guard's name" name="name" isOptional />}
-        {kind === "request" && <Field title="Guard's name, if any" name="name" isOptional />}
-        {kind === "request" && <Field title="Scope" name="scope" isOptional />}
+        {kind === "webhook" && <Field title="Guard's name" name="name" />}
+        {kind === "request" && <Field title="Guard's name, if any" name="name" />}
+        {kind === "request" && <Field title="Scope" name="scope" />}
         <Field title={KEY_TITLES[kind] ?? "Key"} name="key" />
         <button type="submit" class="primary">
           Look up

@@ -23,7 +23,7 @@ export function Summary({ sight, recent }: { sight: Sight | undefined; recent: R
     { title: "Lost, last 5 min", value: groups && sum(groups.map(({ lost }) => lost)), tone: "bad" },
   ];
   return (
-    <dl class="summary data">
+    <dl class="card summary data">
       {figures.map(({ title, value, tone, isLeast, text = numberText }) => (
         <div key={title}>
           <dt>{title}</dt>
