@@ -33,9 +33,7 @@ const LARGE = {
         'name="a"',
         'name="b"; filename="é"',
         'name="c"; filename="c"\r\nContent-Transfer-Encoding: base64',
-      ].flatMap((head) =>
-        ["", "\uFEFF"].map((mark) => `${head}\r\n\r\n${mark}${"1é\r\n\r\n".repeat(5000)}`),
-      ),
+      ].flatMap((head) => ["", "\uFEFF"].map((mark) => `${head}\r\n\r\n${mark}${"1é\r\n\r\n".repeat(5000)}`)),
     ),
   ],
   "an upload of 1 MB": [MULTIPART, multipart([`name="a"; filename="a"\r\n\r\n${"-- 1\n".repeat(200_000)}`])],
