@@ -16,9 +16,11 @@ import { progress } from "./suites/progress.js";
 import { readers } from "./suites/readers.js";
 import { sale } from "./suites/sale.js";
 import { scale } from "./suites/scale.js";
+import { shared } from "./suites/shared.js";
 import { size } from "./suites/size.js";
 
 const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
+  shared,
   sale,
   peers,
   kinds,
@@ -35,7 +37,7 @@ const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   size,
   chart,
 };
-const DEFAULT_SUITES = ["sale", "peers", "kinds", "guards"];
+const DEFAULT_SUITES = ["shared", "sale", "peers", "kinds", "guards"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : DEFAULT_SUITES;
 const unknown = chosen.find((name) => !(name in SUITES));

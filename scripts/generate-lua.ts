@@ -52,35 +52,20 @@ interface Part {
 const literal = (code: string): Part => ({ code, expression: JSON.stringify(code) });
 const codeOf = (parts: Part[]): string => parts.map(({ code }) => code).join("");
 
-const embedsOf = (source: string): [group: string, name: string][] =>
-  [...(/^-- EMBEDS .*/m.exec(source)?.[0] ?? "").matchAll(/(\w+)\/(\S+)/g)].map(
-    ([, group = "", name = ""]) => [group, name],
-  );
-
-/** Each script under `-- EMBEDS` becomes a function of its keys and arguments, in `EMBEDDED` under its digest. */
-function embeddedParts(source: string): Part[] {
-  const functions = embedsOf(source).flatMap(([group, name]) => {
-    const code = codeOf(build(group, name).parts);
-    const whole = { code, expression: `${group}.${camelCase(name)}.parts.join("")` };
-    return [literal(`["${sha1(code)}"]=function(KEYS,ARGV)\n`), whole, literal("end,\n")];
-  });
-  return functions.length > 0 ? [literal("local EMBEDDED={"), ...functions, literal("}\n")] : [];
-}
-
 function build(group: string, name: string): { declared: Argument[]; parts: Part[] } {
   const source = read(group, name);
-  const includes = includesOf(source);
+  const includes = ["allowance", ...includesOf(source)];
   const declared = [...includes.map((include) => read("include", include)), source].flatMap(declaredIn);
   const own = [
     ...includes.map((include) => ({
       code: includeCode(include),
       expression: `include.${camelCase(include)}`,
     })),
-    literal(compact(source)),
+    literal(`return allowance.fit((function()\n${compact(source)}end)())\n`),
   ];
   assertPortable(`lua/${group}/${name}.lua`, codeOf(own));
   assertAgree(`lua/${group}/${name}.lua`, declared, codeOf(own));
-  return { declared, parts: [...embeddedParts(source), literal(luaPrelude(declared)), ...own] };
+  return { declared, parts: [literal(luaPrelude(declared)), ...own] };
 }
 
 function scriptExport(group: string, name: string): string {
@@ -100,12 +85,8 @@ function moduleOf(group: string): string[] {
       (name) => `export const ${camelCase(name)} = ${JSON.stringify(includeCode(name))};`,
     );
   }
-  const embedded = filesOf(group).flatMap((name) => embedsOf(read(group, name)).map(([from]) => from));
-  const imports = ["include", ...new Set(embedded)].map(
-    (from) => `import * as ${from} from "./${from}.generated.js";`,
-  );
   return [
-    ['import type { Script } from "../script.js";', ...imports].join("\n"),
+    'import type { Script } from "../script.js";\nimport * as include from "./include.generated.js";',
     ...filesOf(group).map((name) => scriptExport(group, name)),
   ];
 }

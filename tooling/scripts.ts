@@ -1,5 +1,4 @@
 import { KEY_LOCKING_FLAG, type Script } from "../src/redis/script.js";
-import { batch } from "../src/redis/scripts/batch.generated.js";
 import * as data from "../src/redis/scripts/data.generated.js";
 import * as guards from "../src/redis/scripts/guards.generated.js";
 import * as lock from "../src/redis/scripts/lock.generated.js";
@@ -9,7 +8,6 @@ import * as survey from "../src/redis/scripts/survey.generated.js";
 import type { Engine } from "../src/testing/engine.js";
 
 const scripts: Record<string, Script> = {
-  batch,
   ...lock,
   ...data,
   ...guards,

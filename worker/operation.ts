@@ -1,7 +1,9 @@
 /** An operation is one POST route: what it takes, what it gives, and the SDK call between the two. */
+
 import { createRoute, type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import { bodyLimit } from "hono/body-limit";
 import type { Client } from "../src/client/client.js";
+import { withOwnAccount } from "../src/core/invocation.js";
 import { keepAlive } from "../src/core/platform.js";
 import { PROBLEMS, type ProblemCode, problem } from "../src/core/problem.js";
 import type { Locks } from "../src/index.js";
@@ -104,17 +106,16 @@ export function serve(app: App, spec: Operation, clients: Clients): void {
     const key = spec.takesIdempotencyKey ? headers?.["idempotency-key"] : undefined;
     const env = settingsIn(c.env);
     const client = clients.clientFor(env, key && (await retryIdFor(path, key, body)));
+    const context = {
+      env,
+      clients,
+      client,
+      locks: locksOn(client),
+      role: c.var.edgelockRole,
+      signal: c.req.raw.signal,
+    };
     // Kept alive so that a caller who disconnects still leaves the queue, or still releases.
-    const reply = await keepAlive(
-      spec.run(body, {
-        env,
-        clients,
-        client,
-        locks: locksOn(client),
-        role: c.var.edgelockRole,
-        signal: c.req.raw.signal,
-      }),
-    );
+    const reply = await keepAlive(withOwnAccount(client.subrequests(), () => spec.run(body, context)));
     return (reply instanceof Response ? reply : c.json(reply)) as never;
   });
 }

@@ -1,4 +1,6 @@
 -- Makes a change count once, however often its request arrives. The last of KEYS is its own receipt.
+--
+-- ARGS     resend_ms: number  for how long the sender may go on trying
 local replay = {}
 
 replay.RECEIPT_LIFE_MS = 60000
@@ -12,7 +14,7 @@ function replay.once(change, ...)
   end
   local reply, needs_no_receipt = change(unpack(stored, 2))
   if not needs_no_receipt then
-    redis.call("SET", KEYS[#KEYS], reply, "PX", tostring(replay.RECEIPT_LIFE_MS))
+    redis.call("SET", KEYS[#KEYS], reply, "PX", tostring(replay.RECEIPT_LIFE_MS + ARGS.resend_ms))
   end
   return reply
 end

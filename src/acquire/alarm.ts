@@ -45,7 +45,10 @@ export class Alarm {
     const lifeMs = Math.max(0, this.#notedUntilMs - waitedMs) + LINGER_MS;
     const names = namesOf((isLast && obstacle?.name) || name);
     const notes = names.map((each) => ({ space, name: each }));
-    const noted = noteStuck(store.database("note"), notes, lifeMs, { onSend }).catch(() => {
+    const noted = noteStuck(store.database("note"), notes, lifeMs, {
+      onSend,
+      patienceMs: this.#client.patience?.("poll").patienceMs,
+    }).catch(() => {
       this.#failures++;
       this.#notedUntilMs = -1;
     });

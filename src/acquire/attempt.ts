@@ -4,7 +4,7 @@ import type { Client } from "../client/client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
 import { type Withdrawal, withdraw } from "../lease/withdraw.js";
-import type { CallOptions } from "../redis/database.js";
+import type { Step } from "../redis/step.js";
 import { type Grant, validUntil } from "../store/hold.js";
 import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
 import { describeName, type LockSpec, namesOf } from "../store/spec.js";
@@ -30,7 +30,7 @@ export interface Seeking<Outcome, Won extends Grant> {
   /** Takes back an id in place of a plain `abandon`. */
   withdrawal?: Withdrawal | undefined;
   /** One poll. An outcome makes the grant needless, and ends the wait. */
-  ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer<Outcome, Won>>;
+  ask(attempt: Attempt, poll: Poll & Step): Promise<Answer<Outcome, Won>>;
 }
 
 /** Asks a second time after `echoMs` unless the first has answered. Both use one id, so they take one hold. */
@@ -131,8 +131,11 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   function poll(asked: Poll): Promise<{ value: Won | Outcome } | Pause> {
     // After the first poll, the wait itself does the retrying. Only a last poll that meets a new failure retries.
     const isSentOnce = wasAnswered() && outageMs !== 0 && (!asked.isLast || wait.isFailing);
-    const options = isSentOnce ? { ...asked, tries: 1, isQuiet: wait.isFailing } : asked;
-    const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, options);
+    const { patienceMs } = (isSentOnce && !asked.isLast && client.patience?.("poll")) || {};
+    const step: Poll & Step = isSentOnce
+      ? { ...asked, kind: wait.isFailing ? "aside" : "poll", patienceMs }
+      : asked;
+    const ask = (): Promise<Answer<Outcome, Won>> => seeking.ask(attempt, step);
     const hasEcho = isSentOnce && attempt.echoMs > 0 && asked.leastSleepMs === 0;
     const answer = hasEcho ? withEcho(ask, attempt.echoMs) : ask();
     // Before the compatibility date 2026-03-03, Workers report a rejected promise that is only returned as unhandled.

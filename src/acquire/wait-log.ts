@@ -34,7 +34,7 @@ export class WaitLog {
     });
     // Every retry under a shared id must get the same handle, and each has waited for a different time.
     const waitedMs = ownsId ? report.waitedMs : undefined;
-    return { hold: { ...hold, waitedMs }, reading, requests: report.requests, onOutcome: outcome.resolve };
+    return { hold: { ...hold, waitedMs }, reading, onOutcome: outcome.resolve };
   }
 
   /** A guard's record made the grant needless, or ruled it out. */

@@ -1,8 +1,10 @@
 import type { Client } from "../client/client.js";
-import { affordableSleepMs } from "../client/subrequests.js";
-import { isUnreachable } from "../redis/failures.js";
+import { affordableSleepMs, leftForWait } from "../client/subrequests.js";
+import { currentAccount } from "../core/invocation.js";
+import { isOutage } from "../redis/failures.js";
 import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now, sleep, within } from "../util/time.js";
+import { nap } from "./nap.js";
 import type { LockRequest } from "./options.js";
 
 /** The loop of a caller that polls Redis until its turn comes or its `wait` ends. */
@@ -45,10 +47,13 @@ export class Wait {
     const [waitMs, signal] = [this.#waitMs, this.#signal];
     const onSend = (): void => void this.requests++;
     const perPoll = this.#client.store.requestsPerStep;
+    const subrequests = this.#client.subrequests();
+    const invocation = subrequests < Infinity ? currentAccount(subrequests)?.invocation : undefined;
     for (;;) {
       const { waitedMs, requests: spent } = this;
       const times = { waitedMs, leftMs: Math.max(0, waitMs - waitedMs) };
-      const leastSleepMs = affordableSleepMs(this.#client.subrequests(), { spent, perPoll }, times);
+      const left = leftForWait(subrequests, invocation?.spent ?? 0, spent);
+      const leastSleepMs = affordableSleepMs(left, { spent, perPoll }, times);
       const answer = await ask({
         waitMs,
         waitedMs,
@@ -61,8 +66,11 @@ export class Wait {
 
       const sleepsFrom = this.waitedMs;
       const sleepMs = Math.max(answer.from + answer.delayMs - now(), leastSleepMs);
-      this.#sleptUntilMs = Math.min(waitMs, sleepsFrom + sleepMs);
-      if (this.#sleptUntilMs > sleepsFrom) await sleep(this.#sleptUntilMs - sleepsFrom, signal);
+      const wakesAtMs = Math.min(waitMs, sleepsFrom + sleepMs);
+      if (wakesAtMs <= sleepsFrom) continue;
+      if (!invocation) await sleep(wakesAtMs - sleepsFrom, signal);
+      else if (!(await nap(invocation, wakesAtMs - sleepsFrom, leastSleepMs / 2, signal))) continue;
+      this.#sleptUntilMs = wakesAtMs;
     }
   }
 
@@ -87,7 +95,7 @@ export class Wait {
   pauseAfter(error: unknown, outageMs = Infinity): Pause {
     this.#failingSinceMs ??= this.waitedMs;
     const failingMs = this.waitedMs - this.#failingSinceMs;
-    if (!isUnreachable(error) || failingMs >= outageMs || this.waitedMs >= this.#waitMs) throw error;
+    if (!isOutage(error) || failingMs >= outageMs || this.waitedMs >= this.#waitMs) throw error;
     const waitedMs = 100 + failingMs;
     return { delayMs: pollDelayMs({ waitMs: this.#waitMs, waitedMs }), from: now() };
   }

@@ -21,7 +21,7 @@ function assume(isSo: boolean, otherwise: string): void {
 const send = (locks: Locks, ...command: [string, ...string[]]): Promise<string> =>
   clientOf(locks)
     .store.database("doctor")
-    .query(() => command, "lock", String);
+    .query(() => command, String);
 
 /** Runs a script that declares a key, as edgelock's own scripts do, but writes nothing. */
 const evaluate = (locks: Locks, source: string, command = "EVAL"): Promise<string> =>

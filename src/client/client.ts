@@ -3,6 +3,7 @@ import { type LockEventListener, type Reporter, reporterFor } from "../core/even
 import { clientFromEnv, type RedisClient } from "../redis/connection.js";
 import { Database } from "../redis/database.js";
 import { Keys } from "../redis/keys.js";
+import type { Step } from "../redis/step.js";
 import { type HandleKind, LEASE } from "../store/handle.js";
 import type { Attempt, LockStore } from "../store/lock-store.js";
 import { QuorumStore } from "../store/quorum-store.js";
@@ -33,6 +34,8 @@ export interface Client extends Reporter {
   nextId(): Pick<Attempt, "id" | "ownsId">;
   /** How many requests one invocation may make. */
   subrequests(): number;
+  /** A batch says how long its polls and last words may wait for each other. */
+  patience?(step: "poll" | "last"): Pick<Step, "patienceMs" | "onSend">;
 }
 
 export interface ConnectionOptions {
@@ -49,7 +52,7 @@ export interface ConnectionOptions {
 export interface LocksOptions extends ConnectionOptions, LockDefaults {
   /** Stores the values of `once`, `onceEach` and `singleFlight`, such as `superjson`. Default: the built-in rule. */
   codec?: Codec | undefined;
-  /** How many requests one invocation may make, by which each call paces itself. Default: 50 on Workers, or no limit. */
+  /** How many requests one invocation may make, by which its calls pace themselves. Default: 50 on Workers, or no limit. */
   subrequests?: number | string | undefined;
   /** One listener or several, such as those of `edgelock/metrics` and `edgelock/otel`. */
   onEvent?: LockEventListener | readonly LockEventListener[] | undefined;
@@ -88,9 +91,10 @@ export function createClient(given?: LocksOptions): Client {
   // Keys put their own colon after the prefix, so "app:" is "app".
   const prefix = readText("prefix", readText("prefix", typedPrefix).trim().replace(/:+$/, ""));
   const keys = new Keys(prefix);
+  const subrequests = readSubrequests(options.subrequests);
 
   const storeOn = (client?: RedisClient): SingleStore =>
-    new SingleStore(() => new Database(client ?? clientFromEnv(env), { keys, timeoutMs, emit }));
+    new SingleStore(() => new Database(client ?? clientFromEnv(env), { keys, timeoutMs, subrequests, emit }));
   const store = clients.length > 1 ? new QuorumStore(clients.map(storeOn)) : storeOn(clients[0]);
   const defaults = readSettings(options, BUILT_IN_SETTINGS);
   if (defaults.fair) store.assertSingle("fair");
@@ -105,6 +109,6 @@ export function createClient(given?: LocksOptions): Client {
     space: "lock",
     handleKind: LEASE,
     nextId: () => ({ id: newId(), ownsId: true }),
-    subrequests: readSubrequests(options.subrequests),
+    subrequests,
   };
 }

@@ -1,6 +1,6 @@
 /**
- * The one rule for an invocation's subrequests. Each call counts its own, since a client outlives invocations, and
- * takes only a share of them, since the program's own fetches spend the same budget unseen.
+ * How the calls of an invocation share its subrequests. The program's own fetches spend the same budget unseen, and a
+ * paid Worker often leaves the default. So the count spaces polls and gathers last words, and withholds neither.
  */
 import { isOnWorkers } from "../core/platform.js";
 import { spacingMs } from "../util/backoff.js";
@@ -14,6 +14,9 @@ const WAIT_SHARE = 0.5;
 const LAST_WORD_SHARE = 0.2;
 /** For recording a batch's finished items on the way. */
 const CHECKPOINT_SHARE = 0.16;
+/** A wait plans with at least this much, whatever the other calls have spent. */
+const LEAST_LEFT_SHARE = 0.6;
+const TIGHT_SHARE = 0.3;
 const LONGEST_SLEEP_MS = 3_600_000;
 
 /** A function, so that the platform is asked only once a call is made. */
@@ -43,5 +46,12 @@ export const spareRequests = (subrequests: number, spent: number): number =>
 export const itemsPerRecord = (subrequests: number, items: number): number =>
   Math.ceil(items / (subrequests * CHECKPOINT_SHARE));
 
-/** Where a seventh open request waits for one of the six, a slow answer need not be a lost one. */
-export const hasFewConnections = (subrequests: number): boolean => isOnWorkers() || subrequests < Infinity;
+/** An invocation that has got past its supposed limit has a higher one, and then only a call's own requests count. */
+export const leftForWait = (subrequests: number, spentByAll: number, spentByWait: number): number =>
+  spentByAll > subrequests
+    ? subrequests
+    : Math.max(subrequests * LEAST_LEFT_SHARE, subrequests - Math.max(0, spentByAll - spentByWait));
+
+/** Whether a request for each hold's last word would take more than the invocation can spare. */
+export const isTight = (subrequests: number, spent: number, holds: number): boolean =>
+  spent < subrequests && spent + holds > subrequests * TIGHT_SHARE;

@@ -22,8 +22,14 @@ export function useWorkersWaitUntil(waitUntil: WaitUntilFunction): void {
 export const isOnWorkers = (): boolean =>
   workers.waitUntil !== undefined || globalThis.navigator?.userAgent === "Cloudflare-Workers";
 
-/** Workers move the clock only on I/O. Vercel's Edge runtime does not promise otherwise. */
-export const canClockStandStill = (): boolean => isOnWorkers() || "EdgeRuntime" in globalThis;
+/**
+ * Whether a promise must not cross invocations, and the clock may move only on I/O. Both are so on Workers, and
+ * Vercel's Edge runtime does not promise otherwise.
+ */
+export const isIsolated = (): boolean => isOnWorkers() || "EdgeRuntime" in globalThis;
+
+/** Where a seventh open request waits for one of the six, a slow answer need not be a lost one. */
+export const hasFewConnections = (subrequests: number): boolean => isOnWorkers() || subrequests < Infinity;
 
 /** Vercel publishes each invocation's context under this symbol, where `@vercel/functions` reads it too. */
 function vercelContext(): VercelContext | undefined {
@@ -56,6 +62,20 @@ export function keepAlive<T>(work: Promise<T>, waitUntil?: WaitUntilFunction): P
 export function isControlFlow(thrown: unknown): boolean {
   const { digest, $$typeof } = Object(thrown);
   return typeof digest === "string" || $$typeof === Symbol.for("react.postpone");
+}
+
+/** Whether Next.js has patched `fetch` in a process whose requests share a channel. */
+export const isRenderedByNext = (): boolean =>
+  (Symbol.for("next-patch") in globalThis || "__nextPatched" in fetch) && !isIsolated();
+
+/**
+ * Next.js learns that a page is dynamic from a `fetch` in the page's own context, and stops a prerender by throwing
+ * from it or never answering. A shared request has only one context, so each call first makes this empty `fetch`.
+ */
+export async function letNextSteer(cache: RequestCache | undefined): Promise<void> {
+  await fetch("data:,edgelock", { method: "POST", ...(cache && { cache }) }).catch((error) => {
+    if (isControlFlow(error)) throw error;
+  });
 }
 
 /** Workers end an invocation 30 s after its answer or its client has gone, and a hold must end before that. */

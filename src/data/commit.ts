@@ -3,8 +3,8 @@ import { CommitUnknownError, ConflictError, LeaseLostError } from "../core/error
 import { NOTHING, type Stored } from "../guards/stored-values.js";
 import { type Ending, lossIn } from "../lease/ending.js";
 import type { Completion } from "../lease/last-step.js";
-import type { CallOptions } from "../redis/database.js";
 import * as scripts from "../redis/scripts/data.generated.js";
+import type { Step } from "../redis/step.js";
 import type { Hold } from "../store/hold.js";
 import { isInDoubt } from "../store/lock-store.js";
 import { namesOf } from "../store/spec.js";
@@ -71,7 +71,7 @@ export class Commit {
     return this.#verdict.earlier;
   }
 
-  #send({ changes, once }: Writes, options: CallOptions): Promise<Verdict> {
+  #send({ changes, once }: Writes, options: Step): Promise<Verdict> {
     const db = this.#client.store.database("transaction");
     const { payload, extra, keepMs } = once ?? { ...NOTHING, keepMs: 0 };
     const args = { ...this.#hold, payload, extra, keepMs, changes };

@@ -6,6 +6,7 @@ import { joinLine, type Line } from "../acquire/same-tick.js";
 import type { Client } from "../client/client.js";
 import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
+import { withOwnAccount } from "../core/invocation.js";
 import { keepAlive } from "../core/platform.js";
 import type { GuardKey } from "../guards/keys.js";
 import { noteOnce } from "../guards/steps.js";
@@ -148,5 +149,8 @@ export async function transaction<T>(
   if (reenter) refuse("reenter", "false: an outer copy of the values would undo an inner commit", reenter);
   const request = readRequest(client, readDataKeys(client, keys), { ...options, reenter: false });
   const order = { request, fn: readFunction("fn", fn), once: readOnce(client, { ...given }) };
-  return keepAlive(transact(client, order), request.waitUntil);
+  return keepAlive(
+    withOwnAccount(client.subrequests(), () => transact(client, order)),
+    request.waitUntil,
+  );
 }

@@ -5,9 +5,10 @@ import type { LockName } from "../core/events.js";
 import { SPACES } from "../core/spaces.js";
 import { readKey } from "../guards/keys.js";
 import type { Stored } from "../guards/stored-values.js";
-import type { Call, CallOptions, Database } from "../redis/database.js";
+import type { Call, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Reply } from "../redis/reply.js";
+import type { Step } from "../redis/step.js";
 import type { HoldKey } from "../store/hold.js";
 import { describeName, namesOf, readName } from "../store/spec.js";
 import { callFor } from "../store/wire.js";
@@ -26,9 +27,9 @@ export function transactionCall<Args extends HoldKey>(
   db: Database,
   args: Args,
   once: string | undefined,
-  options: CallOptions,
+  step: Step,
 ): Call<Args & { hasOnce: boolean }> {
-  const call = callFor(db, { ...args, hasOnce: once !== undefined }, options);
+  const call = callFor(db, { ...args, hasOnce: once !== undefined }, step);
   const onceKeys =
     once === undefined ? [] : [db.keys.of(SPACES.once, once), db.keys.of(SPACES.once, once, "result")];
   return { ...call, keys: [...call.keys, ...namesOf(args.name), ...onceKeys] };

@@ -10,9 +10,9 @@ import { lentLeaseOf } from "../lease/lease.js";
 import { keep } from "../lease/run.js";
 import type { Lease } from "../lease/types.js";
 import { withdraw } from "../lease/withdraw.js";
-import type { CallOptions } from "../redis/database.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
+import type { Step } from "../redis/step.js";
 import type { Grant } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
@@ -49,7 +49,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   const waitMs = request.outlastsRun && !isOwnRun ? LONGEST_RUN_MS : request.waitMs;
   const outageMs = failsFast ? 0 : request.waitMs;
 
-  async function ask(attempt: Attempt, poll: Poll & CallOptions): Promise<Answer> {
+  async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer> {
     const hold = { ...spec, id: attempt.id };
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
@@ -69,33 +69,29 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     const onFailure = (): void => {
       mayLandLate = attempt.ownsId;
     };
-    const answer = await db.run(
-      scripts.claim,
-      callFor(db, args, { ...poll, onFailure, isPoll: awaitedToken > 0 && !poll.isLast }, "result"),
-      {
-        ...grantReaders(hold),
-        stored: (reply): Answer => ({
-          outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
-          isReplay: true,
-        }),
-        mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
-        failed: (): Answer => ({ outcome: { status: "failed" } }),
-        running(reply): Answer {
-          const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
-          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
-          const leastToken = reply.integer();
-          awaitedToken ||= leastToken;
-          const blockedBy = unescapeText(reply.text());
-          return {
-            delayMs,
-            from: reply.sentAt,
-            next: attempt,
-            blockedBy,
-            soundsAlarm: reply.integer() === 1,
-          };
-        },
+    const answer = await db.run(scripts.claim, callFor(db, args, { ...poll, onFailure }, "result"), {
+      ...grantReaders(hold),
+      stored: (reply): Answer => ({
+        outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
+        isReplay: true,
+      }),
+      mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
+      failed: (): Answer => ({ outcome: { status: "failed" } }),
+      running(reply): Answer {
+        const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
+        const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
+        const leastToken = reply.integer();
+        awaitedToken ||= leastToken;
+        const blockedBy = unescapeText(reply.text());
+        return {
+          delayMs,
+          from: reply.sentAt,
+          next: attempt,
+          blockedBy,
+          soundsAlarm: reply.integer() === 1,
+        };
       },
-    );
+    });
     // Finding a record leaves no receipt, so a late copy of the request could claim the key for nobody.
     if (mayLandLate && "outcome" in answer) await withdraw(client, hold, request);
     return answer;

@@ -5,10 +5,9 @@ import type { Codec } from "../client/codec.js";
 import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
-import { SingleStore } from "../store/single-store.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
 import { deferred, now } from "../util/time.js";
-import { Batch, outOfSubrequests } from "./batch.js";
+import { BatchPace, outOfSubrequests } from "./batch-pace.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
 import { keptIn, toStored } from "./stored-values.js";
@@ -26,7 +25,6 @@ export type OnceEachResult<T> =
   | { status: "failed"; error: unknown; value?: undefined };
 
 const MOST_KEYS = 10_000;
-const CLAIMED_AT_ONCE = 100;
 
 /** What a second `once` would have been told. */
 function repeated<T>(first: OnceEachResult<T>, codec: Codec | undefined): OnceEachResult<T> {
@@ -57,16 +55,13 @@ export async function onceEach<K extends GuardKey, T>(
   if (options.heartbeat) refuse("heartbeat", "false or left out", options.heartbeat);
   readFunction("fn", fn);
   const names = Array.from(keys, nameOrFailure);
-  const batch = new Batch(client.store.database("onceEach"), client.subrequests(), keys.length);
-  // The requests that finished groups have sent. The calls of the current group count theirs by themselves.
-  let spent = 0;
+  const pace = new BatchPace(client, keys.length);
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
   const { runOnce, request, codec } = prepareOnce(
     {
       ...client,
       defaults: { ...client.defaults, heartbeat },
-      store: new SingleStore(() => batch.database),
-      subrequests: () => client.subrequests() - spent,
+      patience: (step) => pace.patience(step),
     },
     options,
   );
@@ -118,18 +113,23 @@ export async function onceEach<K extends GuardKey, T>(
   }
 
   async function runTogether(entries: [string, K][]): Promise<void> {
-    batch.setHurried(false);
+    pace.beginGroup();
     const runs = entries.map(claimed);
+    let lastEnded: Promise<unknown> | undefined;
     const running = new Set<Promise<unknown>>();
-    for (const { ready, turn } of runs) {
+    for (const { ready, turn, settled } of runs) {
       await ready;
       if (running.size >= mostRunning) await Promise.race(running);
-      await batch.sendIfDue();
-      const ended: Promise<unknown> = turn().then(() => running.delete(ended));
+      // Work that never waits for I/O would keep the records' timer from firing.
+      if (pace.isOverdue) await lastEnded;
+      const ended: Promise<unknown> = turn().then(() => {
+        running.delete(ended);
+        lastEnded = settled;
+      });
       running.add(ended);
     }
     await Promise.all(running);
-    batch.setHurried(true);
+    pace.endGroup();
     await Promise.all(runs.map(({ settled }) => settled));
   }
 
@@ -139,10 +139,9 @@ export async function onceEach<K extends GuardKey, T>(
         names.flatMap((name, index) => (typeof name === "string" ? [[name, keys[index] as K]] : [])),
       ),
     ];
-    while (entries.length > 0 && batch.canClaim) {
-      await runTogether(entries.splice(0, CLAIMED_AT_ONCE));
-      spent = batch.requests;
-      if (lastStartAt !== undefined || !batch.canClaim) continue;
+    while (entries.length > 0 && pace.claimable > 0) {
+      await runTogether(entries.splice(0, pace.claimable));
+      if (lastStartAt !== undefined || pace.claimable === 0) continue;
       // No work has run, so an outage can be thrown as `once` throws it, and no result is lost by that.
       for (const result of results.values()) {
         if (result.status === "failed" && result.error instanceof RedisUnavailableError) throw result.error;

@@ -1,8 +1,10 @@
 import type { Client } from "../client/client.js";
 import { RedisUnavailableError } from "../core/errors.js";
 import type { Completion } from "../lease/last-step.js";
-import type { CallOptions } from "../redis/database.js";
+import { isOutage } from "../redis/failures.js";
+import { LARGE_CHARACTERS } from "../redis/loads.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
+import type { Step } from "../redis/step.js";
 import type { Hold } from "../store/hold.js";
 import { callFor, releaseReaders } from "../store/wire.js";
 import { ignore } from "../util/time.js";
@@ -19,10 +21,6 @@ export interface Result extends Stored {
   barePayload?: string;
 }
 
-/** The tries that the caller waits for. More are made in the background. */
-const TRIES_TO_RECORD = 6;
-const LARGE_VALUE_LENGTH = 65_536;
-
 /** `onCut` is called if later callers will get less than the result. */
 export function completionOf(
   { store, logUnheard }: Client,
@@ -34,7 +32,7 @@ export function completionOf(
   const { fingerprint = "", details = "", barePayload = "" } = result;
   const isCache = hold.space === "flight";
 
-  async function send(kept: Result, options: CallOptions): Promise<number | undefined> {
+  async function send(kept: Result, step: Step): Promise<number | undefined> {
     const { space, name, id, token } = hold;
     const { payload, extra, keepMs, staleMs = 0, isProvisional = false } = kept;
     const args = {
@@ -51,7 +49,7 @@ export function completionOf(
       details,
       canBeInvalidated: isCache,
     };
-    return db.run(scripts.complete, callFor(db, args, options, "result"), {
+    return db.run(scripts.complete, callFor(db, args, step, "result"), {
       ...releaseReaders,
       invalidated(reply) {
         onCut("invalidated");
@@ -62,22 +60,37 @@ export function completionOf(
 
   const bare = { payload: barePayload, extra: "", keepMs: isCache ? 0 : result.keepMs };
   const size = result.payload.length + result.extra.length;
-  // A proxy's refusal of a large request looks like an outage.
-  const mayBeTheValue = (error: unknown): boolean =>
-    error instanceof RedisUnavailableError &&
-    size > (error.reason === "unreachable" ? LARGE_VALUE_LENGTH : barePayload.length);
-  let rounds = 0;
-  return (options) =>
-    send(result, { tries: TRIES_TO_RECORD, isRetriedLater: true, ...options }).catch((error) => {
-      if (rounds++ > 0 || !mayBeTheValue(error)) throw error;
-      onCut("bare");
-      logUnheard(error);
-      return send(bare, { ...options, tries: 1, isQuiet: true });
+  const isRefused = (error: unknown): boolean =>
+    error instanceof RedisUnavailableError && /refused|quota/.test(error.reason) && size > barePayload.length;
+
+  let hasSentBare = false;
+
+  function sendBare(error: unknown, { onFailure }: Step): Promise<number | undefined> {
+    hasSentBare = true;
+    onCut("bare");
+    logUnheard(error);
+    return send(bare, { kind: "aside", onFailure });
+  }
+
+  /** A proxy's refusal of a large request looks like an outage, but the database then answers a small one. */
+  async function tellSizeFromOutage(error: unknown, step: Step): Promise<number | undefined> {
+    if (await store.extend(hold, { ttlMs: 0 }, { kind: "aside" }).then(() => false, isOutage)) throw error;
+    return send(result, { kind: "recheck", onFailure: step.onFailure }).catch((again) =>
+      isOutage(again) || isRefused(again) ? sendBare(again, step) : Promise.reject(again),
+    );
+  }
+
+  return (step) =>
+    send(result, step.kind === "last" ? { ...step, kind: "record" } : step).catch((error) => {
+      if (isRefused(error) && !hasSentBare) return sendBare(error, step);
+      if (step.kind === "last" && isOutage(error) && size > LARGE_CHARACTERS)
+        return tellSizeFromOutage(error, step);
+      throw error;
     });
 }
 
 /** Frees the claim of a `singleFlight` load, and counts it as failed. */
 export function loadFailureOf({ store }: Client, hold: Hold): Completion {
   const db = store.database("guard");
-  return (options) => db.run(scripts.failLoad, callFor(db, hold, options), releaseReaders);
+  return (step) => db.run(scripts.failLoad, callFor(db, hold, step), releaseReaders);
 }

@@ -1,8 +1,10 @@
 /** The renewing end of a heartbeat. It extends a lease for as long as its holder takes the confirmations. */
+
 import { stringToUint8Array } from "uint8array-extras";
 import { LeaseLostError } from "../core/errors.js";
 import type { ActiveLease } from "../lease/active-lease.js";
 import { keepRenewing, STEADILY } from "../lease/renewal-loop.js";
+import type { StepKind } from "../redis/step.js";
 import { hasReachedMaxHold } from "../store/hold.js";
 import { ignore, now, sleep } from "../util/time.js";
 import { pingIntervalMs, type StreamMessage } from "./messages.js";
@@ -28,7 +30,7 @@ export class RenewalStream {
 
   /** Renews once before it answers, so a lease that this end cannot renew is an error and not a stream. */
   async open(): Promise<Response> {
-    await this.#extend();
+    await this.#extend("checkpoint");
     const lease = this.#lease;
     const renew = (): Promise<boolean> => this.#renew();
     const remainingMs = (): number => lease.remainingMs;
@@ -42,17 +44,14 @@ export class RenewalStream {
     return this.#lease.client.subrequests() - this.#requests;
   }
 
-  /** The budget is checked for each request and not for each renewal, since renewals overlap when Redis is slow. */
-  #spendRequest(): void {
+  async #extend(kind: StepKind): Promise<void> {
+    // Renewals overlap when Redis is slow, so one may begin before the last one's end has been counted.
     if (this.#requestsLeft <= 0) throw new Error("The stream has spent its subrequests.");
-    this.#requests++;
-  }
-
-  async #extend(): Promise<void> {
     const by = { ttlMs: this.#lease.hold.ttlMs, maxHoldMs: this.#maxHoldMs };
     const { reading } = await this.#lease.extend(by, {
+      kind,
       signal: this.#stop.signal,
-      onSend: () => this.#spendRequest(),
+      onSend: () => void this.#requests++,
     });
     this.#send({ type: "renewed", now: reading.now, expiry: reading.expiry, since: reading.since });
     if (hasReachedMaxHold(reading, this.#maxHoldMs)) this.#end({ type: "done" });
@@ -60,7 +59,7 @@ export class RenewalStream {
 
   async #renew(): Promise<boolean> {
     try {
-      await this.#extend();
+      await this.#extend("renewal");
     } catch (error) {
       if (!(error instanceof LeaseLostError)) throw error;
       this.#end({ type: "lost", reason: error.reason });

@@ -95,7 +95,7 @@ export async function firstRun(
     const bare = { payload: toPayload(head), barePayload: toPayload(head), extra: "", keepMs };
     // Workers end an invocation soon after its client has left, and a silent stream would never learn of that.
     if (isStreaming && isStatusFinal && isOnWorkers()) {
-      keepAlive(record({ ...bare, isProvisional: true })({ tries: 3 }), covered.waitUntil);
+      keepAlive(record({ ...bare, isProvisional: true })({}), covered.waitUntil);
     }
     return {
       response,

@@ -3,6 +3,7 @@
 import { problemFor } from "../core/error-answers.js";
 import { InvalidArgumentError, LockError, RequestRefusedError } from "../core/errors.js";
 import { reportUncaught } from "../core/events.js";
+import { withOwnAccount } from "../core/invocation.js";
 import { keepAlive } from "../core/platform.js";
 import { problem, unavailable } from "../core/problem.js";
 import type { GuardSpace } from "../core/spaces.js";
@@ -89,7 +90,7 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
 
   function withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response> {
     const answered = readBody(request, mostBytes).then((body) => {
-      if (body) return answer(body);
+      if (body) return withOwnAccount(client.subrequests(), () => answer(body));
       const refusal = problem("too-large", `The body is over ${mostBytes} bytes.`);
       return reported(refusal, `the body is over \`maxBodyBytes\`, which is ${mostBytes}.`);
     });

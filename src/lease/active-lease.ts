@@ -1,13 +1,14 @@
 import type { Client } from "../client/client.js";
 import { InvalidArgumentError, LeaseLostError, type LossReason } from "../core/errors.js";
 import type { WaitUntilFunction } from "../core/platform.js";
-import type { CallOptions } from "../redis/database.js";
+import type { Step } from "../redis/step.js";
 import { TICKET, toHandle } from "../store/handle.js";
 import type { Grant, Hold } from "../store/hold.js";
 import type { Extension } from "../store/lock-store.js";
 import { refuseShared } from "../store/spec.js";
 import { Stop } from "../util/stop.js";
 import { ignore, now } from "../util/time.js";
+import { companyWaitMs } from "./company.js";
 import { Deadline } from "./deadline.js";
 import { assertReleased, type Ending, lossIn } from "./ending.js";
 import { HoldLog } from "./hold-log.js";
@@ -90,10 +91,15 @@ export class ActiveLease {
     if (this.#state.is === "ending") await this.#state.step.underWay;
   }
 
-  async extend(by: Extension, options?: CallOptions): Promise<Grant> {
+  async extend(by: Extension, step?: Step): Promise<Grant> {
     this.over.throwIfAborted();
     const grant = await this.watch(
-      this.client.store.extend(this.hold, by, { signal: this.signal, ...options }),
+      this.client.store.extend(this.hold, by, {
+        kind: "checkpoint",
+        signal: this.signal,
+        leaseLeftMs: this.remainingMs,
+        ...step,
+      }),
     );
     this.deadline.renewed(grant.reading);
     if (by.ttlMs) this.log.extended(this.deadline.remainingMs);
@@ -143,7 +149,7 @@ export class ActiveLease {
     const [heldMs, goodUntil] =
       this.#grantedAt === undefined ? [undefined, Infinity] : [now() - this.#grantedAt, this.deadline.at];
     const step = new LastStep(
-      { client, hold, loss, advice: loss && advice, goodUntil, waitUntil },
+      { client, hold, loss, advice: loss && advice, goodUntil, waitUntil, companyMs: companyWaitMs(this) },
       undo ?? completion,
       (ending, heldByRedis) => this.#onEnding(ending, heldMs ?? heldByRedis),
     );

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { BackgroundWorkError, LeaseLostError } from "../core/errors.js";
 import { reportUncaught } from "../core/events.js";
+import { withOwnAccount } from "../core/invocation.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { sharedByCopies } from "../util/copies.js";
 import { refuse } from "../util/input.js";
@@ -113,7 +114,8 @@ export class CoveredWork {
 
   /** Runs a step of this work, such as its stream's next read, in the context of its callback. */
   enter<T>(step: () => T): T {
-    return enclosing.run([this.link, ...this.#outerLinks], step);
+    const links = [this.link, ...this.#outerLinks];
+    return withOwnAccount(this.active.client.subrequests(), () => enclosing.run(links, step));
   }
 
   open(kind: Exclude<PartKind, "caller">): Part {

@@ -1,16 +1,15 @@
 import type { Client } from "../client/client.js";
-import { hasFewConnections } from "../client/subrequests.js";
 import { LeaseLostError, type LossReason } from "../core/errors.js";
-import { canClockStandStill, keepAlive, type WaitUntilFunction } from "../core/platform.js";
-import type { CallOptions } from "../redis/database.js";
+import { hasFewConnections, isIsolated, keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { mayPass } from "../redis/failures.js";
+import type { Step } from "../redis/step.js";
 import type { Hold } from "../store/hold.js";
 import { BACKGROUND_MS, type Retry, retryInBackground } from "../util/backoff.js";
 import { now } from "../util/time.js";
 import type { Ending } from "./ending.js";
 
 /** A script that ends a hold in place of a plain release. It gives the time held, or nothing for a repeat. */
-export type Completion = (options: CallOptions) => Promise<number | undefined>;
+export type Completion = (step: Step) => Promise<number | undefined>;
 
 /** A lease as it stood when its work ended. */
 interface Stopped {
@@ -21,6 +20,8 @@ interface Stopped {
   /** A local time. Infinite for a lease that another process keeps. */
   goodUntil: number;
   waitUntil: WaitUntilFunction | undefined;
+  /** How long the step may wait for those of other holds. */
+  companyMs: number;
 }
 
 type Listener = (ending: Ending, heldByRedisMs: number | undefined) => void;
@@ -29,7 +30,7 @@ type Listener = (ending: Ending, heldByRedisMs: number | undefined) => void;
 const [MOST_REQUESTS, LEAST_RETRIES] = [15, 4];
 /** A record is tried for longer, in a process that lives on anyway. */
 const [LATER_RETRIES, LAST_RETRY_MS] = [30, 900_000];
-/** A batch may hold the step back until this share of its `ttl` is left. Renewals go sooner, and take it along. */
+/** The step waits for company at most until this share of its `ttl` is left. Renewals go sooner, and take it along. */
 const SAFE_SHARE_LEFT = 0.3;
 
 const isWorthRetrying = ({ answer }: Ending): boolean => answer.is === "missing" && mayPass(answer.error);
@@ -43,15 +44,16 @@ export class LastStep {
   readonly #onEnding: Listener;
   readonly #facts: Omit<Ending, "answer">;
   #answered: Ending | undefined;
-  #isRetrying = false;
+  /** Set once the retries have begun, and aborted once any try is answered. */
+  #retries: AbortController | undefined;
 
   /** `onEnding` hears of each try that gets no answer, and of the first that does. */
   constructor(lease: Stopped, completion: Completion | undefined, onEnding: Listener) {
     this.#lease = lease;
-    this.#send = completion ?? ((options) => lease.client.store.release(lease.hold, options));
+    this.#send = completion ?? ((step) => lease.client.store.release(lease.hold, step));
     this.#onEnding = onEnding;
     this.#facts = { lostBefore: lease.loss, advice: lease.advice, isCompletion: Boolean(completion) };
-    if (!canClockStandStill()) this.#judgeByClock();
+    if (!isIsolated()) this.#judgeByClock();
   }
 
   get isAnswered(): boolean {
@@ -68,7 +70,7 @@ export class LastStep {
   }
 
   async #tryThenRetry(): Promise<Ending> {
-    const { goodUntil, hold } = this.#lease;
+    const { client, goodUntil, hold, companyMs } = this.#lease;
     const { lostBefore, isCompletion } = this.#facts;
     let failures = 0;
     const onFailure = (): void => {
@@ -78,24 +80,22 @@ export class LastStep {
     };
     // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
     const isCourtesy = lostBefore && !isCompletion;
-    const ending = await this.#try({
-      onFailure,
-      neededBy: goodUntil - hold.ttlMs * SAFE_SHARE_LEFT,
-      ...(isCourtesy && { timeouts: 1 }),
-    });
-    if (isCourtesy || this.#isRetrying || !isWorthRetrying(ending)) return ending;
+    const { patienceMs = companyMs, onSend } = client.patience?.("last") ?? {};
+    const safeMs = goodUntil - hold.ttlMs * SAFE_SHARE_LEFT - now();
+    const kind = isCourtesy ? "brief" : "last";
+    const ending = await this.#try({ kind, patienceMs: Math.min(patienceMs, safeMs), onSend, onFailure });
+    if (isCourtesy || this.#retries || !isWorthRetrying(ending)) return ending;
 
-    this.#isRetrying = true;
-    this.#retryInBackground(failures);
+    this.#retries = new AbortController();
+    this.#retryInBackground(failures, this.#retries.signal);
     return ending;
   }
 
-  async #retryInBackground(spent: number): Promise<void> {
+  async #retryInBackground(spent: number, signal: AbortSignal): Promise<void> {
     const { client, goodUntil, waitUntil } = this.#lease;
     const isLimited = hasFewConnections(client.subrequests());
-    const timeoutMs = isLimited ? 3 * client.timeoutMs : undefined;
-    const retry: Retry = async (options) =>
-      !this.#answered && isWorthRetrying(await this.#try({ ...options, timeoutMs }));
+    const retry: Retry = async (patienceMs) =>
+      isWorthRetrying(await this.#try({ kind: "retry", patienceMs, signal }));
     const tries = Math.max(LEAST_RETRIES, Math.floor((MOST_REQUESTS - spent) / client.store.requestsPerStep));
     const { isCompletion } = this.#facts;
     // A result is worth storing long after its claim has run out.
@@ -105,11 +105,11 @@ export class LastStep {
     await retryInBackground(retry, { tries: isLimited ? LEAST_RETRIES : LATER_RETRIES, ...later });
   }
 
-  async #try(options: CallOptions): Promise<Ending> {
+  async #try(step: Step): Promise<Ending> {
     let heldMs: number | undefined;
     let answer: Ending["answer"] = { is: "ended" };
     try {
-      heldMs = await this.#send(options);
+      heldMs = await this.#send(step);
     } catch (error) {
       answer =
         error instanceof LeaseLostError
@@ -118,7 +118,10 @@ export class LastStep {
     }
     if (this.#answered) return this.#answered;
     const ending = { ...this.#facts, answer };
-    if (answer.is !== "missing") this.#answered = ending;
+    if (answer.is !== "missing") {
+      this.#answered = ending;
+      this.#retries?.abort();
+    }
     this.#onEnding(ending, heldMs);
     return ending;
   }

@@ -1,5 +1,4 @@
 /** The `Lease` that users see. */
-import { hasFewConnections } from "../client/subrequests.js";
 import { InvalidArgumentError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
@@ -30,9 +29,7 @@ function publish(
     async checkpoint(ttl = ttlMs) {
       const by = { ttlMs: readTtl(ttl) };
       covered.assertHeld();
-      const { subrequests, timeoutMs } = active.client;
-      const keepsPlace = hasFewConnections(subrequests());
-      await active.extend(by, keepsPlace ? { timeoutMs: Math.max(timeoutMs, active.remainingMs / 2) } : {});
+      await active.extend(by);
     },
     holdUntil: (work) => covered.holdUntil(work),
     ...own,

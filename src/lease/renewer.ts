@@ -1,8 +1,10 @@
-import { hasFewConnections, spareRequests } from "../client/subrequests.js";
-import { invocationLeftMs } from "../core/platform.js";
+import { spareRequests } from "../client/subrequests.js";
+import { currentAccount } from "../core/invocation.js";
+import { hasFewConnections, invocationLeftMs } from "../core/platform.js";
 import { type Grant, hasReachedMaxHold } from "../store/hold.js";
 import { now } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
+import { companyWaitMs } from "./company.js";
 
 export interface Bounds {
   maxHoldMs: number;
@@ -12,6 +14,9 @@ export interface Bounds {
 
 /** A grown lease frees a killed holder's lock within two `ttl`s, or half the time that it had held. */
 const GROWN = { ttls: 1.9, shareOfAge: 0.475 };
+
+/** Leases that were granted together are due together, but each has a timer of its own. */
+const SAME_MOMENT_MS = 5;
 
 const NO_ANSWER =
   "Its renewal got no answer in time. On Workers a request waits while six others are open: keep fewer open, " +
@@ -31,13 +36,13 @@ export class Renewer {
   readonly #unanswered = new Set<AbortController>();
   #spare: number;
 
-  constructor(active: ActiveLease, { reading, requests = 0 }: Grant, bounds: Bounds) {
+  constructor(active: ActiveLease, { reading }: Grant, bounds: Bounds) {
     const { client, hold } = active;
     this.#active = active;
     this.#bounds = bounds;
     this.#invocationEndsMs = reading.now - reading.since + invocationLeftMs();
     active.over.onAbort(() => this.#abortUnanswered());
-    this.#spare = spareRequests(client.subrequests(), requests);
+    this.#spare = spareRequests(client.subrequests(), currentAccount(client.subrequests())?.spent ?? 0);
     this.isFrugal = this.#spare < (client.store.requestsPerStep * this.maxHoldMs) / (hold.ttlMs / 3);
   }
 
@@ -60,11 +65,10 @@ export class Renewer {
     const by = { ttlMs: this.#lengthMs(), maxHoldMs: this.maxHoldMs };
     const own = new AbortController();
     this.#unanswered.add(own);
-    // A renewal may be queued behind a Worker's other fetches, so it does not time out while the lease lasts.
-    const timeoutMs = Math.max(active.client.timeoutMs, active.remainingMs);
+    const patienceMs = Math.max(SAME_MOMENT_MS, Math.min(companyWaitMs(active), active.remainingMs / 12));
     const onSend = (): void => void this.#spare--;
     const { reading } = await active
-      .extend(by, { tries: 1, timeoutMs, signal: own.signal, onSend })
+      .extend(by, { kind: "renewal", patienceMs, signal: own.signal, onSend })
       .finally(() => this.#unanswered.delete(own));
     active.advice = undefined;
     this.#abortUnanswered();

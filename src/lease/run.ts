@@ -1,11 +1,13 @@
 /** The one runner: every call that runs work under a lease goes through `keep`, and then `run`. */
+
 import type { Client } from "../client/client.js";
 import { HeartbeatError, LeaseLostError } from "../core/errors.js";
 import { keepAlive, type WaitUntilFunction } from "../core/platform.js";
 import { redirectIn } from "../core/redirects.js";
 import type { Grant } from "../store/hold.js";
 import { ActiveLease } from "./active-lease.js";
-import { CoveredWork, type Failure } from "./covered-work.js";
+import { joinCompany } from "./company.js";
+import { CoveredWork, enclosingWork, type Failure } from "./covered-work.js";
 import { lossIn, outcomeOf } from "./ending.js";
 import type { Completion } from "./last-step.js";
 import { type RenewalSettings, startRenewal } from "./renewal.js";
@@ -52,6 +54,7 @@ export async function keep(
   { outer, giveBack }: Keeping = {},
 ): Promise<CoveredWork> {
   const active = new ActiveLease(client, grant, { outer, waitUntil: request.waitUntil });
+  joinCompany(active, enclosingWork()[0]?.active);
   // Work must not begin on the promise of renewals that will not come.
   const setStalled = await startRenewal(active, grant, request).catch(async (cause) => {
     await active.end(giveBack);

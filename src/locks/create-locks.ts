@@ -5,6 +5,7 @@ import type { Client } from "../client/client.js";
 import { createClient, type LocksOptions } from "../client/client.js";
 import { LockBusyError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
+import { withOwnAccount } from "../core/invocation.js";
 import { keepAlive } from "../core/platform.js";
 import { guardClient } from "../guards/claim-space.js";
 import { type DebounceOptions, type DebounceResult, debounce } from "../guards/debounce.js";
@@ -162,7 +163,11 @@ export function locksOn(client: Client): Locks {
     forget: (key, which) => forget(client, key, which),
     invalidate: (key) => invalidate(client, key),
   };
-  return Object.defineProperty(locks, CLIENT, { value: client });
+  const accounted = Object.entries(locks).map(([name, call]) => [
+    name,
+    (...args: unknown[]) => withOwnAccount(client.subrequests(), () => call(...args)),
+  ]);
+  return Object.defineProperty(Object.fromEntries(accounted), CLIENT, { value: client });
 }
 
 /**

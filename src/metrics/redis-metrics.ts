@@ -66,9 +66,9 @@ export function redisMetrics(options?: ConnectionOptions): RedisMetrics {
     series: async (options) => readSeries(database(), options),
     async prometheus() {
       const info = database()
-        .send(["INFO"])
+        .query(() => ["INFO"], String, { kind: "aside" })
         .catch(() => "");
-      return toPrometheus(await readTotals(database()), String(await info));
+      return toPrometheus(await readTotals(database()), await info);
     },
   };
 }

@@ -27,7 +27,7 @@ export function add(db: Database, additions: Addition[]): Promise<void> {
   ]);
   const call = callOn(db, { mostGroups: MOST_GROUPS, otherGroup: OTHER_GROUP, additions: fields }, marks);
   // One try: a count is not worth a receipt, nor the subrequests that its invocation may still need.
-  return db.run(scripts.metricsAdd, { ...call, tries: 1 }, { added: ignore });
+  return db.run(scripts.metricsAdd, { ...call, kind: "poll" }, { added: ignore });
 }
 
 export async function readTotals(db: Database): Promise<GroupMetrics[]> {

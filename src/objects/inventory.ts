@@ -90,7 +90,7 @@ export function inventory(locks: Locks, name: string, given: InventoryOptions): 
   const stamps = Stamps.of(clientOf(locks));
 
   async function change<T, Args extends ScriptArgs>(
-    script: Script<Args & Stamped & { id: string; stock: number }>,
+    script: Script<Args & Stamped & { id: string; stock: number; resendMs: number }>,
     givenId: unknown,
     args: Args,
     readers: Readers<T>,
@@ -98,7 +98,8 @@ export function inventory(locks: Locks, name: string, given: InventoryOptions): 
     const id = await digestOf("id", givenId);
     const run = record.beginChange();
     return stamps.send<T>(
-      (stamped, all) => run(script, { ...args, ...stamped, id, stock }, all, { alsoKeys: [`asked:${id}`] }),
+      (stamped, all) =>
+        run(script, { ...args, ...stamped, id, stock } as never, all, { alsoKeys: [`asked:${id}`] }),
       readers,
     );
   }

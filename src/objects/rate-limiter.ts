@@ -47,13 +47,13 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
   }
 
   /** Gives a function that asks for the permits. Called again after a failure, it still takes them only once. */
-  function beginTake(permits: unknown, signal?: AbortSignal): (onSend?: () => void) => Promise<RateDecision> {
-    const run = log.beginChange();
-    const args = { limit, perMs, permits: readInteger("permits", permits, 1, limit), keepsRefusal: false };
-    // The next try has Redis remember a refusal, so that the failed try takes nothing if it lands after all.
-    const onDoubt = (): void => {
-      args.keepsRefusal = true;
-    };
+  function beginTake(
+    permits: unknown,
+    signal?: AbortSignal,
+    waitMs = 0,
+  ): (onSend?: () => void) => Promise<RateDecision> {
+    const run = log.beginChange(waitMs);
+    const args = { limit, perMs, permits: readInteger("permits", permits, 1, limit) };
     return (onSend) =>
       run(
         scripts.rateAcquire,
@@ -62,7 +62,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
           allowed: (reply): RateDecision => ({ allowed: true, remaining: reply.integer(), retryAfterMs: 0 }),
           refused: (reply) => ({ allowed: false, remaining: reply.integer(), retryAfterMs: reply.integer() }),
         },
-        { signal, onSend, onDoubt, ...(failsOpen && { timeouts: 1 }) },
+        { signal, onSend, kind: failsOpen ? "brief" : "try" },
       ).catch(allowIfAway);
   }
 
@@ -102,8 +102,9 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
     tryAcquire: async (permits = 1) => beginTake(permits)(),
     async acquire(permits = 1, waitOptions = {}) {
       const { wait: given = client.defaults.waitMs, signal } = readOptions(waitOptions, ["wait", "signal"]);
-      const wait = new Wait(client, { waitMs: readWait(given), signal: readSignal(signal) });
-      let take = beginTake(permits, signal);
+      const waitMs = readWait(given);
+      const wait = new Wait(client, { waitMs, signal: readSignal(signal) });
+      let take = beginTake(permits, signal, waitMs);
       return wait.throughOutages<RateDecision>(async (poll) => {
         const decision = await take(poll.onSend);
         const { allowed, retryAfterMs } = decision;
@@ -115,7 +116,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
             { lock: name, reason: "rate-limited" },
           );
         }
-        take = beginTake(permits, signal);
+        take = beginTake(permits, signal, waitMs);
         // All waiters are told the same time, so each adds a random delay, which grows as its wait goes on.
         return { delayMs: Math.max(retryAfterMs + Math.random() * 20, pollDelayMs(poll)), from: now() };
       });

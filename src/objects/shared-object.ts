@@ -1,28 +1,36 @@
 /** What the objects have in common: their keys, and running a script so that it counts once. */
+import { RedisUnavailableError } from "../core/errors.js";
 import { type GuardKey, idAsKey, readKey } from "../guards/keys.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
+import { type Step, treatmentOf } from "../redis/step.js";
 import type { Attempt } from "../store/lock-store.js";
 import { sha256 } from "../util/ids.js";
 import { readText } from "../util/input.js";
-import { ignore } from "../util/time.js";
+import { now } from "../util/time.js";
 import { decodeValue } from "../util/values.js";
 
-interface RunOptions {
-  signal?: AbortSignal | undefined;
-  onSend?: (() => void) | undefined;
-  /** Called when a try of a change fails and may yet land, unless other calls share the change's id. */
-  onDoubt?: () => void;
-  /** How many request timeouts the call may take in all. */
-  timeouts?: number;
+/** Half of the minute by which a receipt outlasts its sender's tries. */
+const LAST_REQUEST_MS = 30_000;
+const TOO_LATE = "It is too late to send the change again, which may or may not have been made.";
+
+/** What every script that takes them is told of its sender's tries. */
+interface Resending {
+  /** For how long the sender may go on trying. */
+  resendMs: number;
+  /** Whether an earlier try has failed and may yet land, so that even a refusal needs a receipt. */
+  keepsRefusal: boolean;
+}
+
+interface RunOptions extends Pick<Step, "kind" | "signal" | "onSend"> {
   /** The suffixes of keys that only this request needs. They follow the object's own. */
   alsoKeys?: string[];
 }
 
 export type Run = <T, Args extends ScriptArgs>(
   script: Script<Args>,
-  args: NoInfer<Args>,
+  args: NoInfer<Omit<Args, keyof Resending>>,
   readers: Readers<T>,
   options?: RunOptions,
 ) => Promise<T>;
@@ -32,7 +40,7 @@ export interface SharedObject {
   /** Adds a receipt as the last key, which `lua/include/replay.lua` uses. */
   change: Run;
   /** For a change that may take several requests. They share one receipt, so at most one of them counts. */
-  beginChange(): Run;
+  beginChange(retriedForMs?: number): Run;
 }
 
 interface Layout {
@@ -52,17 +60,31 @@ export function sharedObject(
   client.store.assertSingle(kind);
   readText("name", name);
 
-  const runAs =
-    (change?: Pick<Attempt, "id" | "ownsId">): Run =>
-    (script, args, readers, { onDoubt = ignore, alsoKeys = [], ...options } = {}) => {
+  function runAs(change?: Pick<Attempt, "id" | "ownsId">, retriedForMs = 0): Run {
+    // Redis keeps the receipt for as long as the sender may try again. A sender that was frozen for longer must stop.
+    const startedAt = now();
+    const resendMs = retriedForMs + treatmentOf({}).timeouts * client.timeoutMs;
+    let keepsRefusal = false;
+    return async (script, given, readers, { alsoKeys = [], ...step } = {}) => {
+      if (change && now() - startedAt > retriedForMs + LAST_REQUEST_MS)
+        throw new RedisUnavailableError(TOO_LATE, "slow");
       const db = client.store.database(kind);
       const receipt = change ? [`receipt:${change.id}`] : [];
       const keys = [...suffixes, ...alsoKeys, ...receipt].map((suffix) => db.keys.of(space, name, suffix));
-      const onFailure = change?.ownsId ? onDoubt : ignore;
-      return db.run(script, { ...options, name, space, keys, args, onFailure }, readers);
+      const args = { ...given, resendMs, keepsRefusal };
+      function onFailure(): void {
+        // Calls elsewhere that share the id must still be able to make the change.
+        keepsRefusal = args.keepsRefusal = change?.ownsId === true;
+      }
+      return db.run(script, { ...step, name, space, keys, args: args as never, onFailure }, readers);
     };
-  const beginChange = (): Run => runAs(client.nextId());
-  return { read: runAs(), change: (...request) => beginChange()(...request), beginChange };
+  }
+  const beginChange = (retriedForMs?: number): Run => runAs(client.nextId(), retriedForMs);
+  return {
+    read: (...request) => runAs()(...request),
+    change: (...request) => beginChange()(...request),
+    beginChange,
+  };
 }
 
 /** Text, a whole number, or a list of parts. */

@@ -4,9 +4,18 @@ import { variable } from "../util/variables.js";
 
 export type Command = [command: string, ...args: string[]];
 
-/** The part of an `@upstash/redis` client that edgelock uses. `exec` is never batched with other calls. */
+/** Redis's reply to one command, or its error. */
+export interface CommandOutcome {
+  result?: unknown;
+  error?: unknown;
+}
+
+/** An `@upstash/redis` client, or one of your own. edgelock does the retrying, so yours must send each command once. */
 export interface RedisClient {
+  /** Sends one command, and gives Redis's reply or throws its error. */
   exec(command: Command): Promise<unknown>;
+  /** Sends commands in one request, to run in order. If a client has this, edgelock uses it for every request. */
+  execMany?(commands: Command[], request: { signal: AbortSignal }): Promise<CommandOutcome[]>;
 }
 
 export const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];

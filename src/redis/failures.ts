@@ -10,7 +10,8 @@ const LASTING_FAILURES: readonly (readonly [RegExp, UnavailableReason, string])[
 ];
 
 /** The client quotes whole requests and replies in its errors, with hold ids, values and even the token. */
-function safeText(error: unknown): string {
+function safeText(thrown: unknown): string {
+  const error = typeof thrown === "string" ? { message: thrown } : thrown;
   // Not `instanceof`: under Jest, the errors of `fetch` are of another realm.
   if (typeof error !== "object" || !error) return "unknown failure";
   const { name, message, cause } = error as Error & { cause?: { code?: unknown } };
@@ -25,6 +26,8 @@ export const isScriptMissing = (error: unknown): boolean => safeText(error).star
 /** Redis 7 refuses the flag. Older engines cannot parse its line at all. */
 export const isFlagRefused = (error: unknown): boolean => /shebang|near '#'/.test(safeText(error));
 
+export const isTooLarge = (error: unknown): boolean => /request size exceeded/.test(safeText(error));
+
 export function toUnavailable(error: unknown): RedisUnavailableError {
   const text = safeText(error);
   const [, reason, summary = "Redis gave no usable answer"] =
@@ -32,13 +35,13 @@ export function toUnavailable(error: unknown): RedisUnavailableError {
   return new RedisUnavailableError(`${summary}: ${text}`, reason, { cause: new Error(text) });
 }
 
-export const isUnreachable = (error: unknown): boolean =>
-  error instanceof RedisUnavailableError && error.reason === "unreachable";
+/** Whether Redis could not be reached, or could not keep up. */
+export const isOutage = (error: unknown): boolean =>
+  error instanceof RedisUnavailableError && (error.reason === "unreachable" || error.reason === "slow");
 
 /** An outage may pass, and so may a full database. */
 export const mayPass = (error: unknown): boolean =>
-  error instanceof RedisUnavailableError &&
-  (error.reason === "unreachable" || /OOM|capacity/.test(error.message));
+  isOutage(error) || (error instanceof RedisUnavailableError && /OOM|capacity/.test(error.message));
 
 /** Whether a caller that has chosen to go on without Redis may do so. A wrong setting must never be hidden. */
 export const mayGoWithout = (error: unknown): boolean =>

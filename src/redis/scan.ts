@@ -43,7 +43,7 @@ export function scanKeys(
   }
 
   const command = (): Command => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", String(count)];
-  return db.query(command, space, read).catch((error) => {
+  return db.query(command, read, { space }).catch((error) => {
     if (!/invalid cursor/i.test(String(error))) throw error;
     return refuse("cursor", "the cursor of an earlier page", cursor);
   });

@@ -1,7 +1,7 @@
 import { LockBusyError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
-import type { CallOptions } from "../redis/database.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
+import type { Step } from "../redis/step.js";
 import { ignore, now, within } from "../util/time.js";
 import { type Grant, type Hold, shortest } from "./hold.js";
 import type { Refusal } from "./lock-store.js";
@@ -9,9 +9,9 @@ import { majority } from "./majority.js";
 import type { SingleStore } from "./single-store.js";
 import { grantReaders } from "./wire.js";
 
-const adoptToken = (node: SingleStore, hold: Hold, chosen: number, { onSend }: CallOptions): Promise<Grant> =>
+const adoptToken = (node: SingleStore, hold: Hold, chosen: number, { onSend }: Step): Promise<Grant> =>
   node.run(scripts.adoptToken, { ...hold, granted: hold.token, chosen }, grantReaders(hold), {
-    timeouts: 1,
+    kind: "brief",
     onSend,
   });
 
@@ -37,12 +37,12 @@ export class Ballot {
   }
 
   /** Resolves once a majority has granted the hold under one token. */
-  async won(options: CallOptions): Promise<Grant> {
+  async won(step: Step): Promise<Grant> {
     const token = Math.max(...(await majority(this.#votes)).map(({ grant }) => grant.hold.token));
     // Slower nodes adopt the token as they answer, so the lease can outlive the loss of a faster one.
     const adopted = this.#votes.map(async (vote) => {
       const { node, grant } = await vote;
-      return grant.hold.token === token ? grant : adoptToken(node, grant.hold, token, options);
+      return grant.hold.token === token ? grant : adoptToken(node, grant.hold, token, step);
     });
     // The lock is won, and a second ballot could choose a token that a slow adoption then replaces.
     return shortest(await majority(adopted, { hasRivals: false }));

@@ -5,7 +5,7 @@
  */
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import { isControlFlow } from "../core/platform.js";
-import type { CallOptions } from "../redis/database.js";
+import type { Step } from "../redis/step.js";
 import { newId } from "../util/ids.js";
 import type { Poll } from "../util/poll.js";
 import { ignore, sleep, within } from "../util/time.js";
@@ -24,7 +24,7 @@ const LONGEST_SLEEP_MS = 1200;
 interface Election {
   nodes: SingleStore[];
   way: Way;
-  poll: Poll & CallOptions;
+  poll: Poll & Step;
 }
 
 const isRefusal = (answer: Grant | Refusal | undefined): answer is Refusal =>
@@ -131,10 +131,9 @@ export async function elect(
   nodes: SingleStore[],
   way: Way,
   attempt: Attempt,
-  asked: Poll & CallOptions,
+  asked: Poll & Step,
 ): Promise<Grant | Refusal> {
-  // A poll may take only two timeouts, which leaves one for the nodes to agree on the token.
-  const election = { nodes, way, poll: { ...asked, timeouts: 2 } };
+  const election: Election = { nodes, way, poll: { ...asked, kind: asked.kind ?? "vote" } };
   if (way.by === "ticket") return resumeThroughGate(election, attempt);
   const gate = attempt.doubtsGate ? undefined : nodes[attempt.gate ?? -1];
   const answer = gate && (await askGate(election, gate, attempt));

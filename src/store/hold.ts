@@ -27,8 +27,6 @@ export interface Reading {
 export interface Grant {
   hold: Hold;
   reading: Reading;
-  /** How many requests it took to get. */
-  requests?: number;
   /** Tells those who heard of the grant how its holder's part ended. Only the first call counts. */
   onOutcome?: (outcome: HoldOutcome) => void;
 }

@@ -1,6 +1,7 @@
 import { LockError, RedisUnavailableError } from "../core/errors.js";
 import { isControlFlow } from "../core/platform.js";
-import type { CallOptions, Database } from "../redis/database.js";
+import type { Database } from "../redis/database.js";
+import type { Step } from "../redis/step.js";
 import type { Pause, Poll } from "../util/poll.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { LockMode, LockSpec } from "./spec.js";
@@ -94,16 +95,16 @@ export interface NamePage {
 export interface LockStore {
   /** What one try at a step costs. */
   readonly requestsPerStep: number;
-  try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal>;
-  extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant>;
+  try(way: Way, attempt: Attempt, poll: Poll & Step): Promise<Grant | Refusal>;
+  extend(hold: Hold, by: Extension, step?: Step): Promise<Grant>;
   /** Resolves to the time held, unless the hold had been released before. */
-  release(hold: Hold, options?: CallOptions): Promise<number | undefined>;
+  release(hold: Hold, step?: Step): Promise<number | undefined>;
   downgrade(hold: Hold): Promise<Grant>;
   handOff(hold: Hold, ttlMs: number): Promise<void>;
   /** Parks a taker's hold under the ticket that it came from. It resolves as `release` does. */
-  giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined>;
+  giveBack(hold: HoldKey, ticket: Hold, step?: Step): Promise<number | undefined>;
   /** Withdraws an id, whatever became of its requests. */
-  abandon(hold: HoldKey, options?: CallOptions): Promise<void>;
+  abandon(hold: HoldKey, step?: Step): Promise<void>;
   inspect(space: string, names: string[]): Promise<LockInfo[]>;
   scan(space: string, prefix: string, cursor?: string): Promise<NamePage>;
   forceRelease(request: HoldKey, token: number): Promise<Freed | undefined>;

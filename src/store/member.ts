@@ -3,11 +3,11 @@
  * must not use them up. To the protocol, a request that is spared here is only one that was lost.
  */
 import { RedisUnavailableError } from "../core/errors.js";
-import type { Call, Database } from "../redis/database.js";
-import { isUnreachable } from "../redis/failures.js";
+import type { Database } from "../redis/database.js";
 import type { Health } from "../redis/health.js";
-import { abortedWith, backgroundTimer, sleep } from "../util/time.js";
-import { SingleStore } from "./single-store.js";
+import { treatmentOf } from "../redis/step.js";
+import { abortedWith, backgroundTimer, now, sleep } from "../util/time.js";
+import { type Send, SingleStore } from "./single-store.js";
 
 const spared = (): RedisUnavailableError => new RedisUnavailableError("One database of the quorum is down.");
 
@@ -34,39 +34,45 @@ function dropWhenNeedless(
   return () => cancel();
 }
 
-function sparing(db: Database, others: Health[], isDecided: () => boolean): Database {
-  const { health } = db;
-
-  return db.withRun(async (script, call, readers) => {
+const sparing =
+  (others: Health[], isDecided: () => boolean): Send =>
+  async (db, script, given, readers) => {
+    const { health } = db;
     const areOthersUp = watchOthers(others);
     // The other members may have refused, or answered other calls, so the step must also have been decided.
     const isNeedless = (): boolean => isDecided() && areOthersUp();
-    const send = (changes: Partial<Omit<Call<never>, "args">>) =>
-      db.run(script, { ...call, ...changes }, readers).catch((error) => {
-        if (isUnreachable(error)) health.failed();
-        throw error;
-      });
+    const isAloneDown = (): boolean => health.isDown && !others.some(({ isDown }) => isDown);
+    // Whether a member that is down is worth a request is decided when the step is due.
+    const call = health.isDown ? { ...given, patienceMs: 0 } : given;
+    if (health.isDown && given.patienceMs) await sleep(given.patienceMs, call.signal);
 
-    const isAloneDown = health.isDown && !others.some(({ isDown }) => isDown);
-    if (health.takeProbe(db.timeoutMs)) return send(isAloneDown ? { tries: 1, timeoutMs: db.timeoutMs } : {});
-    if (health.isDown && call.isOptional) throw spared();
-    if (isAloneDown) {
+    if (health.takeProbe(db.timeoutMs)) {
+      const kind = treatmentOf(call).isQuiet ? "aside" : "poll";
+      return db.run(script, isAloneDown() ? { ...call, kind, leaseLeftMs: 0 } : call, readers);
+    }
+    if (health.isDown && call.kind === "leftover") throw spared();
+    if (isAloneDown()) {
       await sleep(20 + 2 * Math.max(...others.map(({ roundTripMs }) => roundTripMs)), call.signal);
       if (health.isDown && areOthersUp()) throw spared();
     }
     const dropped = call.signal ? abortedWith(call.signal) : new AbortController();
-    const stopWatching = dropWhenNeedless(db, isNeedless, () => {
-      const error = spared();
-      if (!call.isQuiet) db.report(call, error);
-      dropped.abort(error);
-    });
-    return send({ signal: dropped.signal }).finally(() => {
-      stopWatching();
+    let stopWatching: (() => void) | undefined;
+    function onSend(): void {
+      call.onSend?.();
+      const sentAt = now();
+      stopWatching ??= dropWhenNeedless(db, isNeedless, () => {
+        const error = spared();
+        health.missed(sentAt);
+        db.report(call, error);
+        dropped.abort(error);
+      });
+    }
+    return db.run(script, { ...call, onSend, signal: dropped.signal }, readers).finally(() => {
+      stopWatching?.();
       // This also takes its listener off the caller's signal.
       dropped.abort();
     });
-  });
-}
+  };
 
 /** Takes one step of the protocol, on members that know when it has been decided. */
 export function withMembers<T>(
@@ -77,7 +83,11 @@ export function withMembers<T>(
   const othersThan = (node: SingleStore): Health[] =>
     nodes.filter((each) => each !== node).map((each) => each.database().health);
   const members = nodes.map(
-    (node) => new SingleStore(() => sparing(node.database(), othersThan(node), () => isDecided)),
+    (node) =>
+      new SingleStore(
+        () => node.database(),
+        sparing(othersThan(node), () => isDecided),
+      ),
   );
   return step(members).finally(() => {
     isDecided = true;

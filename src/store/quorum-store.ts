@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
-import type { CallOptions } from "../redis/database.js";
 import { mayPass } from "../redis/failures.js";
+import type { Step } from "../redis/step.js";
 import { type Retry, retryInBackground } from "../util/backoff.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
@@ -25,8 +25,8 @@ function merged(views: LockInfo[]): LockInfo {
 
 /** A hold that is left on one node excludes nobody, but it slows those who queue there, and costs them a vote. */
 async function releaseLater(node: SingleStore, hold: Hold): Promise<void> {
-  const retry: Retry = (options) =>
-    node.release(hold, { ...options, isOptional: true }, true).then(() => false, mayPass);
+  const retry: Retry = (patienceMs) =>
+    node.release(hold, { kind: "leftover", patienceMs }, true).then(() => false, mayPass);
   // A node that has been silent for a whole lease has nothing to free, so a lasting outage costs no more.
   await retryInBackground(retry, { tries: 4, withinMs: hold.ttlMs - node.database().health.silentMs });
 }
@@ -49,19 +49,19 @@ export class QuorumStore implements LockStore {
     this.assertSingle(feature);
   }
 
-  try(way: Way, attempt: Attempt, poll: Poll & CallOptions): Promise<Grant | Refusal> {
+  try(way: Way, attempt: Attempt, poll: Poll & Step): Promise<Grant | Refusal> {
     if (way.by === "queue" && way.fair) this.assertSingle("fair");
     if (way.spec.limit) this.assertSingle("limit");
     return withMembers(this.#nodes, (members) => elect(members, way, attempt, poll));
   }
 
-  extend(hold: Hold, by: Extension, options?: CallOptions): Promise<Grant> {
-    return withMembers(this.#nodes, (members) => extendAndRestore(members, hold, by, options));
+  extend(hold: Hold, by: Extension, step?: Step): Promise<Grant> {
+    return withMembers(this.#nodes, (members) => extendAndRestore(members, hold, by, step));
   }
 
-  async release(hold: Hold, options?: CallOptions): Promise<number | undefined> {
+  async release(hold: Hold, step?: Step): Promise<number | undefined> {
     const released = this.#ask((node) =>
-      node.release(hold, options, true).catch((error) => {
+      node.release(hold, step, true).catch((error) => {
         // Without a majority, it is the caller that tries again.
         if (mayPass(error)) keepAlive(released.then(() => releaseLater(node, hold)));
         throw error;
@@ -78,12 +78,12 @@ export class QuorumStore implements LockStore {
     await this.#ask((node) => node.handOff(hold, ttlMs, true));
   }
 
-  async giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined> {
-    return (await this.#ask((node) => node.giveBack(hold, ticket, options)))[0];
+  async giveBack(hold: HoldKey, ticket: Hold, step?: Step): Promise<number | undefined> {
+    return (await this.#ask((node) => node.giveBack(hold, ticket, step)))[0];
   }
 
-  async abandon(hold: HoldKey, options?: CallOptions): Promise<void> {
-    await this.#ask((node) => node.abandon(hold, options));
+  async abandon(hold: HoldKey, step?: Step): Promise<void> {
+    await this.#ask((node) => node.abandon(hold, step));
   }
 
   async inspect(space: string, names: string[]): Promise<LockInfo[]> {
@@ -112,9 +112,9 @@ export class QuorumStore implements LockStore {
   }
 
   /** Resolves with the answers of the first majority. The slower nodes are still told. */
-  #ask<T>(step: (node: SingleStore, index: number) => Promise<T>): Promise<T[]> {
+  #ask<T>(ask: (node: SingleStore, index: number) => Promise<T>): Promise<T[]> {
     return withMembers(this.#nodes, (members) => {
-      const answers = members.map(step);
+      const answers = members.map(ask);
       keepAlive(Promise.allSettled(answers));
       return majority(answers);
     });

@@ -1,10 +1,11 @@
 import { LockBusyError } from "../core/errors.js";
-import type { CallOptions, Database } from "../redis/database.js";
+import type { Call, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import { scanKeys } from "../redis/scan.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
+import type { Step } from "../redis/step.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
@@ -14,7 +15,15 @@ import { pollArgs, refusalReaders, refuseFull } from "./queue-poll.js";
 import { describeName, type LockSpec, refuseShared, refuseUpgrade } from "./spec.js";
 import { callFor, grantReaders, lost, modeLetter, readFreed, readLockInfo, releaseReaders } from "./wire.js";
 
-type NodePoll = Poll & CallOptions & { proposedToken?: number | undefined };
+/** How a store sends a script. A quorum's member may spare the request. */
+export type Send = <T, Args extends ScriptArgs>(
+  db: Database,
+  script: Script<Args>,
+  call: Call<NoInfer<Args>>,
+  readers: Readers<T>,
+) => Promise<T>;
+
+type NodePoll = Poll & Step & { proposedToken?: number | undefined };
 
 function refuseLent({ name }: LockSpec, reply: Reply): never {
   const message = `The ticket for ${describeName(name)} is with another taker, who gives it back if its work fails.`;
@@ -31,11 +40,13 @@ const loanOf = ({ token }: Hold): string => `loan:${token}`;
 export class SingleStore implements LockStore {
   readonly requestsPerStep = 1;
   readonly #connect: () => Database;
+  readonly #send: Send;
   #database: Database | undefined;
 
   /** It connects on first use, so that a client can be made before its credentials exist. */
-  constructor(connect: () => Database) {
+  constructor(connect: () => Database, send: Send = (db, ...request) => db.run(...request)) {
     this.#connect = connect;
+    this.#send = send;
   }
 
   assertSingle(): void {}
@@ -74,12 +85,12 @@ export class SingleStore implements LockStore {
     return this.run(scripts.acquire, pollArgs(db, way, attempt, poll), readers, poll);
   }
 
-  extend(hold: Hold, { ttlMs, maxHoldMs = 0 }: Extension, options?: CallOptions): Promise<Grant> {
-    return this.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, grantReaders(hold), options);
+  extend(hold: Hold, { ttlMs, maxHoldMs = 0 }: Extension, step?: Step): Promise<Grant> {
+    return this.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, grantReaders(hold), step);
   }
 
-  release(hold: Hold, options?: CallOptions, isInQuorum = false): Promise<number | undefined> {
-    return this.run(scripts.release, { ...hold, isInQuorum }, releaseReaders, options);
+  release(hold: Hold, step?: Step, isInQuorum = false): Promise<number | undefined> {
+    return this.run(scripts.release, { ...hold, isInQuorum }, releaseReaders, step);
   }
 
   downgrade(hold: Hold, isInQuorum = false): Promise<Grant> {
@@ -101,25 +112,25 @@ export class SingleStore implements LockStore {
     );
   }
 
-  giveBack(hold: HoldKey, ticket: Hold, options?: CallOptions): Promise<number | undefined> {
+  giveBack(hold: HoldKey, ticket: Hold, step?: Step): Promise<number | undefined> {
     return this.run(
       scripts.giveBack,
       { ...hold, ...ticketArgs(ticket) },
       releaseReaders,
-      options,
+      step,
       loanOf(ticket),
     );
   }
 
-  abandon(hold: HoldKey, options?: CallOptions): Promise<void> {
-    return this.run(scripts.abandon, hold, { abandoned: ignore }, { timeouts: 1, ...options });
+  abandon(hold: HoldKey, step?: Step): Promise<void> {
+    return this.run(scripts.abandon, hold, { abandoned: ignore }, { kind: "brief", ...step });
   }
 
   inspect(space: string, names: string[]): Promise<LockInfo[]> {
     const db = this.database();
     const keys = names.map((name) => db.keys.of(space, name));
     const call = { name: [], space, keys, args: { withMarks: false } };
-    return db.run(scripts.inspect, call, { locks: (reply) => names.map(() => readLockInfo(reply)) });
+    return this.#send(db, scripts.inspect, call, { locks: (reply) => names.map(() => readLockInfo(reply)) });
   }
 
   async scan(space: string, prefix: string, cursor = "0"): Promise<NamePage> {
@@ -138,10 +149,10 @@ export class SingleStore implements LockStore {
     script: Script<Args>,
     args: HoldKey & NoInfer<Args>,
     readers: Readers<T>,
-    options?: CallOptions,
+    step?: Step,
     ...ownKeys: string[]
   ): Promise<T> {
     const db = this.database();
-    return db.run(script, callFor(db, args, options, ...ownKeys), readers);
+    return this.#send(db, script, callFor(db, args, step, ...ownKeys), readers);
   }
 }

@@ -1,8 +1,9 @@
 /** How a hold goes to a script that uses `lua/include/hold.lua`, and how that script's answers come back. */
 import { isLossReason, LeaseLostError } from "../core/errors.js";
-import type { Call, CallOptions, Database } from "../redis/database.js";
+import type { Call, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
+import type { Step } from "../redis/step.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { Freed, HolderInfo, LockInfo } from "./lock-store.js";
 import { type LockSpec, namesOf } from "./spec.js";
@@ -18,12 +19,12 @@ export function keysOf(db: Database, { space, name, id }: HoldKey): string[] {
 export function callFor<Args extends HoldKey>(
   db: Database,
   args: Args,
-  options?: CallOptions,
+  step?: Step,
   ...ownKeys: string[]
 ): Call<Args> {
   const keys = keysOf(db, args);
   for (const suffix of ownKeys) keys.push(`${keys[0]}:${suffix}`);
-  return { ...options, name: args.name, space: args.space, keys, args };
+  return { ...step, name: args.name, space: args.space, keys, args };
 }
 
 export function lossFrom(reply: Reply): LeaseLostError {

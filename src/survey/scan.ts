@@ -43,7 +43,10 @@ export async function scan(db: Database, from: string | undefined, pages: number
   } while (++read < pages && cursor && found.length < ENOUGH_NAMES && now() < until);
 
   // The size only feeds a progress bar, so a token that may not ask for it still gets its page.
-  const size = cursor && !from ? await db.send(["DBSIZE"]).catch(() => undefined) : undefined;
+  const size =
+    cursor && !from
+      ? await db.query(() => ["DBSIZE"], Number, { kind: "aside" }).catch(() => undefined)
+      : undefined;
   return {
     found,
     scannedKeys: read * KEYS_A_PAGE,

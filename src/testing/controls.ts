@@ -1,6 +1,6 @@
 /** What a test can do to its database. These are commands, so that they also reach it from inside workerd. */
 import type { Command, RedisClient } from "../redis/connection.js";
-import { execOf } from "../redis/exec.js";
+import { transportOf } from "../redis/transport.js";
 import { type Duration, readDuration } from "../util/input.js";
 
 export const RESET = "EDGELOCK.RESET";
@@ -18,7 +18,7 @@ export interface Controls {
 
 export function controlsOf(redis: RedisClient): Controls {
   const send = async (...command: Command): Promise<void> =>
-    void (await execOf(redis)(command, new AbortController()));
+    void (await transportOf(redis).send([command], new AbortController()));
   return {
     reset: () => send(RESET),
     advance: async (by) => send(ADVANCE, String(readDuration("by", by, ["0ms", "3660d"]))),

@@ -1,5 +1,5 @@
 /** How long to pause before trying again. */
-import { backgroundTimer, now, sleep } from "./time.js";
+import { ignore, now } from "./time.js";
 
 /** The longer the trying has gone on, the longer the pause. Jitter keeps rivals from trying in step. */
 export const backoffMs = (triedForMs: number, mostMs = Infinity): number =>
@@ -24,21 +24,26 @@ interface Retrying {
   isDispensable?: boolean;
 }
 
-/** Sends one quiet try, unless another call has made its own within `sharedForMs`. */
-export type Retry = (options: { tries: 1; isQuiet: true; sharedForMs: number }) => Promise<boolean>;
+/** Sends one more try within `patienceMs`, and resolves to whether yet another is needed. */
+export type Retry = (patienceMs: number) => Promise<boolean>;
 
-/** Calls `retry` after ever longer pauses, for as long as it resolves to `true`. Resolves to whether it still did. */
+/** Calls `retry` with ever longer pauses, for as long as it resolves to `true`. Resolves to whether it still did. */
 export async function retryInBackground(
   retry: Retry,
   { tries, fromMs = 0, untilMs = BACKGROUND_MS, withinMs = Infinity, isDispensable }: Retrying,
 ): Promise<boolean> {
   const failedAt = now() - fromMs;
-  for (let left = tries; left > 0; left--) {
-    const triedForMs = now() - failedAt;
-    const pauseMs = spacingMs(triedForMs, untilMs - triedForMs, left);
-    if (triedForMs > untilMs || triedForMs + pauseMs > withinMs) break;
-    await (isDispensable ? new Promise<void>((wake) => backgroundTimer(pauseMs, wake)) : sleep(pauseMs));
-    if (!(await retry({ tries: 1, isQuiet: true, sharedForMs: left > 1 ? pauseMs / 2 : 0 }))) return false;
+  // A retry that waits in the channel keeps no process alive by itself.
+  const keepsAlive = isDispensable ? undefined : setTimeout(ignore, untilMs);
+  try {
+    for (let left = tries; left > 0; left--) {
+      const triedForMs = now() - failedAt;
+      const pauseMs = spacingMs(triedForMs, untilMs - triedForMs, left);
+      if (triedForMs > untilMs || triedForMs + pauseMs > withinMs) break;
+      if (!(await retry(pauseMs))) return false;
+    }
+    return true;
+  } finally {
+    clearTimeout(keepsAlive);
   }
-  return true;
 }

@@ -4,7 +4,7 @@
  */
 
 /** Raise the number in a release that changes the shape of anything kept under a key. */
-export const sharedKey = (name: string): symbol => Symbol.for(`edgelock.2.${name}`);
+export const sharedKey = (name: string): symbol => Symbol.for(`edgelock.3.${name}`);
 
 /** `first`, unless another copy has already given its own. */
 export function sharedByCopies<T>(name: string, first: T): T {

@@ -82,7 +82,7 @@ test("a write that was on its way when the lease ran out changes nothing", async
   const lease = await locks.acquire("a", { ttl: "1s" });
   site.harm("fencedWrite", (forward) => sleep(3000).then(forward));
   const late = failure(fenced(lease).set("stock", "stale"));
-  await locks.withLock("a", (next) => fenced(next).set("stock", "fresh"));
+  await site.locks().withLock("a", (next) => fenced(next).set("stock", "fresh"));
   expect(await late).toMatchObject(lostBecause("taken"));
   expect(await site.command("GET", "stock")).toBe("fresh");
 });
@@ -128,7 +128,7 @@ test("a reader and a permit can read but not write, even a write sent before a d
   }
   const lease = await locks.acquire("a");
   site.harm("fencedWrite", (forward) => sleep(100).then(forward));
-  const [late] = await Promise.all([failure(fenced(lease).set("stock", 1)), lease.downgrade()]);
+  const [late] = await Promise.all([failure(fenced(lease).set("stock", 1)), sleep(10).then(lease.downgrade)]);
   expect([late, await site.command("GET", "stock")]).toMatchObject([invalid("lease"), null]);
 });
 

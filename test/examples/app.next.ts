@@ -7,6 +7,7 @@ import { WEBHOOK_SECRET } from "../support/webhooks.js";
 
 const { redis, url, token, close } = await embeddedRedis();
 let app;
+let keysAfterBuild;
 
 beforeAll(async () => {
   app = await startNextApp({
@@ -15,6 +16,7 @@ beforeAll(async () => {
     WEBHOOK_SECRET,
     CRON_SECRET: "tick",
   });
+  keysAfterBuild = await redis.dbsize();
 }, 300_000);
 
 afterAll(async () => {
@@ -108,6 +110,12 @@ test("the page loads once for ten visitors, and not during the build", async () 
   const visit = async () => /A dollar buys [^<]+/.exec(await (await send("/rates")).text())?.[0];
   expect([...new Set(await times(10, visit))]).toEqual([expect.stringContaining("0.92 euros")]);
   expect(await redis.get("rate-loads")).toBe(1);
+});
+
+test("the build sends nothing to Redis, and leaves every page that takes a lock dynamic", () => {
+  expect(keysAfterBuild).toBe(0);
+  expect(app.staticPages).toContain("/login");
+  expect(app.staticPages).not.toContain("/rates");
 });
 
 test("the cron route runs its job once", async () => {

@@ -73,7 +73,7 @@ test("pending claims are renewed together, and one that was lost never starts", 
   const results = await locks.onceEach(keysOf(20), work, { isDone: () => true });
   expect(results[5]).toMatchObject({ status: "failed", error: { name: "LeaseLostError", reason: "forced" } });
   expect(statusesOf(results.toSpliced(5, 1))).toEqual(Array(19).fill("ran"));
-  expect(site.count("batch")).toBeLessThan(12);
+  expect(site.count("extend")).toBeLessThan(6);
 });
 
 test("keys that wait for another batch poll together", async () => {
@@ -106,8 +106,8 @@ test("an abort frees the keys that have not started, whatever `isDone` says", as
 
 test.each([loseRequest, loseReply, deliverTwice])("claims and records survive $name", async (fault) => {
   const { site, locks } = await setUpSimulated();
-  site.harm("batch", fault);
-  const work = (key) => (key === "message:0" && site.harm("batch", fault)) || key;
+  site.harm("claim", fault);
+  const work = (key) => (key === "message:0" && site.harm("complete", fault)) || key;
   expect(statusesOf(await locks.onceEach(keysOf(5), work))).toEqual(Array(5).fill("ran"));
   expect(await locks.onceEach(keysOf(5), expect.unreachable)).toEqual(
     keysOf(5).map((value) => ({ status: "replayed", value })),

@@ -23,7 +23,7 @@ test("a batch's record is tried again, though it shares its request with a renew
     if (key === "slow") return sleep(20 * SECOND);
     // Ends between the other item's renewal being due and being sent.
     await sleep(lease.remainingMs() - 12 * SECOND + 2);
-    site.harm("batch", unavailable);
+    site.harm("complete", unavailable);
     return large;
   }
   const { result } = invoke(({ locks }) => locks.onceEach(["slow", "large"], work, { concurrency: 2 }));
@@ -55,10 +55,10 @@ test("a ticket that a quorum's first database did not get back works at once", a
 test("a batch whose replays each fill a reply keeps the subrequests to record what it ran", async () => {
   const { invoke, outsider } = await setUpWorker({ subrequests: 10, limits: { subrequests: 10 } });
   const keys = range(100).map((index) => `key ${index}`);
-  // A reply is full after 2 MiB, so it takes 9 requests to get past these.
+  // A reply is full after 4 MB, so it takes 7 requests to get past these.
   await outsider.onceEach(keys.slice(1, 28), () => "x".repeat(750_000));
   const call = invoke(({ locks }) => locks.onceEach(keys, () => sleep(SECOND)));
   const results = await call.result;
-  expect(results.at(-1)).toMatchObject({ status: "failed", error: { reason: "subrequests" } });
-  expect((await outsider.peek("key 0")).status).toBe("done");
+  expect(statusesOf(results)).toEqual({ ran: 73, replayed: 27 });
+  expect(statusesOf(await outsider.onceEach(keys, () => "again"))).toEqual({ replayed: 100 });
 });

@@ -95,7 +95,8 @@ describe.each([0, 1, 2])(
         index,
         LATE_CROWDS,
       )) {
-        expect.soft(idleMs, name).toBeLessThanOrEqual(2 * SECOND);
+        // A waiter that is short of subrequests sees a free lock only at its next poll.
+        expect.soft(idleMs, name).toBeLessThanOrEqual(2.5 * SECOND);
       }
     });
   },

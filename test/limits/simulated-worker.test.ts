@@ -74,9 +74,12 @@ test("a timer keeps a process alive, unless it is unreferenced, cleared or past"
   const { invoke, clock } = await setUpProcess();
   const timer = () => setTimeout(() => {}, 100);
   const waiting = invoke(timer);
+  const unreferenced = invoke(() => timer().unref());
+  const cleared = invoke(() => clearTimeout(timer()));
+  await cleared.result;
   expect(waiting.keepsProcessAlive).toBe(true);
-  expect(invoke(() => timer().unref()).keepsProcessAlive).toBe(false);
-  expect(invoke(() => clearTimeout(timer())).keepsProcessAlive).toBe(false);
+  expect(unreferenced.keepsProcessAlive).toBe(false);
+  expect(cleared.keepsProcessAlive).toBe(false);
   await clock.pass(101);
   expect(waiting.keepsProcessAlive).toBe(false);
 });

@@ -35,7 +35,7 @@ test("all three names are freed when the reply is lost and the caller aborts", a
   site.harm("acquire", hangReply);
   const caller = new AbortController();
   const asked = failure(locks.acquire(["a", "b", "c"], { signal: caller.signal }));
-  await expect.poll(() => holdersOf(locks, "c")).toHaveLength(1);
+  await expect.poll(() => holdersOf(site.locks(), "c")).toHaveLength(1);
   caller.abort();
   await asked;
   expect(await holdersOfEach(locks, ["a", "b", "c"])).toEqual([[], [], []]);

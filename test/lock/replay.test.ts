@@ -40,11 +40,11 @@ describe.each(KINDS)("$kind", (kind) => {
   });
 
   test("a grant whose reply is lost is withdrawn when its caller aborts", async () => {
-    const { take, harm, locks } = await setUpKind(kind);
+    const { take, harm, locks, others } = await setUpKind(kind);
     harm("acquire", hangReply);
     const caller = new AbortController();
     const taking = failure(take({ signal: caller.signal }));
-    await expect.poll(() => holdersOf(locks, "a")).not.toEqual([]);
+    await expect.poll(() => holdersOf(others, "a")).not.toEqual([]);
     caller.abort(new Error("gone"));
     expect(await taking).toBe(caller.signal.reason);
     for (const name of [kind.name].flat()) await untilFree(locks, name);

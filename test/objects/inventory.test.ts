@@ -15,14 +15,14 @@ async function setUpSeats(options = { stock: 5 }) {
   return { site, locks, clock, seats: inventory(locks, "gig", options) };
 }
 
-test("a crowd buys exactly the stock, in one request a call", async () => {
+test("a crowd buys exactly the stock, in one script a call", async () => {
   const { site, locks } = await setUp({ timeout: "30s" });
   const seats = inventory(locks, "gig", { stock: "20", perOwner: "2" });
   const buy = async (id) =>
     (await seats.reserve(id, { owner: id % 15 })).status === "reserved" && seats.confirm(id);
   const sales = (await Promise.all(range(45).map(buy))).filter(Boolean);
   expect(sales).toEqual(range(20).map(() => ({ status: "confirmed", units: 1 })));
-  expect(site.requests).toHaveLength(45 + 20);
+  expect(site.commands).toHaveLength(45 + 20);
   expect(await seats.peek()).toEqual(levels(0, 0, 20));
 });
 
@@ -141,7 +141,7 @@ test("it is read by name with the last stock, and a clear leaves nothing for lon
   await inventory(locks, "gig", { stock: 2 }).peek();
   expect(await inspectInventory(locks, "gig")).toEqual({ stock: 2, ...levels(0, 3, 0) });
   await seats.clear();
-  await clock.pass(61_000);
+  await clock.pass(67_000);
   expect(await site.command("KEYS", "*")).toEqual([]);
 });
 

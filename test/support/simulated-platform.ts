@@ -10,7 +10,7 @@ import { AsyncResource } from "node:async_hooks";
 import { Redis } from "@upstash/redis";
 import { createLocks } from "edgelock";
 import { onTestFinished, vi } from "vitest";
-import { unlessAborted } from "../../src/util/time.js";
+import { ignore, unlessAborted } from "../../src/util/time.js";
 import { startSimulatedSite, useClock } from "./clock.js";
 import { sleep } from "./helpers.js";
 import { Invocation, limited } from "./worker-limits.js";
@@ -86,9 +86,12 @@ async function setUpPlatform(userAgent, platformLimits, { roundTripsMs = [10], l
   // One client for all invocations, as at a Worker's module scope.
   const locks = createLocks({ redis, onEvent: (event) => events.push(event), ...shared });
 
+  let lastBegun = Promise.resolve();
   function invoke(handler) {
     const invocation = new SimulatedInvocation({ ...platformLimits, ...limits });
-    const result = invocation.run(async () => handler({ locks, redis, fetchFor }));
+    // Two invocations never begin in one synchronous run.
+    lastBegun = lastBegun.then(ignore).then(ignore);
+    const result = invocation.run(() => lastBegun.then(() => handler({ locks, redis, fetchFor })));
     // A test may look at a failure long after it happened.
     result.catch(() => {});
     return Object.assign(invocation, { result });

@@ -4,13 +4,13 @@ import { scriptNameOf } from "../../tooling/scripts.js";
 import { sleep } from "./helpers.js";
 import { expiringBy, tellingTime } from "./script-time.js";
 import { useClock } from "./simulated-time.js";
-import { isRealRedis, siteOn, startEngine, warmed } from "./site.js";
+import { commandsIn, isRealRedis, siteOn, startEngine, warmed } from "./site.js";
 
 /** As `@upstash/redis` reads a response. */
-function resultOf({ status, body }) {
-  const { result, error } = JSON.parse(body);
-  if (error || status !== 200) throw new Error(error ?? `Status ${status}`);
-  return result;
+function replyOf({ status, body }) {
+  const reply = JSON.parse(body);
+  if (reply.error || status !== 200) throw new Error(reply.error ?? `Status ${status}`);
+  return reply;
 }
 
 /**
@@ -27,13 +27,14 @@ export async function startSimulatedSite({ roundTripMs = 2 } = {}) {
   const timed = tellingTime(isRealRedis ? expiringBy(running.engine, now) : running.engine, now);
   const engine = await warmed((command) => clock.track(() => timed(command)));
 
-  const { site, intercept } = siteOn(engine, () => ({ exec }));
+  const { site, intercept } = siteOn(engine, () => ({ exec, execMany }));
   const travel = (ms) => ms > 0 && sleep(ms);
 
   async function answer(body) {
-    const request = { path: "/", authorization: "Bearer token", body };
+    const path = body.startsWith("[[") ? "/pipeline" : "/";
+    const request = { path, authorization: "Bearer token", body };
     const askedMs =
-      typeof roundTripMs === "function" ? roundTripMs(scriptNameOf(JSON.parse(body))) : roundTripMs;
+      typeof roundTripMs === "function" ? roundTripMs(scriptNameOf(commandsIn(body)[0])) : roundTripMs;
     const ms = Math.max(1, Math.round(askedMs));
     await travel(Math.floor(ms / 2));
     return intercept(request, () => answerRest(engine, "token", request)).finally(() =>
@@ -42,7 +43,12 @@ export async function startSimulatedSite({ roundTripMs = 2 } = {}) {
   }
 
   async function exec(command) {
-    return resultOf(await answer(JSON.stringify(command)));
+    return replyOf(await answer(JSON.stringify(command))).result;
+  }
+
+  async function execMany(commands) {
+    if (commands.length === 1) return [{ result: await exec(commands[0]) }];
+    return replyOf(await answer(JSON.stringify(commands)));
   }
 
   return { ...site, answer };

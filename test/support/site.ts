@@ -22,6 +22,12 @@ export async function warmed(plain) {
   return engine;
 }
 
+/** The one command of a request, or those of a pipeline. */
+export function commandsIn(body) {
+  const sent = JSON.parse(body);
+  return Array.isArray(sent[0]) ? sent : [sent];
+}
+
 /** What every site has, however requests reach it. Each of them must go through `intercept`. */
 export function siteOn(engine, client) {
   const requests = [];
@@ -30,18 +36,18 @@ export function siteOn(engine, client) {
   let rules = [];
 
   async function intercept(request, forward) {
-    const command = JSON.parse(request.body);
-    const script = scriptNameOf(command);
-    requests.push(script);
-    commands.push(command);
-    const rule = rules.find((each) => each.times > 0 && (each.script === script || each.script === "*"));
+    const carried = commandsIn(request.body);
+    const scripts = [...new Set(carried.map(scriptNameOf))];
+    requests.push(scripts.join("+"));
+    commands.push(...carried);
+    const rule = rules.find(({ times, script }) => times > 0 && (script === "*" || scripts.includes(script)));
     if (!rule) return forward();
     rule.times--;
     return rule.fault(forward, request);
   }
 
   const site = {
-    /** The script name of each request so far, and the whole command. */
+    /** The names of the scripts in each request so far, joined by "+", and each whole command. */
     requests,
     commands,
     events,
@@ -50,7 +56,7 @@ export function siteOn(engine, client) {
       createLocks({ redis: client(), onEvent: (event) => events.push(event), ...options }),
     /** Talks to Redis directly, past the log and the faults. */
     command: (...command) => engine(command.map(String)),
-    /** Applies a fault to the next `times` requests for a script, or for any (`"*"`). */
+    /** Applies a fault to the next `times` requests that carry a script, or to any (`"*"`). */
     harm: (script, fault, times = 1) =>
       void rules.push({ script: script === "*" ? script : knownScript(script), fault, times }),
     heal() {
@@ -61,9 +67,10 @@ export function siteOn(engine, client) {
       for (const log of [requests, commands, events]) log.length = 0;
       await engine(["FLUSHALL"]);
     },
+    /** How many requests have carried the script. */
     count(script) {
       knownScript(script);
-      return requests.filter((each) => each === script).length;
+      return requests.filter((each) => each.split("+").includes(script)).length;
     },
   };
   return { site, intercept };

@@ -1,7 +1,7 @@
 import { webhookGuard } from "edgelock/http";
 import { expect, test } from "vitest";
 import { ADMIN_KEY, altered, problem, useApi, withKey } from "../support/api.js";
-import { answer, loseReply, unavailable } from "../support/faults.js";
+import { loseReply, unavailable } from "../support/faults.js";
 import { sleep } from "../support/helpers.js";
 
 const { api, site } = useApi();
@@ -216,7 +216,7 @@ test("a batch takes one request to claim and one to complete, and is shared with
   const claims = results.map(({ claim }, value) => ({ claim, value, failed: value === 1 || null }));
   const completed = await api.ok("guards/complete-each", { claims });
   expect(completed.results.slice(0, 2)).toEqual([{ status: "stored" }, { status: "released" }]);
-  expect(site.requests).toEqual(["batch", "batch"]);
+  expect(site.requests).toEqual(["claim", "complete+release"]);
   expect(await site.locks().onceEach(["k99", "k1"], () => "again")).toEqual([
     { status: "replayed", value: 99 },
     { status: "ran", value: "again" },
@@ -227,7 +227,7 @@ test("each item of a batch has its own outcome, and a retry gets the same claims
   await site.locks().once("done", () => 1);
   await claim({ key: "running" });
   const [body, retry] = [{ keys: ["new", "new", "done", "running", null] }, withKey(crypto.randomUUID())];
-  site.harm("batch", loseReply);
+  site.harm("claim", loseReply);
   const { results } = await api.ok("guards/claim-each", body, retry);
   expect(results.map(({ status }) => status)).toEqual([
     "claimed",
@@ -241,19 +241,21 @@ test("each item of a batch has its own outcome, and a retry gets the same claims
   });
 });
 
-test("a batch whose values each fill a reply stops within a Worker's subrequests", async () => {
-  site.harm("batch", answer(200, { result: "replies\n3\nstored\n1\n" }), BATCH.length);
-  const { results } = await api.ok("guards/claim-each", { keys: BATCH });
-  expect(results[0]).toEqual({ status: "replayed", value: 1 });
-  expect(results.at(-1)).toMatchObject({ status: "failed", problem: { reason: "subrequests" } });
-  expect(site.requests.length).toBeLessThan(50);
+test("a batch's large values come back in several replies", async () => {
+  const [keys, value] = [BATCH.slice(0, 12), "x".repeat(900_000)];
+  await site.locks({ timeout: "1min" }).onceEach(keys, () => value);
+  const before = site.requests.length;
+  const { results } = await api.ok("guards/claim-each", { keys });
+  expect(results.filter((result) => result.value === value)).toHaveLength(12);
+  expect(site.requests.length - before, "one request for the sizes, and three for the values").toBe(4);
 });
 
 test("a batch in an outage is a 503", async () => {
   const { results } = await api.ok("guards/claim-each", { keys: BATCH }, withKey(crypto.randomUUID()));
-  site.harm("batch", unavailable, 6);
+  site.harm("complete", unavailable, Infinity);
   const claims = results.map(({ claim }) => ({ claim }));
   expect(await api.call("guards/complete-each", { claims })).toMatchObject({ status: 503 });
+  site.heal();
   expect((await api.ok("guards/complete-each", { claims })).results).toEqual(
     Array(100).fill({ status: "stored" }),
   );

@@ -1,5 +1,6 @@
 import { counter } from "edgelock/objects";
 import { expect, test } from "vitest";
+import { scriptNameOf } from "../../tooling/scripts.js";
 import { ADMIN_KEY, problem, useApi } from "../support/api.js";
 import { unavailable } from "../support/faults.js";
 import { addOtherKeys, dropNames, range, untilWaiting } from "../support/helpers.js";
@@ -42,7 +43,7 @@ test("a long scan gives the database's size once, and goes on without it", async
   expect(await api.ok("locks/scan", {})).not.toHaveProperty("totalKeys");
 });
 
-test("inspect-many gives each lock and claim in use once, in a request for each 500", async () => {
+test("inspect-many gives each lock and claim in use once, in a script for each 500", async () => {
   await hold("599");
   await api.ok("guards/claim", { key: "599", label: "cron" });
   const targets = [
@@ -51,7 +52,7 @@ test("inspect-many gives each lock and claim in use once, in a request for each 
     { kind: "once", name: "599" },
   ];
   expect(await inspect(targets)).toMatchObject([lock("599"), { kind: "once", holders: [{ label: "cron" }] }]);
-  expect(site.count("inspect")).toBe(2);
+  expect(site.commands.map(scriptNameOf).filter((name) => name === "inspect")).toHaveLength(2);
 });
 
 test("a multi-lock's dropped names are restored, without a stranger that has the same token", async () => {

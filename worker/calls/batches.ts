@@ -2,8 +2,6 @@
 import type { Client } from "../../src/client/client.js";
 import { InvalidArgumentError, LockBusyError, RedisUnavailableError } from "../../src/core/errors.js";
 import { SPACES } from "../../src/core/spaces.js";
-import { Batch } from "../../src/guards/batch.js";
-import { SingleStore } from "../../src/store/single-store.js";
 import { problemForThrown } from "../failures.js";
 import { Id, type ProblemBody } from "../schemas.js";
 import { type ClaimAnswer, type ClaimOrder, claimName, prepareClaim } from "./claims.js";
@@ -16,12 +14,6 @@ interface Outcome {
   claim: string;
   value?: unknown;
   failed?: boolean | undefined;
-}
-
-function batched(client: Client, items: number): Client {
-  const batch = new Batch(client.store.database("onceEach"), client.subrequests(), items);
-  batch.setHurried(true);
-  return { ...client, store: new SingleStore(() => batch.database) };
 }
 
 /** If Redis answered for no item, the whole request fails, so that the caller's usual retry applies. */
@@ -55,7 +47,7 @@ export async function claimEach(
   client: Client,
   { keys, ...order }: ClaimOrder & { keys: unknown[] },
 ): Promise<(ClaimAnswer | Running | Failed)[]> {
-  const prepared = prepareClaim(batched(client, keys.length), order);
+  const prepared = prepareClaim(client, order);
   const firsts = new Map<string, Promise<ClaimAnswer | Running>>();
 
   async function claimKey(key: unknown): Promise<ClaimAnswer | Running> {
@@ -77,10 +69,8 @@ export function completeEach(
   client: Client,
   { claims, remember }: { claims: Outcome[]; remember?: string | undefined },
 ): Promise<({ status: "stored" | "done" | "released" } | Failed)[]> {
-  const batch = batched(client, claims.length);
-
   async function end({ claim, value, failed }: Outcome): Promise<{ status: "stored" | "done" | "released" }> {
-    const active = carriedClaim(batch, claim);
+    const active = carriedClaim(client, claim);
     if (active.hold.space !== SPACES.once && active.hold.space !== SPACES.webhook)
       throw new InvalidArgumentError("claim", 'must be of the kind "once" or "webhook" to be in a batch.');
     return failed ? fail(active).then(() => ({ status: "released" })) : complete(active, { value, remember });

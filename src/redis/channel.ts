@@ -1,0 +1,128 @@
+import { RedisUnavailableError } from "../core/errors.js";
+import { ignore, now, within } from "../util/time.js";
+import type { Link } from "./link.js";
+import { loadsOf } from "./loads.js";
+import type { Parcel } from "./parcel.js";
+import { Request } from "./request.js";
+
+export interface Capacity {
+  /** How many requests may be in flight, and how many parcels each may carry. */
+  requests: number;
+  parcels: number;
+}
+
+/** Kept for last words and renewals, so that slow tries cannot cost a lease. */
+const URGENT_REQUESTS = 2;
+/** A request that takes longer may be hung, so it no longer keeps others waiting. */
+const OVERDUE_MS = 2000;
+/** Calls that are made together reach the channel after different numbers of `await`s, but seldom this many apart. */
+const QUIET_TURNS = 32;
+/** Work that ends on timers ends over several ticks, so the request after one that has just left waits a moment. */
+const SPACING_MS = 2;
+
+/** The queue under every call. It decides when a request leaves, and which parcels go in it. */
+export class Channel {
+  readonly #link: Link;
+  readonly #capacity: Capacity;
+  readonly #waiting = new Set<Parcel>();
+  #inFlight = 0;
+  #sent = 0;
+  #lastSentAt = -Infinity;
+  /** Above 0 while the calls of one tick are being gathered. */
+  #turnsLeft = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #timerAt = Infinity;
+
+  constructor(link: Link, capacity: Capacity) {
+    this.#link = link;
+    this.#capacity = capacity;
+  }
+
+  add(parcel: Parcel): void {
+    this.#waiting.add(parcel);
+    parcel.leave = () => {
+      if (this.#waiting.delete(parcel) && this.#waiting.size === 0) this.#clearTimer();
+    };
+    const mayGoAt = this.#inFlight > 0 && this.#capacity.parcels > 1 ? this.#lastSentAt + SPACING_MS : 0;
+    const dueAt = Math.max(parcel.handling.dueAt, mayGoAt);
+    if (dueAt > now()) this.#lookAt(dueAt, parcel);
+    else this.#lookAfterThisTick();
+  }
+
+  /** Sends the parcels that are only waiting for company. */
+  hurry(): void {
+    for (const { handling } of this.#waiting) if (handling.earliestAt <= now()) handling.dueAt = 0;
+    this.#lookAfterThisTick();
+  }
+
+  /** Counts turns of the microtask queue, since a timer would delay a lone call and fake timers would hold it. */
+  async #lookAfterThisTick(): Promise<void> {
+    const isGathering = this.#turnsLeft > 0;
+    this.#turnsLeft = Math.min(QUIET_TURNS, QUIET_TURNS * (this.#capacity.parcels - 1) + 1);
+    if (isGathering) return;
+    for (; this.#turnsLeft > 0; this.#turnsLeft--) await undefined;
+    this.#look(now());
+  }
+
+  #lookAt(time: number, parcel: Parcel): void {
+    if (time < this.#timerAt) {
+      const keptAlive = this.#timer?.hasRef?.();
+      this.#clearTimer();
+      this.#timerAt = time;
+      // The time is passed on, since a timer can fire a little early and a Worker's clock can stand still.
+      this.#timer = setTimeout(() => this.#look(Math.max(time, now())), time - now());
+      if (!keptAlive) this.#timer.unref?.();
+    }
+    if (!parcel.handling.treatment.isBackground) this.#timer?.ref?.();
+  }
+
+  #clearTimer(): void {
+    clearTimeout(this.#timer);
+    [this.#timer, this.#timerAt] = [undefined, Infinity];
+  }
+
+  #look(time: number): void {
+    this.#clearTimer();
+    const [urgent, others]: [Parcel[], Parcel[]] = [[], []];
+    for (const parcel of this.#waiting) {
+      const { earliestAt, expiresAt, treatment } = parcel.handling;
+      if (expiresAt <= time) this.#expire(parcel);
+      else if (earliestAt <= time) (treatment.isUrgent ? urgent : others).push(parcel);
+    }
+    for (const load of loadsOf(urgent.concat(others), this.#capacity.parcels)) {
+      const due = load.filter(({ handling }) => handling.dueAt <= time);
+      const reserve = load[0]?.handling.treatment.isUrgent ? URGENT_REQUESTS : 0;
+      if (due.length > 0 && this.#inFlight < this.#capacity.requests + reserve) this.#send(load, due);
+    }
+    for (const parcel of this.#waiting) {
+      const { dueAt, expiresAt } = parcel.handling;
+      this.#lookAt(dueAt > time ? dueAt : expiresAt, parcel);
+    }
+  }
+
+  #expire(parcel: Parcel): void {
+    this.#waiting.delete(parcel);
+    parcel.reject(
+      new RedisUnavailableError("Redis is too slow to take all of the calls that wait for it.", "slow"),
+    );
+  }
+
+  async #send(load: Parcel[], due: Parcel[]): Promise<void> {
+    for (const parcel of load) this.#waiting.delete(parcel);
+    // The callers take turns, so that no one caller's context can keep failing the others.
+    const carrier = due[this.#sent++ % due.length] as Parcel;
+    if (carrier.handling.account) carrier.handling.account.spent++;
+    for (const invocation of new Set(load.map(({ handling }) => handling.account?.invocation))) {
+      if (invocation) invocation.spent++;
+    }
+    this.#inFlight++;
+    this.#lastSentAt = now();
+    await within(
+      new Request(this.#link, load, (parcel) => this.add(parcel)).send(carrier),
+      OVERDUE_MS,
+      ignore,
+    );
+    this.#inFlight--;
+    if (this.#waiting.size > 0) this.#lookAfterThisTick();
+  }
+}

@@ -1,0 +1,36 @@
+import type { Account } from "../core/invocation.js";
+import { isIsolated } from "../core/platform.js";
+import { onePer } from "../util/memo.js";
+import { type Capacity, Channel } from "./channel.js";
+import type { RedisClient } from "./connection.js";
+import { Health } from "./health.js";
+import { type Transport, transportOf } from "./transport.js";
+
+// About 1,000 scripts in flight take Upstash a fraction of a timeout. More would only wait there, and time out.
+const IN_A_PROCESS: Capacity = { requests: 12, parcels: 100 };
+/** With the requests that are kept for urgent steps, these are a Worker's six connections. */
+const IN_AN_INVOCATION: Capacity = { requests: 4, parcels: 250 };
+/** A client that takes one command at a time would be throttled by a limit on its requests. */
+const ONE_BY_ONE: Capacity = { requests: Infinity, parcels: 1 };
+
+/** What all the callers of one Redis client have in common. */
+export class Link {
+  readonly transport: Transport;
+  readonly health = new Health();
+  readonly #channelOf: (owner: object) => Channel;
+
+  constructor(client: RedisClient) {
+    this.transport = transportOf(client);
+    this.#channelOf = onePer((owner) => {
+      const shared = owner === this ? IN_A_PROCESS : IN_AN_INVOCATION;
+      return new Channel(this, this.transport.takesMany ? shared : ONE_BY_ONE);
+    });
+  }
+
+  /** Where no promise may cross invocations, each invocation has a channel of its own. */
+  channelFor(account: Account | undefined): Channel {
+    return this.#channelOf(account && isIsolated() ? account.invocation : this);
+  }
+}
+
+export const linkOf = onePer((client: RedisClient) => new Link(client));
