@@ -10,6 +10,7 @@ import { crowds } from "./suites/crowds.js";
 import { guards } from "./suites/guards.js";
 import { kinds } from "./suites/kinds.js";
 import { liveness } from "./suites/liveness.js";
+import { lua } from "./suites/lua.js";
 import { peers } from "./suites/peers.js";
 import { policies } from "./suites/policies.js";
 import { progress } from "./suites/progress.js";
@@ -33,6 +34,7 @@ const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   scale,
   costs,
   cpu,
+  lua,
   bloom,
   size,
   chart,

@@ -1,96 +1,74 @@
-/**
- * Turns `lua/<group>/*.lua` into `src/redis/scripts/<group>.generated.ts`.
- *
- * Redis has no `require`, so includes are pasted in front of the script that needs them. That works because
- * an include defines one local named after its file, and is always required under that name.
- */
+/** Turns `lua/<group>/*.lua` into `src/redis/scripts/<group>.generated.ts`. */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
 import { sha1 } from "../src/testing/engine.js";
 import { writeGenerated } from "./generated-file.js";
-import {
-  type Argument,
-  assertAgree,
-  camelCase,
-  declaredIn,
-  luaPrelude,
-  typescriptType,
-} from "./lua-arguments.js";
-import { assertPortable } from "./lua-shapes.js";
+import { camelCase, typescriptType } from "./lua-arguments.js";
+import { codeOf, type Linked, linker } from "./lua-link.js";
+import type { Piece } from "./lua-units.js";
 
-const REQUIRE = /^local (\w+) = require\("include\.\1"\)$/gm;
-
-const read = (group: string, name: string): string => readFileSync(`lua/${group}/${name}.lua`, "utf8");
-const filesOf = (group: string): string[] =>
+const link = linker();
+const groups = readdirSync("lua").filter((group) => group !== "include");
+const scripts = groups.flatMap((group) =>
   readdirSync(`lua/${group}`)
     .map((file) => basename(file, ".lua"))
-    .sort();
+    .sort()
+    .map((name) => ({ group, name, ...link(`${group}/${name}`) })),
+);
 
-/** Drops comments and indentation: scripts travel in every Worker's bundle. */
-function compact(source: string): string {
-  const lines = source.replace(REQUIRE, "").split(/\r?\n/);
-  const code = lines.map((line) => line.replace(/(^|\s)--( .*)?$/, "").trim()).filter(Boolean);
-  return `${code.join("\n")}\n`;
+/** For each piece, what comes before it and after it in each script that has it. */
+const neighbours = new Map<Piece, { before?: Piece; after?: Piece }[]>();
+for (const { pieces } of scripts) {
+  for (const [at, piece] of pieces.entries()) {
+    neighbours.set(piece, [
+      ...(neighbours.get(piece) ?? []),
+      { before: pieces[at - 1], after: pieces[at + 1] },
+    ]);
+  }
+}
+const placesOf = (piece: Piece) => neighbours.get(piece) ?? [];
+const isShared = (piece: Piece): boolean => placesOf(piece).length > 1;
+
+/** Joins the pieces that are never apart. */
+function runsOf(pieces: Piece[]): Piece[] {
+  const runs: Piece[][] = [];
+  for (const [at, piece] of pieces.entries()) {
+    const previous = pieces[at - 1];
+    const continues =
+      previous &&
+      placesOf(piece).every(({ before }) => before === previous) &&
+      placesOf(previous).every(({ after }) => after === piece);
+    if (continues) runs.at(-1)?.push(piece);
+    else runs.push([piece]);
+  }
+  return runs.map((run) => ({
+    ...(run[0] as Piece),
+    name: run.some(isShared) ? (run[0] as Piece).name : "",
+    code: codeOf(run),
+  }));
 }
 
-const includeCode = (name: string): string => compact(read("include", name)).replace(/return \w+\n$/, "");
-
-/** Each include comes after the ones it needs. */
-function includesOf(source: string): string[] {
-  const direct = [...source.matchAll(REQUIRE)].map((match) => match[1] as string);
-  return [...new Set(direct.flatMap((name) => [...includesOf(read("include", name)), name]))];
-}
-
-/** A piece of a script: its code, and the TypeScript that gives that code without repeating it in a bundle. */
-interface Part {
-  code: string;
-  expression: string;
-}
-
-const literal = (code: string): Part => ({ code, expression: JSON.stringify(code) });
-const codeOf = (parts: Part[]): string => parts.map(({ code }) => code).join("");
-
-function build(group: string, name: string): { declared: Argument[]; parts: Part[] } {
-  const source = read(group, name);
-  const includes = ["allowance", ...includesOf(source)];
-  const declared = [...includes.map((include) => read("include", include)), source].flatMap(declaredIn);
-  const own = [
-    ...includes.map((include) => ({
-      code: includeCode(include),
-      expression: `include.${camelCase(include)}`,
-    })),
-    literal(`return allowance.fit((function()\n${compact(source)}end)())\n`),
-  ];
-  assertPortable(`lua/${group}/${name}.lua`, codeOf(own));
-  assertAgree(`lua/${group}/${name}.lua`, declared, codeOf(own));
-  return { declared, parts: [literal(luaPrelude(declared)), ...own] };
-}
-
-function scriptExport(group: string, name: string): string {
-  const { declared, parts } = build(group, name);
+function scriptExport({ name, declared, pieces }: Linked & { name: string }): string {
+  const parts = runsOf(pieces).map((run) => (run.name ? `include.${run.name}` : JSON.stringify(run.code)));
   const script = [
     `  args: ${JSON.stringify(declared.map((each) => camelCase(each.name)))},`,
-    `  parts: [${parts.map(({ expression }) => expression).join(", ")}],`,
-    `  sha: "${sha1(codeOf(parts))}",`,
-    `  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + codeOf(parts))}",`,
+    `  parts: [${parts.join(", ")}],`,
+    `  sha: "${sha1(codeOf(pieces))}",`,
+    `  keyLockingSha: "${sha1(KEY_LOCKING_FLAG + codeOf(pieces))}",`,
   ];
   return `export const ${camelCase(name)}: Script<${typescriptType(declared)}> = {\n${script.join("\n")}\n};`;
 }
 
-function moduleOf(group: string): string[] {
-  if (group === "include") {
-    return filesOf(group).map(
-      (name) => `export const ${camelCase(name)} = ${JSON.stringify(includeCode(name))};`,
-    );
-  }
-  return [
+const sharedRuns = scripts.flatMap(({ pieces }) => runsOf(pieces)).filter(({ name }) => name);
+const constants = sharedRuns.map(
+  ({ name, code }) => `export const ${name}: string = ${JSON.stringify(code)};`,
+);
+writeGenerated("src/redis/scripts/include.generated.ts", "lua/", [...new Set(constants)].sort());
+for (const group of groups) {
+  writeGenerated(`src/redis/scripts/${group}.generated.ts`, "lua/", [
     'import type { Script } from "../script.js";\nimport * as include from "./include.generated.js";',
-    ...filesOf(group).map((name) => scriptExport(group, name)),
-  ];
-}
-
-for (const group of readdirSync("lua")) {
-  writeGenerated(`src/redis/scripts/${group}.generated.ts`, "lua/", moduleOf(group));
+    ...scripts.filter((script) => script.group === group).map(scriptExport),
+  ]);
 }

@@ -45,10 +45,7 @@ export function assertAgree(script: string, declared: Argument[], code: string):
   if (problems.length > 0) throw new Error(`${script} ${problems.join(", and ")}.`);
 }
 
-export function luaPrelude(declared: Argument[]): string {
-  const fields = declared.map(({ name, type }, index) => `${name}=${TYPES[type].lua(index + 1)}`);
-  return fields.length > 0 ? `local ARGS={${fields.join(",")}}\n` : "";
-}
+export const luaDefinition = ({ type }: Argument, index: number): string => TYPES[type].lua(index + 1);
 
 export function typescriptType(declared: Argument[]): string {
   const fields = declared.map(({ name, type }) => `${camelCase(name)}: ${TYPES[type].typescript}`);

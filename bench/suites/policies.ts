@@ -1,5 +1,4 @@
 /** The burst under other polling policies, with the same queue: only the line that picks the sleep differs. */
-import { acquire } from "../../src/redis/scripts/lock.generated.js";
 import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { patching } from "../../tooling/patched-client.js";
 import { afterOneLongHold, callersOf, type HoldTime, medianCrowd, runCrowd, USUAL_HOLDS } from "../crowd.js";
@@ -25,7 +24,7 @@ const POLICIES = {
 export async function policies(db: DistantRedis): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [policy, choice] of Object.entries(POLICIES)) {
-    const library = edgelockWith({ wait: "2min" }, patching(acquire, CHOICE, choice));
+    const library = edgelockWith({ wait: "2min" }, patching("lock/acquire", CHOICE, choice));
     const burst = (holdTime: HoldTime) =>
       medianCrowd(3, (seed) => runCrowd(db, library, callersOf(100, holdTime, 0, seed), 20));
     const [steady, stalled] = [await burst(USUAL_HOLDS), await burst(afterOneLongHold)];

@@ -14,11 +14,7 @@ local text = require("include.text")
 local turn = require("include.turn")
 
 data.load()
-local objection = not hold.own() and data.once_objection()
-if objection then
-  return turn.give_up(objection)
-end
-local reply = turn.ask()
+local reply = turn.ask(data.once_objection())
 if not hold.own() then
   return reply
 end
@@ -30,4 +26,4 @@ for index = 1, #data.keys do
   bytes = bytes + (value and #value or 0)
 end
 local sent = bytes <= ARGS.most_bytes and table.concat(values) or ""
-return text.reply({ reply, data.other_type(), bytes, sent })
+return reply .. string.format("\n%d\n%.0f\n", data.other_type(), bytes) .. sent

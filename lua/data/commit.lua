@@ -129,4 +129,4 @@ if objection or changed > 0 then
 end
 write()
 release("completed")
-return text.reply({ "released", clock.now - own[1].since })
+return "released\n" .. text.number(clock.now - own[1].since)

@@ -52,7 +52,5 @@ hold.finish(is_invalidated and "forced" or "completed")
 -- The token moves past this run, so that a late copy of this request cannot store its result again.
 hold.next_token()
 hold.save()
-return text.reply({
-  is_invalidated and "invalidated" or "released",
-  math.max(0, clock.now - ARGS.token / 1000),
-})
+local held = math.max(0, clock.now - ARGS.token / 1000)
+return (is_invalidated and "invalidated\n" or "released\n") .. text.number(held)

@@ -23,15 +23,14 @@ end
 
 -- The reply for a caller whose `once` key has been done, or is being done, by another.
 function data.once_objection()
-  if not ARGS.has_once then
-    return nil
+  if ARGS.has_once then
+    local claim = record.parse(KEYS[#KEYS - 1], data.values[#data.keys + 1])
+    local result, running = results.parse(data.values[#data.keys + 2]), claim.holders[1]
+    if results.serves(result, 0) then
+      return text.reply({ "stored", result.payload, result.extra })
+    end
+    return running and text.reply({ "running", running.expiry - clock.now, note.label_of(claim, running) })
   end
-  local claim = record.parse(KEYS[#KEYS - 1], data.values[#data.keys + 1])
-  local result, running = results.parse(data.values[#data.keys + 2]), claim.holders[1]
-  if results.serves(result, 0) then
-    return text.reply({ "stored", result.payload, result.extra })
-  end
-  return running and text.reply({ "running", running.expiry - clock.now, note.label_of(claim, running) })
 end
 
 -- The position of a key that is of another type than string, or 0. Only keys with no value cost a command.

@@ -8,7 +8,7 @@ local receipts = require("include.receipts")
 local record = require("include.record")
 local text = require("include.text")
 
-local hold = { id = ARGS.id, locks = {} }
+local hold = { id = ARGS.id, locks = {}, is_in_use = false, outcome = false, receipt_key = false }
 
 local MOST_NAMES_BYTES = 4096
 
@@ -24,6 +24,7 @@ function hold.load(own_key_count, unread_count)
     local lock = record.parse(KEYS[index], stored[index], true)
     -- If the hold has lapsed inside a crowd, this leaves its receipt.
     holders.find(lock, hold.id)
+    hold.is_in_use = hold.is_in_use or holders.count(lock) > 0 or lock.queue ~= ""
     hold.locks[index], hold.outcome = lock, hold.outcome or receipts.find(lock, hold.id)
   end
   return unpack(stored, name_count + 2, key_count)
@@ -92,24 +93,21 @@ function hold.next_token(proposed)
     token = math.max(token, lock.token + 1)
     fits = fits and lock.token > 0 and proposed > lock.token
   end
-  if fits then
-    token = proposed
-  end
   for _, lock in ipairs(hold.locks) do
-    lock.token = token
+    lock.token = fits and proposed or token
   end
-  return token
+  return hold.locks[1].token
 end
 
 -- A multi-lock's holder says which names it holds together, so that an operator can free them all.
 -- If they are too long, it has an empty pair of braces for each.
 function hold.names_together()
+  if #hold.locks == 1 then
+    return ""
+  end
   local names = ""
   for _, lock in ipairs(hold.locks) do
     names = names .. lock.key:match("{.*}")
-  end
-  if #hold.locks == 1 then
-    return ""
   end
   return #names <= MOST_NAMES_BYTES and names or string.rep("{}", #hold.locks)
 end
@@ -133,7 +131,7 @@ end
 
 function hold.reply_held()
   local holder = hold.own()[1]
-  return text.reply({ "held", holder.token, clock.now, holder.expiry, holder.since })
+  return string.format("held\n%.0f\n%.0f\n%.0f\n%.0f", holder.token, clock.now, holder.expiry, holder.since)
 end
 
 function hold.reply_lost(token)
@@ -154,7 +152,7 @@ function hold.release(own, token)
   if hold.outcome ~= "released" then
     return hold.reply_lost(token)
   end
-  return own and text.reply({ "released", clock.now - own[1].since }) or "already-released"
+  return own and "released\n" .. text.number(clock.now - own[1].since) or "already-released"
 end
 
 return hold

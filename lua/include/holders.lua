@@ -7,7 +7,7 @@ local clock = require("include.clock")
 local receipts = require("include.receipts")
 local text = require("include.text")
 
-local holders = {}
+local holders = { NO_CROWD = { entries = "", count = 0, permits = 0 } }
 
 local LEAST_CROWD_BYTES = 4000
 
@@ -52,7 +52,7 @@ end
 
 local function parse_crowd(lock)
   parse(lock, lock.crowd.entries)
-  lock.crowd = { entries = "", count = 0, permits = 0 }
+  lock.crowd = holders.NO_CROWD
 end
 
 function holders.all(lock)
@@ -71,7 +71,6 @@ function holders.leave_room(lock, has_room, ...)
 end
 
 function holders.load(lock, entries, allows_crowd)
-  lock.holders, lock.crowd = {}, { entries = entries }
   if allows_crowd and #entries >= LEAST_CROWD_BYTES and clock.now < lock.sweep_at then
     local first_end = entries:find(";", 1, true)
     parse(lock, entries:sub(1, first_end))
@@ -80,11 +79,12 @@ function holders.load(lock, entries, allows_crowd)
     lock.crowd = { entries = rest, count = count, permits = count * (first and first.permits or 0) }
     local is_alike = first
       and (first.mode == "r" or count == text.count(rest, entries:match("%d( %a %d+ %d+ )")))
-    if is_alike then
-      return
+    if not is_alike then
+      parse_crowd(lock)
     end
+  elseif entries ~= "" then
+    parse(lock, entries)
   end
-  parse_crowd(lock)
 end
 
 function holders.format(lock)
@@ -115,7 +115,7 @@ function holders.count(lock)
 end
 
 function holders.find(lock, marked_id)
-  local at = lock.crowd.entries:find(marked_id, 1, true)
+  local at = lock.crowd.count > 0 and lock.crowd.entries:find(marked_id, 1, true)
   if at then
     single_out(lock, at)
   end
@@ -133,8 +133,7 @@ end
 function holders.remove(lock, removed)
   for index, holder in ipairs(lock.holders) do
     if holder == removed then
-      table.remove(lock.holders, index)
-      return
+      return table.remove(lock.holders, index)
     end
   end
 end
@@ -143,10 +142,9 @@ end
 function holders.drop_hold(lock, marked_id)
   local holder = holders.find(lock, marked_id)
   if holder then
-    holder.ids = holder.ids:gsub(marked_id, "")
+    holder.ids = holder.ids == marked_id and "" or holder.ids:gsub(marked_id, "")
     if holder.ids == "" then
-      holders.remove(lock, holder)
-      return holder
+      return holders.remove(lock, holder)
     end
   end
 end

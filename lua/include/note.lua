@@ -1,6 +1,4 @@
 -- What a guard keeps about its claims, as its record's memo.
-local text = require("include.text")
-
 local note = {}
 
 -- `details` and `label` belong to the claim that has `token`. The other two fields track failed loads.
@@ -8,9 +6,9 @@ function note.read(lock)
   local token, retries_until, failed_token, details, label =
     lock.memo:match("^@(%d+) (%d+) (%d+) (%x*) (%S*)")
   return {
-    token = tonumber(token or "0"),
-    retries_until = tonumber(retries_until or "0"),
-    failed_token = tonumber(failed_token or "0"),
+    token = tonumber(token or 0),
+    retries_until = tonumber(retries_until or 0),
+    failed_token = tonumber(failed_token or 0),
     details = details or "",
     label = label or "",
   }
@@ -24,8 +22,8 @@ function note.label_of(lock, holder)
 end
 
 function note.write(lock, new)
-  lock.memo = "@"
-    .. text.join({ new.token, new.retries_until, new.failed_token, new.details, new.label }, " ")
+  local numbers = string.format("@%.0f %.0f %.0f ", new.token, new.retries_until, new.failed_token)
+  lock.memo = numbers .. new.details .. " " .. new.label
 end
 
 return note

@@ -1,6 +1,6 @@
 -- How a lock is usually held, kept as its record's memo: the usual hold, its mean deviation (the spread), the
 -- last hold, and how many samples they rest on.
-local pace = { ASSUMED_SPREAD = 1 / 4 } -- of the usual hold, until there are two samples
+local pace = { ASSUMED_SPREAD = 0.25 } -- of the usual hold, until there are two samples
 
 local SAMPLES_AVERAGED = 16
 local LONGEST_FIRST_ESTIMATE_MS = 50

@@ -7,7 +7,8 @@ local WAITER_WIDTH = 83 -- "#", id (32), arrival (16), due (13), passable from (
 local LIVENESS_MS = 1000
 -- When a waiter gives up, those behind it become unsettled: their turn may come before their next poll. An
 -- entry has no field for that, so it is a special "passable from" time: long past, or never for a fair one.
-local UNSETTLED, UNSETTLED_FAIR = "0000000000001", "9999999999998"
+local UNSETTLED = "0000000000001"
+local UNSETTLED_FAIR = "9999999999998"
 
 local function waiter_field(lock, position, first, last)
   return lock.queue:sub(position * WAITER_WIDTH + first, position * WAITER_WIDTH + last)

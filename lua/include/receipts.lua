@@ -6,8 +6,8 @@ local text = require("include.text")
 local receipts = { LIFE_MS = 60000 }
 
 local RECEIPT_WIDTH = 47 -- "#", id (32), outcome (1), expiry (13)
-local USUAL_RECEIPTS = 256
-local MOST_RECEIPTS = 4000
+local MARKED_ID_WIDTH = 33
+local USUAL_RECEIPTS, MOST_RECEIPTS = 256, 4000
 local OUTCOMES = {
   a = "abandoned",
   c = "completed",
@@ -18,26 +18,29 @@ local OUTCOMES = {
   r = "released",
 }
 
-function receipts.drop_expired(lock)
-  local at = 1
-  while at < #lock.receipts and tonumber(lock.receipts:sub(at + 34, at + 46)) <= clock.now do
-    at = at + RECEIPT_WIDTH
+-- Cuts the receipts out of a record. Redis hashes every byte of each string that Lua makes, so it cuts once.
+function receipts.unexpired(stored, first, last)
+  while first < last and tonumber(stored:sub(first + 34, first + 46)) <= clock.now do
+    first = first + RECEIPT_WIDTH
   end
-  lock.receipts = lock.receipts:sub(at)
+  return stored:sub(first, last)
 end
 
 function receipts.find(lock, id)
   local _, id_end = lock.receipts:find("#" .. id, 1, true)
-  return id_end and OUTCOMES[lock.receipts:sub(id_end + 1, id_end + 1)]
+  if id_end then
+    return OUTCOMES[lock.receipts:sub(id_end + 1, id_end + 1)]
+  end
 end
 
 -- Adds receipts to the record itself, as it must for other holds, whose receipt keys are not in KEYS.
 function receipts.add(lock, ids, outcome)
   local added, ending = {}, outcome:sub(1, 1) .. text.number(clock.now + receipts.LIFE_MS)
-  for id in ids:gmatch("%x+") do
-    added[#added + 1] = "#" .. id .. ending
+  for at = 1, #ids, MARKED_ID_WIDTH do
+    added[#added + 1] = "#" .. ids:sub(at + 1, at + MARKED_ID_WIDTH - 1) .. ending
   end
-  lock.receipts = (lock.receipts .. text.concat(added, "")):sub(-MOST_RECEIPTS * RECEIPT_WIDTH)
+  local all, most_bytes = lock.receipts .. text.concat(added, ""), MOST_RECEIPTS * RECEIPT_WIDTH
+  lock.receipts = #all > most_bytes and all:sub(-most_bytes) or all
 end
 
 function receipts.remove(lock, id)

@@ -17,19 +17,20 @@ function record.parse(key, stored, allows_crowd)
   if not token then
     error("edgelock cannot read this record: another program or a later release wrote it")
   end
-  local own_memo, awaited_until = memo:match("^(.*) >(%d+)$")
+  local awaited_until = memo:find(" >", 1, true) and memo:match(" >(%d+)$")
   local holders_end = stored:find("\n", holders_at, true)
   local receipts_end = stored:find("\n", holders_end + 1, true)
   local lock = {
     key = key,
     token = tonumber(token),
     sweep_at = tonumber(sweep_at),
-    memo = own_memo or memo,
-    awaited_until = tonumber(awaited_until or "0"),
-    receipts = stored:sub(holders_end + 1, receipts_end - 1),
+    memo = awaited_until and memo:sub(1, -#awaited_until - 3) or memo,
+    awaited_until = tonumber(awaited_until or 0),
+    receipts = receipts.unexpired(stored, holders_end + 1, receipts_end - 1),
     queue = stored:sub(receipts_end + 1),
+    holders = {},
+    crowd = holders.NO_CROWD,
   }
-  receipts.drop_expired(lock)
   holders.load(lock, stored:sub(holders_at, holders_end - 1), allows_crowd)
   return lock
 end

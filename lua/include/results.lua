@@ -45,13 +45,13 @@ end
 
 -- Returns the text to store, and for how long. It lasts at least until `awaited_until`, if that is given.
 function results.format(result, awaited_until)
-  local lines = { text.join({ "v1", result.token, result.expiry, result.fingerprint }, " "), result.payload }
-  if result.details ~= "" or result.extra ~= "" or result.stale_ms > 0 then
-    lines[3] = text.join({ result.token, result.expiry, result.stale_ms, result.details }, " ")
-    lines[4] = result.extra
-  end
+  local times = string.format("%.0f %.0f ", result.token, result.expiry)
+  local has_more = result.details ~= "" or result.extra ~= "" or result.stale_ms > 0
+  local terms = has_more and "\n" .. times .. text.number(result.stale_ms) .. " " .. result.details .. "\n"
+    or ""
+  local stored = "v1 " .. times .. result.fingerprint .. "\n" .. result.payload .. terms .. result.extra
   local needed_until = math.max(result.expiry + result.stale_ms, awaited_until or 0)
-  return table.concat(lines, "\n"), text.number(math.max(needed_until - clock.now, results.LEAST_LIFE_MS))
+  return stored, text.number(math.max(needed_until - clock.now, results.LEAST_LIFE_MS))
 end
 
 function results.save(key, result, lock)

@@ -38,7 +38,7 @@ local text = require("include.text")
 local turn = {}
 
 local waiter = { id = hold.id, mode = ARGS.mode, permits = ARGS.permits, limit = ARGS.limit }
-local poll = {
+local POLL = {
   wait = ARGS.wait_ms,
   waited = ARGS.waited_ms,
   round_trip = ARGS.round_trip_ms,
@@ -46,7 +46,6 @@ local poll = {
   count = ARGS.polls,
   first_places = ARGS.first_places,
 }
-
 local UNKNOWN_ROUND_TRIP_MS = 200
 
 -- Takes the caller out of every queue and works out where it belongs, under one arrival number for all names.
@@ -84,7 +83,7 @@ local function yields_from(own_lock, blocked_locks)
 end
 
 -- Takes the caller out of the queues for good, and returns `reply`.
-function turn.give_up(reply)
+local function give_up(reply)
   for _, lock in ipairs(hold.locks) do
     local was_queued, position = queue.leave(lock, hold.id)
     if was_queued or lock.left then
@@ -115,7 +114,7 @@ local function find_obstacles()
         found.holder, found.position = lock.holders[1], position
       end
       local ahead = admission.ahead(lock, waiter, lock.position)
-      local plan = schedule.next_poll(lock, ahead, queue.length(lock), poll)
+      local plan = schedule.next_poll(lock, ahead, queue.length(lock), POLL)
       -- A guess on one name makes the whole plan a guess.
       local is_longer = plan.is_guess == found.plan.is_guess and plan.sleep >= found.plan.sleep
       if is_longer or (plan.is_guess and not found.plan.is_guess) then
@@ -150,7 +149,7 @@ local function refusal_for(obstacles)
 end
 
 local function due_after(sleep)
-  return clock.now + math.max(poll.round_trip, math.min(sleep, poll.wait - poll.waited))
+  return clock.now + math.max(POLL.round_trip, math.min(sleep, POLL.wait - POLL.waited))
 end
 
 -- The lock is not kept idle for a caller that cannot tell when its turn is, or cannot afford to poll for it.
@@ -158,7 +157,7 @@ local function late_from(plan)
   if ARGS.fair then
     return queue.NEVER
   end
-  local round_trip = poll.round_trip > 0 and poll.round_trip or UNKNOWN_ROUND_TRIP_MS
+  local round_trip = POLL.round_trip > 0 and POLL.round_trip or UNKNOWN_ROUND_TRIP_MS
   return plan.is_guess and 0 or due_after(plan.sleep) + round_trip + queue.LATENESS_MS
 end
 
@@ -173,9 +172,21 @@ local function keep_places(obstacles)
   hold.save()
 end
 
-function turn.ask()
-  if hold.own() then
+local function grant()
+  hold.grant(waiter, ARGS.ttl_ms, ARGS.label, ARGS.proposed_token)
+  hold.save()
+  return hold.reply_held()
+end
+
+-- An `objection` is the script's own reply for a caller that must not take the lock.
+function turn.ask(objection)
+  if not (hold.is_in_use or hold.outcome or objection) then
+    return grant()
+  elseif hold.own() then
     return hold.reply_held()
+  end
+  if objection then
+    return give_up(objection)
   end
   -- A repeat of the last poll finds the receipt that the first copy left, and is refused like it.
   local is_repeated_refusal = hold.outcome == "abandoned" and ARGS.is_last
@@ -188,14 +199,11 @@ function turn.ask()
   find_places()
   local obstacles = find_obstacles()
   if obstacles.refusal then
-    return turn.give_up(text.reply(obstacles.refusal))
+    return give_up(text.reply(obstacles.refusal))
   elseif #obstacles.locks == 0 and not is_repeated_refusal then
-    hold.grant(waiter, ARGS.ttl_ms, ARGS.label, ARGS.proposed_token)
-    hold.save()
-    return hold.reply_held()
-  end
-  if ARGS.is_last then
-    return turn.give_up(refusal_for(obstacles))
+    return grant()
+  elseif ARGS.is_last then
+    return give_up(refusal_for(obstacles))
   end
   keep_places(obstacles)
   return refusal_for(obstacles)

@@ -27,8 +27,10 @@ for _, lock in ipairs(hold.locks) do
   if ended and own then
     pace.learn(lock, clock.now - ended.since)
   end
-  queue.leave(lock, hold.id)
-  queue.sweep(lock)
+  if holders.count(lock) > 0 or lock.queue ~= "" then
+    queue.leave(lock, hold.id)
+    queue.sweep(lock)
+  end
 end
 
 -- A quorum's node restores a hold that has only lapsed or been refused there. "ended" forbids that.

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { assertAgree, declaredIn, luaPrelude } from "../../scripts/lua-arguments.js";
+import { assertAgree, declaredIn } from "../../scripts/lua-arguments.js";
+import { codeOf, linker, readLua } from "../../scripts/lua-link.js";
 import { encodeArgs } from "../../src/redis/script.js";
 import { startSite } from "../support/site.js";
 
@@ -7,18 +8,14 @@ const header = (...lines) => `-- ARGS     ${lines.join("\n--          ")}\n`;
 
 test("each type of argument reaches Lua under its name", async () => {
   const site = await startSite();
-  const declared = declaredIn(header("label: text", "ttl_ms: number  a note", "fair: flag", "ids: list"));
+  const declared = header("label: text", "ttl_ms: number  a note", "fair: flag", "ids: list");
   const code = 'return { ARGS.label, ARGS.ttl_ms + 1, ARGS.fair and "yes", table.concat(ARGS.ids, "+") }';
+  const { pieces } = linker((path) => (path === "a" ? declared + code : readLua(path)))("a");
   const sent = encodeArgs(
     { args: ["label", "ttlMs", "fair", "ids"] },
     { ids: ["a", "b"], fair: true, ttlMs: 5, label: "7" },
   );
-  expect(await site.command("EVAL", luaPrelude(declared) + code, 0, ...sent, "nonce")).toEqual([
-    "7",
-    6,
-    "yes",
-    "a+b",
-  ]);
+  expect(await site.command("EVAL", codeOf(pieces), 0, ...sent, 0, "nonce")).toEqual(["7", 6, "yes", "a+b"]);
 });
 
 test.each([
