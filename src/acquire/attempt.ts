@@ -8,6 +8,7 @@ import type { Step } from "../redis/step.js";
 import { type Grant, validUntil } from "../store/hold.js";
 import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
 import { describeName, type LockSpec, namesOf } from "../store/spec.js";
+import { merged } from "../util/merged.js";
 import type { Pause, Poll } from "../util/poll.js";
 import { ignore, now, within } from "../util/time.js";
 import { Alarm } from "./alarm.js";
@@ -125,7 +126,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();
     if (line) line.shared.arrival ||= answer.hold.token;
-    return { value: { ...answer, ...log.granted(answer, attempt) } };
+    return { value: merged(answer, log.granted(answer, attempt)) };
   }
 
   function poll(asked: Poll): Promise<{ value: Won | Outcome } | Pause> {

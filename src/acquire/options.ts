@@ -7,6 +7,7 @@ import { readWaitUntil, type WaitUntil, type WaitUntilFunction } from "../core/p
 import type { Lease } from "../lease/types.js";
 import { type LockMode, type LockSpec, readSpec } from "../store/spec.js";
 import { readFlag, readOptions, readSignal } from "../util/input.js";
+import { merged } from "../util/merged.js";
 
 export interface LockOptions extends Omit<LockDefaults, "reenter"> {
   /** Aborts the wait, which then rejects with the signal's reason. It does not end a lease. */
@@ -53,13 +54,12 @@ export function readRequest(
 ): LockRequest {
   const { reenter = client.defaults.reenter, ...options } = readOptions(given, LOCK_OPTIONS);
   const { ttlMs, hasDefaultTtl, ...settings } = readSettings(options, { ...client.defaults, ...defaults });
-  return {
-    ...settings,
-    spec: readSpec(client.space, name, { ...options, ttl: ttlMs, hasDefaultTtl }),
+  return merged(settings, {
+    spec: readSpec(client.space, name, merged(options, { ttl: ttlMs, hasDefaultTtl })),
     signal: readSignal(options.signal),
     reenter,
     waitUntil: readWaitUntil(options.waitUntil),
-  };
+  });
 }
 
 export function readWorkRequest(
@@ -69,8 +69,7 @@ export function readWorkRequest(
   defaults?: Partial<Settings>,
 ): LockRequest {
   const { awaitRelease = true, ...options } = readOptions(given, [...LOCK_OPTIONS, "awaitRelease"]);
-  return {
-    ...readRequest(client, name, options, defaults),
+  return merged(readRequest(client, name, options, defaults), {
     awaitsRelease: readFlag("awaitRelease", awaitRelease),
-  };
+  });
 }

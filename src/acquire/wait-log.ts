@@ -4,6 +4,7 @@ import { type HoldOutcome, OUTCOME, type WaitReport } from "../core/events.js";
 import { isControlFlow } from "../core/platform.js";
 import { type Grant, refOf } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
+import { merged } from "../util/merged.js";
 import { deferred } from "../util/time.js";
 import type { LockRequest } from "./options.js";
 import type { Wait } from "./wait.js";
@@ -34,7 +35,7 @@ export class WaitLog {
     });
     // Every retry under a shared id must get the same handle, and each has waited for a different time.
     const waitedMs = ownsId ? report.waitedMs : undefined;
-    return { hold: { ...hold, waitedMs }, reading, onOutcome: outcome.resolve };
+    return { hold: merged(hold, { waitedMs }), reading, onOutcome: outcome.resolve };
   }
 
   /** A guard's record made the grant needless, or ruled it out. */

@@ -1,4 +1,5 @@
 /** A transaction's first request: the wait for its lock, whose grant brings the values. */
+
 import { type Answer, waitForGrant } from "../acquire/attempt.js";
 import type { LockRequest } from "../acquire/options.js";
 import type { Line } from "../acquire/same-tick.js";
@@ -12,6 +13,7 @@ import { pollArgs, refusalReaders } from "../store/queue-poll.js";
 import { describeName, namesOf } from "../store/spec.js";
 import { lost, readGrant } from "../store/wire.js";
 import { newId } from "../util/ids.js";
+import { merged } from "../util/merged.js";
 import { type Found, MOST_TRANSACTION_BYTES } from "./draft.js";
 import { onceIsRunning, readStored, transactionCall } from "./wire.js";
 
@@ -58,26 +60,24 @@ export function begin(
     canStartOver: true,
     line,
     ask(attempt, poll) {
-      const args = {
-        ...pollArgs(db, request, attempt, poll),
+      const args = merged(pollArgs(db, request, attempt, poll), {
         mostBytes: MOST_TRANSACTION_BYTES,
         separator: newId(),
-      };
+      });
       return db.run<Answer<Stored, Begun>, typeof args & { hasOnce: boolean }>(
         scripts.begin,
         transactionCall(db, args, once, poll),
-        {
-          ...refusalReaders(spec, attempt),
-          held: (reply) => ({
-            ...readGrant(reply, { ...spec, id: attempt.id }),
-            found: readFound(reply, namesOf(spec.name), args.separator),
-          }),
+        merged(refusalReaders(spec, attempt), {
+          held: (reply) =>
+            merged(readGrant(reply, merged(spec, { id: attempt.id })), {
+              found: readFound(reply, namesOf(spec.name), args.separator),
+            }),
           stored: (reply) => ({ outcome: readStored(reply), isReplay: true }),
           running(reply) {
             throw onceIsRunning(reply, once);
           },
           lost,
-        },
+        }),
       );
     },
   });

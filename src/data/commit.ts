@@ -9,6 +9,7 @@ import type { Hold } from "../store/hold.js";
 import { isInDoubt } from "../store/lock-store.js";
 import { namesOf } from "../store/spec.js";
 import { lossFrom } from "../store/wire.js";
+import { merged } from "../util/merged.js";
 import { now } from "../util/time.js";
 import { onceIsRunning, readStored, transactionCall } from "./wire.js";
 
@@ -73,8 +74,8 @@ export class Commit {
 
   #send({ changes, once }: Writes, options: Step): Promise<Verdict> {
     const db = this.#client.store.database("transaction");
-    const { payload, extra, keepMs } = once ?? { ...NOTHING, keepMs: 0 };
-    const args = { ...this.#hold, payload, extra, keepMs, changes };
+    const { payload, extra, keepMs } = once ?? { keepMs: 0, ...NOTHING };
+    const args = merged(this.#hold, { payload, extra, keepMs, changes });
     return db.run(scripts.commit, transactionCall(db, args, once?.name, options), {
       released: (reply): Verdict => ({ heldMs: reply.integer() }),
       "already-released": () => ({}),

@@ -16,6 +16,7 @@ import { discardOutput, hasOutput } from "../lease/streams.js";
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import { type Duration, readFunction, readOptions, refuse } from "../util/input.js";
+import { merged } from "../util/merged.js";
 import { withLazySignal } from "../util/stop.js";
 import { type Begun, begin } from "./begin.js";
 import { Commit } from "./commit.js";
@@ -147,7 +148,7 @@ export async function transaction<T>(
     ...LOCK_OPTIONS,
   ]);
   if (reenter) refuse("reenter", "false: an outer copy of the values would undo an inner commit", reenter);
-  const request = readRequest(client, readDataKeys(client, keys), { ...options, reenter: false });
+  const request = readRequest(client, readDataKeys(client, keys), merged(options, { reenter: false }));
   const order = { request, fn: readFunction("fn", fn), once: readOnce(client, { ...given }) };
   return keepAlive(
     withOwnAccount(client.subrequests(), () => transact(client, order)),

@@ -1,4 +1,5 @@
 /** How a transaction goes to a script that uses `lua/include/data.lua`, and what that says of its `once` key. */
+
 import type { Client } from "../client/client.js";
 import { InvalidArgumentError, LockBusyError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
@@ -12,6 +13,7 @@ import type { Step } from "../redis/step.js";
 import type { HoldKey } from "../store/hold.js";
 import { describeName, namesOf, readName } from "../store/spec.js";
 import { callFor } from "../store/wire.js";
+import { merged } from "../util/merged.js";
 
 export function readDataKeys({ store }: Client, keys: unknown): LockName {
   const db = store.database("transaction");
@@ -29,10 +31,11 @@ export function transactionCall<Args extends HoldKey>(
   once: string | undefined,
   step: Step,
 ): Call<Args & { hasOnce: boolean }> {
-  const call = callFor(db, { ...args, hasOnce: once !== undefined }, step);
+  const call = callFor(db, merged(args, { hasOnce: once !== undefined }), step);
   const onceKeys =
     once === undefined ? [] : [db.keys.of(SPACES.once, once), db.keys.of(SPACES.once, once, "result")];
-  return { ...call, keys: [...call.keys, ...namesOf(args.name), ...onceKeys] };
+  call.keys.push(...namesOf(args.name), ...onceKeys);
+  return call;
 }
 
 export const readStored = (reply: Reply): Stored => ({ payload: reply.text(), extra: reply.text() });

@@ -17,6 +17,7 @@ import type { Grant } from "../store/hold.js";
 import type { Attempt } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
 import { callFor, grantReaders } from "../store/wire.js";
+import { merged } from "../util/merged.js";
 import { type Poll, pollDelayMs } from "../util/poll.js";
 import type { ClaimRequest } from "./options.js";
 import { completionOf, type Result } from "./record.js";
@@ -50,7 +51,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   const outageMs = failsFast ? 0 : request.waitMs;
 
   async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer> {
-    const hold = { ...spec, id: attempt.id };
+    const hold = merged(spec, { id: attempt.id });
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
       space: spec.space,
@@ -69,29 +70,32 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     const onFailure = (): void => {
       mayLandLate = attempt.ownsId;
     };
-    const answer = await db.run(scripts.claim, callFor(db, args, { ...poll, onFailure }, "result"), {
-      ...grantReaders(hold),
-      stored: (reply): Answer => ({
-        outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
-        isReplay: true,
+    const answer = await db.run<Answer, typeof args>(
+      scripts.claim,
+      callFor(db, args, merged(poll, { onFailure }), "result"),
+      merged(grantReaders(hold), {
+        stored: (reply): Answer => ({
+          outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
+          isReplay: true,
+        }),
+        mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
+        failed: (): Answer => ({ outcome: { status: "failed" } }),
+        running(reply): Answer {
+          const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
+          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
+          const leastToken = reply.integer();
+          awaitedToken ||= leastToken;
+          const blockedBy = unescapeText(reply.text());
+          return {
+            delayMs,
+            from: reply.sentAt,
+            next: attempt,
+            blockedBy,
+            soundsAlarm: reply.integer() === 1,
+          };
+        },
       }),
-      mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
-      failed: (): Answer => ({ outcome: { status: "failed" } }),
-      running(reply): Answer {
-        const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
-        const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
-        const leastToken = reply.integer();
-        awaitedToken ||= leastToken;
-        const blockedBy = unescapeText(reply.text());
-        return {
-          delayMs,
-          from: reply.sentAt,
-          next: attempt,
-          blockedBy,
-          soundsAlarm: reply.integer() === 1,
-        };
-      },
-    });
+    );
     // Finding a record leaves no receipt, so a late copy of the request could claim the key for nobody.
     if (mayLandLate && "outcome" in answer) await withdraw(client, hold, request);
     return answer;
@@ -127,6 +131,6 @@ export async function claim(client: Client, request: ClaimRequest): Promise<Clai
     status: "claimed",
     covered,
     lease: lentLeaseOf(covered, request.spec.name),
-    record: (result) => completionOf(client, grant.hold, { ...result, fingerprint, details }),
+    record: (result) => completionOf(client, grant.hold, merged(result, { fingerprint, details })),
   };
 }

@@ -8,6 +8,7 @@ import { run } from "../lease/run.js";
 import { ran } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
 import { type Duration, readFunction, readOptions } from "../util/input.js";
+import { merged } from "../util/merged.js";
 import { type Claimed, claim, ownRunError, type Unclaimed } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
@@ -70,7 +71,7 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
     ...options
   } = readOptions(given, ONCE_OPTIONS);
   const keepMs = rememberMsFor(remember);
-  const request = { ...readClaimRequest(client, "once", options), keepMs };
+  const request = merged(readClaimRequest(client, "once", options), { keepMs });
   const hasChosenWait = options.wait !== undefined;
   // The guard around a step would take "running" for success, and be recorded without the step.
   const mustFinish = !hasChosenWait && isStep();
@@ -95,7 +96,7 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
 
   async function claimKey(name: string, holdsFrom?: () => number): Promise<Claimed | Unclaimed> {
     const spec = { ...request.spec, name };
-    if (!isEnclosingOnce(client, name)) return claim(client, { ...request, spec, holdsFrom });
+    if (!isEnclosingOnce(client, name)) return claim(client, merged(request, { spec, holdsFrom }));
     // An enclosing run has a key of this name. If that run is a guard, one try shows whether it is on this database.
     // A transaction has no claim for a try to find, so it is taken to be on this database.
     const answer =
@@ -122,7 +123,7 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
       isDone: (thrown) => !(thrown instanceof NotStarted) && isDone(thrown),
       keep: (value: T) => store(name, value),
       finish: ({ result, failure }) =>
-        failure ? undefined : claimed.record({ ...storedOf(result), keepMs }),
+        failure ? undefined : claimed.record(merged(storedOf(result), { keepMs })),
     });
     return ran(value);
   }

@@ -7,6 +7,7 @@ import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Step } from "../redis/step.js";
 import type { Hold } from "../store/hold.js";
 import { callFor, releaseReaders } from "../store/wire.js";
+import { merged } from "../util/merged.js";
 import { ignore } from "../util/time.js";
 import type { ClaimRequest } from "./options.js";
 import type { Stored } from "./stored-values.js";
@@ -49,13 +50,16 @@ export function completionOf(
       details,
       canBeInvalidated: isCache,
     };
-    return db.run(scripts.complete, callFor(db, args, step, "result"), {
-      ...releaseReaders,
-      invalidated(reply) {
-        onCut("invalidated");
-        return reply.integer();
-      },
-    });
+    return db.run(
+      scripts.complete,
+      callFor(db, args, step, "result"),
+      merged(releaseReaders, {
+        invalidated(reply) {
+          onCut("invalidated");
+          return reply.integer();
+        },
+      }),
+    );
   }
 
   const bare = { payload: barePayload, extra: "", keepMs: isCache ? 0 : result.keepMs };

@@ -5,6 +5,7 @@ import { mayPass } from "../redis/failures.js";
 import type { Step } from "../redis/step.js";
 import type { Hold } from "../store/hold.js";
 import { BACKGROUND_MS, type Retry, retryInBackground } from "../util/backoff.js";
+import { merged } from "../util/merged.js";
 import { now } from "../util/time.js";
 import type { Ending } from "./ending.js";
 
@@ -117,7 +118,7 @@ export class LastStep {
           : { is: "missing", error };
     }
     if (this.#answered) return this.#answered;
-    const ending = { ...this.#facts, answer };
+    const ending = merged(this.#facts, { answer });
     if (answer.is !== "missing") {
       this.#answered = ending;
       this.#retries?.abort();

@@ -59,7 +59,7 @@ function overRest(requester: Requester): Transport {
     try {
       const isLone = commands.length === 1;
       const sent = isLone ? { body: commands[0], path: [] } : { body: commands, path: ["pipeline"] };
-      const reply = await once.request({ ...sent, signal: request.signal });
+      const reply = await once.request({ signal: request.signal, ...sent });
       // Some versions answer an aborted request with a made-up result.
       request.signal.throwIfAborted();
       return outcomesIn(isLone ? [reply] : reply, commands);

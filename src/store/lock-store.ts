@@ -2,6 +2,7 @@ import { LockError, RedisUnavailableError } from "../core/errors.js";
 import { isControlFlow } from "../core/platform.js";
 import type { Database } from "../redis/database.js";
 import type { Step } from "../redis/step.js";
+import { merged } from "../util/merged.js";
 import type { Pause, Poll } from "../util/poll.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { LockMode, LockSpec } from "./spec.js";
@@ -45,13 +46,8 @@ export interface Refusal extends Pause {
   isExpected?: boolean;
 }
 
-export const newAttempt = (identity: Pick<Attempt, "id" | "ownsId">, arrival = 0): Attempt => ({
-  ...identity,
-  arrival,
-  polls: 0,
-  firstPlaces: 0,
-  echoMs: 0,
-});
+export const newAttempt = (identity: Pick<Attempt, "id" | "ownsId">, arrival = 0): Attempt =>
+  merged(identity, { arrival, polls: 0, firstPlaces: 0, echoMs: 0 });
 
 export interface Extension {
   ttlMs: number;

@@ -20,7 +20,20 @@ export function pollArgs(
     proposedToken = 0,
   }: Poll & { proposedToken?: number | undefined },
 ) {
-  const asked = { mode: modeLetter(spec), label: escapeText(label), fair, proposedToken };
+  const { space, name, ttlMs, limit, permits } = spec;
+  const { id, ownsId, arrival, firstPlaces, polls } = attempt;
+  const asked = {
+    space,
+    name,
+    id,
+    ttlMs,
+    limit,
+    permits,
+    mode: modeLetter(spec),
+    label: escapeText(label),
+    fair,
+  };
+  const place = { ownsId, arrival, firstPlaces, polls: polls + 1, proposedToken };
   const timing = {
     waitMs,
     waitedMs,
@@ -29,7 +42,7 @@ export function pollArgs(
     roundTripMs: db.health.roundTripMs,
     jitter: Math.random(),
   };
-  return { ...spec, ...attempt, ...asked, ...timing, polls: attempt.polls + 1 };
+  return Object.assign(asked, place, timing);
 }
 
 export function refuseFull({ name }: LockSpec): never {

@@ -7,6 +7,7 @@ import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/lock.generated.js";
 import type { Step } from "../redis/step.js";
 import { refuse } from "../util/input.js";
+import { merged } from "../util/merged.js";
 import type { Poll } from "../util/poll.js";
 import { ignore } from "../util/time.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
@@ -78,10 +79,10 @@ export class SingleStore implements LockStore {
 
   async #queue(way: Way & { by: "queue" }, attempt: Attempt, poll: NodePoll): Promise<Grant | Refusal> {
     const db = this.database();
-    const readers: Readers<Grant | Refusal> = {
-      ...grantReaders({ ...way.spec, id: attempt.id }),
-      ...refusalReaders(way.spec, attempt),
-    };
+    const readers: Readers<Grant | Refusal> = merged(
+      grantReaders(merged(way.spec, { id: attempt.id })),
+      refusalReaders(way.spec, attempt),
+    );
     return this.run(scripts.acquire, pollArgs(db, way, attempt, poll), readers, poll);
   }
 
@@ -90,7 +91,7 @@ export class SingleStore implements LockStore {
   }
 
   release(hold: Hold, step?: Step, isInQuorum = false): Promise<number | undefined> {
-    return this.run(scripts.release, { ...hold, isInQuorum }, releaseReaders, step);
+    return this.run(scripts.release, merged(hold, { isInQuorum }), releaseReaders, step);
   }
 
   downgrade(hold: Hold, isInQuorum = false): Promise<Grant> {

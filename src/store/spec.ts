@@ -1,7 +1,9 @@
 /** What a caller asks for: which names, in which mode, for how long. */
+
 import { InvalidArgumentError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
 import { readDuration, readInteger, readText, refuse } from "../util/input.js";
+import { merged } from "../util/merged.js";
 
 export type LockMode = "write" | "read";
 
@@ -47,7 +49,7 @@ export function readSpec(
   if (mode !== "write" && mode !== "read") refuse("mode", '"write" or "read"', typed);
   if (limit === undefined) {
     if (permits !== undefined) throw new InvalidArgumentError("permits", "needs a `limit` to count against.");
-    return { ...spec, mode, limit: 0, permits: 0 };
+    return merged(spec, { mode, limit: 0, permits: 0 });
   }
   if (mode === "read") throw new InvalidArgumentError("limit", "makes a semaphore, which has no read mode.");
   const total = readInteger("limit", limit, 1, MOST_PERMITS);

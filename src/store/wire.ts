@@ -1,9 +1,11 @@
 /** How a hold goes to a script that uses `lua/include/hold.lua`, and how that script's answers come back. */
+
 import { isLossReason, LeaseLostError } from "../core/errors.js";
 import type { Call, Database } from "../redis/database.js";
 import { unescapeText } from "../redis/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Step } from "../redis/step.js";
+import { merged } from "../util/merged.js";
 import type { Grant, Hold, HoldKey } from "./hold.js";
 import type { Freed, HolderInfo, LockInfo } from "./lock-store.js";
 import { type LockSpec, namesOf } from "./spec.js";
@@ -24,7 +26,7 @@ export function callFor<Args extends HoldKey>(
 ): Call<Args> {
   const keys = keysOf(db, args);
   for (const suffix of ownKeys) keys.push(`${keys[0]}:${suffix}`);
-  return { ...step, name: args.name, space: args.space, keys, args };
+  return merged(step, { name: args.name, space: args.space, keys, args });
 }
 
 export function lossFrom(reply: Reply): LeaseLostError {
@@ -38,7 +40,7 @@ export function lost(reply: Reply): never {
 }
 
 export const readGrant = (reply: Reply, hold: Omit<Hold, "token">): Grant => ({
-  hold: { ...hold, token: reply.integer() },
+  hold: merged(hold, { token: reply.integer() }),
   reading: { sentAt: reply.sentAt, now: reply.integer(), expiry: reply.integer(), since: reply.integer() },
 });
 
