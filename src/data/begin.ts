@@ -68,12 +68,12 @@ export function begin(
         scripts.begin,
         transactionCall(db, args, once, poll),
         merged(refusalReaders(spec, attempt), {
-          held: (reply) =>
+          held: (reply: Reply) =>
             merged(readGrant(reply, merged(spec, { id: attempt.id })), {
               found: readFound(reply, namesOf(spec.name), args.separator),
             }),
-          stored: (reply) => ({ outcome: readStored(reply), isReplay: true }),
-          running(reply) {
+          stored: (reply: Reply) => ({ outcome: readStored(reply), isReplay: true }),
+          running(reply: Reply) {
             throw onceIsRunning(reply, once);
           },
           lost,

@@ -11,6 +11,7 @@ import { keep } from "../lease/run.js";
 import type { Lease } from "../lease/types.js";
 import { withdraw } from "../lease/withdraw.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
+import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Step } from "../redis/step.js";
 import type { Grant } from "../store/hold.js";
@@ -74,13 +75,13 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       scripts.claim,
       callFor(db, args, merged(poll, { onFailure }), "result"),
       merged(grantReaders(hold), {
-        stored: (reply): Answer => ({
+        stored: (reply: Reply): Answer => ({
           outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
           isReplay: true,
         }),
         mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
         failed: (): Answer => ({ outcome: { status: "failed" } }),
-        running(reply): Answer {
+        running(reply: Reply): Answer {
           const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
           const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
           const leastToken = reply.integer();

@@ -3,6 +3,7 @@ import { RedisUnavailableError } from "../core/errors.js";
 import type { Completion } from "../lease/last-step.js";
 import { isOutage } from "../redis/failures.js";
 import { LARGE_CHARACTERS } from "../redis/loads.js";
+import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Step } from "../redis/step.js";
 import type { Hold } from "../store/hold.js";
@@ -54,7 +55,7 @@ export function completionOf(
       scripts.complete,
       callFor(db, args, step, "result"),
       merged(releaseReaders, {
-        invalidated(reply) {
+        invalidated(reply: Reply) {
           onCut("invalidated");
           return reply.integer();
         },

@@ -49,7 +49,7 @@ export function readSpec(
   if (mode !== "write" && mode !== "read") refuse("mode", '"write" or "read"', typed);
   if (limit === undefined) {
     if (permits !== undefined) throw new InvalidArgumentError("permits", "needs a `limit` to count against.");
-    return merged(spec, { mode, limit: 0, permits: 0 });
+    return merged(spec, { mode, limit: 0, permits: 0 } as const);
   }
   if (mode === "read") throw new InvalidArgumentError("limit", "makes a semaphore, which has no read mode.");
   const total = readInteger("limit", limit, 1, MOST_PERMITS);
