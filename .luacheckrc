@@ -1,3 +1,3 @@
 std = "lua51"
-read_globals = { "redis", "KEYS", "ARGS", "EMBEDDED" }
+read_globals = { "redis", "KEYS", "ARGS", "ARGV" }
 max_line_length = 110

@@ -3,6 +3,15 @@ import type { RedisClient } from "../src/index.js";
 import { KEY_LOCKING_FLAG } from "../src/redis/script.js";
 import { sha1 } from "../src/testing/engine.js";
 
+function patch(script: string, passage: string, replacement: string) {
+  const original = codeOf(linker()(script).pieces);
+  const source = codeOf(linker((path) => readLua(path).replace(passage, replacement))(script).pieces);
+  if (source === original && replacement !== passage) {
+    throw new Error(`${script} no longer has the passage "${passage}".`);
+  }
+  return { original, source, originalSha: sha1(KEY_LOCKING_FLAG + original), sha: sha1(source) };
+}
+
 /**
  * Makes clients that run one script, such as "lock/acquire", with a passage of its Lua or of an include replaced:
  * to try another policy, or to plant a fault.
@@ -12,16 +21,15 @@ export function patching(
   passage: string,
   replacement: string,
 ): (redis: RedisClient) => RedisClient {
-  const original = codeOf(linker()(script).pieces);
-  const source = codeOf(linker((path) => readLua(path).replace(passage, replacement))(script).pieces);
-  if (source === original && replacement !== passage)
-    throw new Error(`${script} no longer has the passage "${passage}".`);
-  const keyLockingSha = sha1(KEY_LOCKING_FLAG + original);
-  const sha = sha1(source);
-  return (redis) => ({
-    exec([command, reference = "", ...rest]) {
-      if (reference === keyLockingSha) return redis.exec([command, sha, ...rest]);
-      return redis.exec([command, reference.endsWith(original) ? source : reference, ...rest]);
-    },
-  });
+  let patched: ReturnType<typeof patch> | undefined;
+  return (redis) => {
+    patched ??= patch(script, passage, replacement);
+    const { original, source, originalSha, sha } = patched;
+    return {
+      exec([command, reference = "", ...rest]) {
+        if (reference === originalSha) return redis.exec([command, sha, ...rest]);
+        return redis.exec([command, reference.endsWith(original) ? source : reference, ...rest]);
+      },
+    };
+  };
 }

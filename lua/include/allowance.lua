@@ -1,4 +1,4 @@
--- Scripts that share a request share the size of its reply. The generator passes each script's reply through here.
+-- Scripts that share a request share the size of its reply. The generator passes every reply through here.
 -- The last but one of ARGV is how many bytes this script's reply may have, or 0 for any number.
 local allowance = {}
 
