@@ -50,6 +50,9 @@ export class Database {
     return this.#link.transport.takesMany;
   }
 
+  /** On a Redis Cluster, refuses keys that one script cannot have together. `run` checks its own keys. */
+  assertTogether(_keys: readonly string[]): void {}
+
   run<T, Args extends ScriptArgs>(
     script: Script<Args>,
     call: Call<NoInfer<Args>>,
