@@ -59,4 +59,13 @@ function results.save(key, result, lock)
   redis.call("SET", key, stored, "PX", life)
 end
 
+-- Makes a result that a step replays last for `step_ms` more, if it would not. A full database refuses the
+-- rewrite, and the replay is still answered.
+function results.prolong(key, result, lock, step_ms)
+  if step_ms > 0 and result.expiry < clock.now + step_ms then
+    result.expiry = clock.now + step_ms
+    pcall(results.save, key, result, lock)
+  end
+end
+
 return results

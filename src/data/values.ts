@@ -2,21 +2,7 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { describeName } from "../store/spec.js";
 import { fitsBytes } from "../util/input.js";
-import { encodeValue, isPlainObject, MOST_VALUE_BYTES, type PartKey } from "../util/values.js";
-
-/** What `JSON.stringify` would see in a part. A part whose contents it would drop is left for the encoder to refuse. */
-function asJsonSeesIt(given: unknown, key: PartKey): unknown {
-  const { toJSON } = Object(given);
-  const part = typeof toJSON === "function" ? toJSON.call(given, String(key)) : given;
-  if (part === null && given instanceof Date) return given;
-  if (part === undefined && typeof key === "number") return null;
-  if (part === 0) return 0; // Also for -0.
-  if (typeof part !== "object" || part === null || isPlainObject(part)) return part;
-  const kind = Object.prototype.toString.call(part).slice(8, -1);
-  if (/^(String|Number|Boolean)$/.test(kind)) return asJsonSeesIt(part.valueOf(), key);
-  const hasOnlyFields = kind !== "Error" && !(Symbol.iterator in part) && Object.keys(part).length > 0;
-  return hasOnlyFields ? { ...part } : part;
-}
+import { asJsonSeesIt, encodeValue, MOST_VALUE_BYTES } from "../util/values.js";
 
 export function encodeData(value: unknown): string {
   if (typeof value === "string" && fitsBytes(value, MOST_VALUE_BYTES)) return value;

@@ -40,8 +40,10 @@ export const isEnclosingOnce = ({ prefix }: Client, name: string): boolean =>
 
 export const isStep = (): boolean => enclosingRuns().some((run) => run.stepsKeepMs !== undefined);
 
+/** How long the enclosing guards need a step to be remembered. It is 0 outside a guard, or if a period was chosen. */
+export const stepMsFor = (remember: unknown): number =>
+  remember === undefined ? Math.max(0, ...enclosingRuns().map((run) => run.stepsKeepMs ?? 0)) : 0;
+
 /** The chosen period, or else the default raised to what the enclosing guards need. */
-export function rememberMsFor(remember: unknown): number {
-  const needs = remember === undefined ? enclosingRuns().map((run) => run.stepsKeepMs ?? 0) : [];
-  return Math.max(readRemember(remember), ...needs);
-}
+export const rememberMsFor = (remember: unknown): number =>
+  Math.max(readRemember(remember), stepMsFor(remember));

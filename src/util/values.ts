@@ -28,6 +28,20 @@ export type PartKey = string | number;
 /** Gives what to write in place of one part of a value. */
 type Convert = (part: unknown, key: PartKey) => unknown;
 
+/** What `JSON.stringify` would see in a part. A part whose contents it would drop is left for the encoder to refuse. */
+export function asJsonSeesIt(given: unknown, key: PartKey): unknown {
+  const { toJSON } = Object(given);
+  const part = typeof toJSON === "function" ? toJSON.call(given, String(key)) : given;
+  if (part === null && given instanceof Date) return given;
+  if (part === undefined && typeof key === "number") return null;
+  if (part === 0) return 0; // Also for -0.
+  if (typeof part !== "object" || part === null || isPlainObject(part)) return part;
+  const kind = Object.prototype.toString.call(part).slice(8, -1);
+  if (/^(String|Number|Boolean)$/.test(kind)) return asJsonSeesIt(part.valueOf(), key);
+  const hasOnlyFields = kind !== "Error" && !(Symbol.iterator in part) && Object.keys(part).length > 0;
+  return hasOnlyFields ? { ...part } : part;
+}
+
 function refuseValue(problem: string): never {
   throw new InvalidArgumentError("value", `must be plain JSON of at most 1 MiB, but ${problem}.`);
 }
