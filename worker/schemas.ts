@@ -11,6 +11,11 @@ export const duration = (description: string) =>
     `${description} Milliseconds, or text such as "30s".`,
   );
 
+export const period = (description: string) =>
+  z
+    .string({ error: 'must be a duration with a unit, such as "60s" or "1d"' })
+    .describe(`${description} It needs a unit, as in "60s" or "1d".`);
+
 export const wholeNumber = (description: string) =>
   numberOrText("must be a whole number").describe(description);
 

@@ -1,7 +1,7 @@
 import { stringToUint8Array } from "uint8array-extras";
 import { InvalidArgumentError } from "../core/errors.js";
 import { describeName } from "../store/spec.js";
-import { type Duration, readEntryTtl, readOptions } from "../util/input.js";
+import { readEntryTtl, readOptions } from "../util/input.js";
 import { decodeData, encodeData } from "./values.js";
 
 /** The limit on what a transaction reads, and separately on what it writes. Upstash takes 10 MB a request. */
@@ -45,7 +45,7 @@ export class Draft {
     return text === null ? null : (decodeData(key, text) as T);
   }
 
-  set(key: string, value: unknown, options?: { ttl?: Duration | null | undefined }): void {
+  set(key: string, value: unknown, options?: { ttl?: string | null | undefined }): void {
     const entry = this.#entry(key);
     const { ttl } = readOptions(options, ["ttl"]);
     const text = encodeData(value);

@@ -4,7 +4,7 @@ import type { ActiveLease } from "../lease/active-lease.js";
 import { escapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/data.generated.js";
 import { keysOf, lost } from "../store/wire.js";
-import { type Duration, readEntryTtl, readText } from "../util/input.js";
+import { readEntryTtl, readText } from "../util/input.js";
 import { decodeData, encodeData } from "./values.js";
 
 export interface Change {
@@ -22,7 +22,7 @@ interface Dating {
 
 export const DELETION: Change = { deletes: true, value: "", ttlMs: 0 };
 
-export const settingOf = (value: unknown, ttl: Duration | undefined): Change => ({
+export const settingOf = (value: unknown, ttl: string | undefined): Change => ({
   deletes: false,
   ttlMs: readEntryTtl(ttl),
   value: encodeData(value),

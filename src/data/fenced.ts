@@ -2,15 +2,15 @@
 
 import { workBehind } from "../lease/lease.js";
 import type { Lease } from "../lease/types.js";
-import { type Duration, readOptions, refuse } from "../util/input.js";
+import { readOptions, refuse } from "../util/input.js";
 import { type Change, DELETION, readFenced, settingOf, writeFenced } from "./fenced-steps.js";
 
 /** Each call throws `LeaseLostError`, and touches nothing, unless Redis finds the lease held. */
 export interface Fenced {
   /** The value as `@upstash/redis` would give it, or `null` if there is none. */
   get<T = unknown>(key: string): Promise<T | null>;
-  /** Stores the value as `@upstash/redis` would. Without a `ttl`, the key has no expiry afterwards. */
-  set(key: string, value: unknown, options?: { ttl?: Duration | undefined }): Promise<void>;
+  /** Stores the value as `@upstash/redis` would. Without a `ttl`, such as `"1h"`, the key has no expiry afterwards. */
+  set(key: string, value: unknown, options?: { ttl?: string | undefined }): Promise<void>;
   del(key: string): Promise<void>;
 }
 

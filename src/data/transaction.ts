@@ -15,7 +15,7 @@ import { keep, run } from "../lease/run.js";
 import { discardOutput, hasOutput } from "../lease/streams.js";
 import type { Lease } from "../lease/types.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
-import { type Duration, readFunction, readOptions, refuse } from "../util/input.js";
+import { readFunction, readOptions, refuse } from "../util/input.js";
 import { merged } from "../util/merged.js";
 import { withLazySignal } from "../util/stop.js";
 import { type Begun, begin } from "./begin.js";
@@ -27,8 +27,8 @@ import { readDataKeys } from "./wire.js";
 export interface Transaction extends Pick<Lease, "token" | "signal" | "checkpoint"> {
   /** The value as `@upstash/redis` would give it, or `null` if there is none. It sees this transaction's writes. */
   get<T = unknown>(key: string): T | null;
-  /** The key keeps its expiry, unless it is given a `ttl`, or `null` for none. */
-  set(key: string, value: unknown, options?: { ttl?: Duration | null | undefined }): void;
+  /** The key keeps its expiry, unless it is given a `ttl` with a unit, such as `"1h"`, or `null` for none. */
+  set(key: string, value: unknown, options?: { ttl?: string | null | undefined }): void;
   del(key: string): void;
 }
 

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "../core/errors.js";
 import type { Locks } from "../locks/create-locks.js";
 import { escapeText, unescapeText } from "../redis/keys.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
-import { type Duration, readEntryTtl, readOptions, readText } from "../util/input.js";
+import { readEntryTtl, readOptions, readText } from "../util/input.js";
 import { ignore } from "../util/time.js";
 import { decodeValue, encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
@@ -15,8 +15,8 @@ export interface MapPage<T> {
 
 export interface MapCache<T> {
   get(key: string): Promise<T | undefined>;
-  /** Without a `ttl`, the entry stays until it is deleted. A map holds up to 75 MB. */
-  set(key: string, value: T, options?: { ttl?: Duration | undefined }): Promise<void>;
+  /** Without a `ttl`, such as `"1h"`, the entry stays until it is deleted. A map holds up to 75 MB. */
+  set(key: string, value: T, options?: { ttl?: string | undefined }): Promise<void>;
   /** `true` if there was such an entry. */
   delete(key: string): Promise<boolean>;
   size(): Promise<number>;

@@ -42,19 +42,15 @@ export function readDuration(argument: string, value: unknown, [least, most]: Ra
   return refuse(argument, `a duration from ${least} to ${most}, such as "30s"`, value, advice);
 }
 
-const hasUnit = (value: unknown): boolean => typeof value === "string" && /[a-z]\s*$/i.test(value);
-
-/** A retention period must carry a unit: Workers KV takes seconds in the same place. */
+/** A retention period must carry a unit: Redis and Workers KV take seconds in the same place. */
 export function readPeriod(argument: string, value: unknown): number {
-  if (!hasUnit(value)) {
-    refuse(argument, 'a duration with a unit, such as "60s" or "1d"', value);
-  }
+  const hasUnit = typeof value === "string" && /[a-z]\s*$/i.test(value);
+  if (!hasUnit) refuse(argument, 'a duration with a unit, such as "60s" or "1d"', value);
   return readDuration(argument, value, ["1ms", "366d"]);
 }
 
-/** The life of a stored value, or 0 for no end. A small bare number was most likely meant as seconds. */
-export const readEntryTtl = (ttl: unknown): number =>
-  ttl === undefined ? 0 : readDuration("ttl", ttl, [hasUnit(ttl) ? "1ms" : "100ms", "366d"]);
+/** The life of a stored value, or 0 for no end. */
+export const readEntryTtl = (ttl: unknown): number => (ttl === undefined ? 0 : readPeriod("ttl", ttl));
 
 export function readInteger(
   argument: string,

@@ -63,7 +63,8 @@ async function buy(caller: Caller): Promise<void> {
     return status;
   }
 
-  if ((await told("reserve", () => shop.reserve(id, { units, owner, ttl: TTL_MS }))) !== "reserved") return;
+  if ((await told("reserve", () => shop.reserve(id, { units, owner, ttl: `${TTL_MS}ms` }))) !== "reserved")
+    return;
   await caller.pause();
   const choice = caller.random();
   // The rest walk away, and their reservations run out.

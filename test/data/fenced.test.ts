@@ -54,6 +54,7 @@ test("set takes a ttl or clears one, and del removes the key", async () => {
   const { site, locks } = await setUp();
   await locks.withLock(["a", "b"], async (lease) => {
     const data = fenced(lease);
+    expect(await failure(data.set("cart {1}", 1, { ttl: 3600 }))).toMatchObject(invalid("ttl"));
     await data.set("cart {1}", 1, { ttl: "1 Min" });
     expect(await site.command("PTTL", "cart {1}")).toBeGreaterThan(50_000);
     await data.set("cart {1}", 2);

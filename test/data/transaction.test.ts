@@ -81,6 +81,7 @@ test.each([
   ["a returned generator", () => counting(2), invalid("fn")],
   ["a streamed Response", () => new Response(streamOf(counting(2))), invalid("fn")],
   ["a key that was not listed", (tx) => tx.get("c"), invalid("key")],
+  ["a ttl with no unit", (tx) => tx.set("a", 1, { ttl: 3600 }), invalid("ttl")],
   ["a Set", (tx) => tx.set("a", { tags: new Set([1]) }), invalid("value")],
 ])("nothing is written, and nothing stays held, after %s", async (_, then, error) => {
   const setting = await bank();

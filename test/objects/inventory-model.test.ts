@@ -82,7 +82,7 @@ test("it agrees with a plain map, while copies of old requests keep landing", as
         const { call, id, units, owner, ttl, stock } = step;
         stage.now += step.afterMs;
         const seats = inventory(stage.locks, "gig", { stock, perOwner: PER_OWNER });
-        const answer = await seats[call](id, { units, owner, ttl });
+        const answer = await seats[call](id, { units, owner, ttl: `${ttl}ms` });
         expect(answer).toEqual(expected[call]({ ...step, now: stage.now }));
         statuses.add(answer?.status);
         await stage.sent[step.copy % stage.sent.length]();

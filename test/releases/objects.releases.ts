@@ -110,7 +110,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
   test("a map's entry expires when its writer said", async () => {
     const [writer, reader] = await openBoth("mapCache");
     await writer.set("kept", 1);
-    await writer.set("brief", 2, { ttl: 100 });
+    await writer.set("brief", 2, { ttl: "100ms" });
     await expect.poll(() => reader.get("brief")).toBeUndefined();
     expect(await reader.get("kept")).toBe(1);
     expect(await reader.size()).toBe(1);

@@ -57,6 +57,7 @@ describe("a transaction", () => {
     [{ writes: [{ key: "app:a", value: 1, delete: true }] }, "writes"],
     [{ writes: [{ key: "app:a", value: 1, ttl: "1s", persist: true }] }, "writes"],
     [{ writes: [...TRANSFER, { key: "app:c", value: 1 }] }, "key"],
+    [{ writes: [{ key: "app:a", value: 1, ttl: "3600" }] }, "ttl"],
     [{ value: 1 }, "value"],
   ])("refuses %j, and can still be committed", async (body, field) => {
     const begun = await begin();
@@ -154,6 +155,14 @@ describe("fenced", () => {
     await api.ok("locks/release", { lease });
     expect(await api.call("fenced/set", { lease, key, number: 3, value: 1 })).toMatchObject({ status: 410 });
     expect(await api.call("fenced/get", { lease, key })).toMatchObject({ status: 410 });
+  });
+
+  test.each([3600, "3600"])("refuses a ttl of %j, which has no unit", async (ttl) => {
+    const answer = await api.call("fenced/set", { lease: await acquire(), key, number: 1, value: 1, ttl });
+    expect(answer).toMatchObject(
+      problem(400, { field: "ttl", detail: expect.stringContaining("with a unit") }),
+    );
+    expect(await site.command("GET", key)).toBeNull();
   });
 
   test("lets no late or repeated write undo a later one, and says when a number is spent", async () => {

@@ -13,7 +13,7 @@ import { readDataKeys } from "../../src/data/wire.js";
 import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.js";
 import type { Stored } from "../../src/guards/stored-values.js";
 import { ActiveLease } from "../../src/lease/active-lease.js";
-import { DataValue, duration } from "../schemas.js";
+import { DataValue, period } from "../schemas.js";
 import { type Handed, handed } from "./grants.js";
 
 interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label" | "signal"> {
@@ -25,7 +25,7 @@ interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label"
 export const Write = z.strictObject({
   key: z.string().describe("One of the transaction's keys."),
   value: DataValue.optional(),
-  ttl: duration("How long it lasts. By default the key keeps its expiry.").optional(),
+  ttl: period("How long it lasts. By default the key keeps its expiry.").optional(),
   persist: z.boolean().describe("Leaves the key with no expiry.").optional(),
   delete: z.boolean().describe("In place of a `value`.").optional(),
 });

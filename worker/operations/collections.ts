@@ -4,9 +4,9 @@ import { bloomFilter, mapCache, topic } from "../../src/objects/index.js";
 import { confirming, type Operation, operation } from "../operation.js";
 import {
   DataValue,
-  duration,
   Named,
   numberOrText,
+  period,
   position,
   VALUE_BODY_KIB,
   Value,
@@ -60,7 +60,7 @@ export const collectionOperations: Operation[] = [
     summary: "Write an entry",
     body: Entry.extend({
       value: DataValue,
-      ttl: duration("How long it lasts, by default for good.").optional(),
+      ttl: period("How long it lasts, by default for good.").optional(),
     }),
     takesIdempotencyKey: true,
     mostBodyKib: VALUE_BODY_KIB,

@@ -6,7 +6,7 @@ import { carriedEither } from "../../src/guards/carried.js";
 import { readInteger } from "../../src/util/input.js";
 import { assertReachable } from "../data-prefixes.js";
 import { type Context, type Operation, operation } from "../operation.js";
-import { DataValue, duration, VALUE_BODY_KIB, Value, wholeNumber } from "../schemas.js";
+import { DataValue, period, VALUE_BODY_KIB, Value, wholeNumber } from "../schemas.js";
 
 const Fenced = z.strictObject({
   lease: z.string().describe("A lock's `lease`, or a guard's `claim`."),
@@ -58,7 +58,7 @@ export const fencedOperations: Operation[] = [
     summary: "Write a key of your own, if the lease is held. Safe to repeat",
     body: Write.extend({
       value: DataValue,
-      ttl: duration("How long it lasts, by default for good.").optional(),
+      ttl: period("How long it lasts, by default for good.").optional(),
     }),
     reply: Written,
     problems: ["forbidden", "conflict", "gone"],

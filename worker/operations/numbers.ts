@@ -2,21 +2,18 @@
 import { z } from "@hono/zod-openapi";
 import { counter, latch, rateLimiter } from "../../src/objects/index.js";
 import { confirming, type Operation, operation } from "../operation.js";
-import { Named, numberOrText, readCappedWait, wait, wholeNumber } from "../schemas.js";
+import { Named, numberOrText, period, readCappedWait, wait, wholeNumber } from "../schemas.js";
 
 const Limiter = Named.extend({
   limit: wholeNumber("The most permits in any window."),
-  per: z.string().describe('The window\'s length, with a unit, such as "1min".'),
+  per: period("The window's length."),
 });
 const Rate = Limiter.extend({ permits: wholeNumber("How many, by default 1.").optional() });
 const Decision = z.object({ allowed: z.boolean(), remaining: z.int(), retryAfterMs: z.int() });
 
 const Latch = Named.extend({
   count: wholeNumber("How many different ids open it."),
-  ttl: z
-    .string()
-    .describe('How long it is kept after its last use, with a unit. By default "7d".')
-    .optional(),
+  ttl: period("How long it is kept after its last use, by default 7 days.").optional(),
 });
 
 const value = wholeNumber("A safe integer.");
