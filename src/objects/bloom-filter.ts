@@ -5,6 +5,7 @@ import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readText, refuse } from "../util/input.js";
 import { positionsOf, shapeFor } from "./bloom-bits.js";
 import { type SharedObject, sharedObject } from "./shared-object.js";
+import { strictCalls } from "./strict-calls.js";
 
 export interface BloomFilterOptions {
   /** How many items the filter is to hold. With more, false positives become more common. */
@@ -88,8 +89,8 @@ export function bloomFilter(locks: Locks, name: string, given: BloomFilterOption
     return Array.isArray(asked) ? answers : answers[0];
   }
 
-  return {
+  return strictCalls({
     add: (items: BloomItem) => visit(filter.change, scripts.bloomAdd, items, false),
     has: (items: BloomItem) => visit(filter.read, scripts.bloomHas, items, true),
-  } as BloomFilter;
+  }) as BloomFilter;
 }

@@ -4,6 +4,7 @@ import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger } from "../util/input.js";
 import { sharedObject } from "./shared-object.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 export interface Counter {
   /** 0 until it is first changed. */
@@ -33,7 +34,8 @@ function overflow(): never {
  * @example
  * const orderNumber = await counter(locks, "orders").add();
  */
-export function counter(locks: Locks, name: string): Counter {
+export function counter(locks: Locks, name: string, ...surplus: []): Counter {
+  refuseSurplus("counter", surplus);
   const { read, change } = sharedObject(locks, name, { kind: "counter", space: "counter" });
   const setIf = (expected: number | "any", next: unknown): Promise<boolean> =>
     change(
@@ -44,11 +46,15 @@ export function counter(locks: Locks, name: string): Counter {
         differs: () => false,
       },
     );
-  return {
+  return strictCalls<Counter>({
     get: async () => read(scripts.counterGet, {}, { value }),
     set: async (next) => void (await setIf("any", next)),
-    add: async (delta = 1) =>
-      change(scripts.counterAdd, { delta: readSafe("delta", delta) }, { value, overflow }),
+    add: async (delta) =>
+      change(
+        scripts.counterAdd,
+        { delta: delta === undefined ? 1 : readSafe("delta", delta) },
+        { value, overflow },
+      ),
     compareAndSet: async (expected, next) => setIf(readSafe("expected", expected), next),
-  };
+  });
 }

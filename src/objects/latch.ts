@@ -16,6 +16,7 @@ import {
 import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
 import { digestOf, type ObjectId, sharedObject } from "./shared-object.js";
+import { strictCalls } from "./strict-calls.js";
 
 export interface LatchOptions {
   /** How many different ids open the latch: 1 to a million. */
@@ -76,7 +77,7 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
     return { delayMs, from: now() };
   }
 
-  return {
+  return strictCalls<Latch>({
     countDown: async (id) =>
       run(
         scripts.latchCountDown,
@@ -92,5 +93,5 @@ export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
       const { wait = client.defaults.waitMs, signal } = readOptions(waitOptions, ["wait", "signal"]);
       await new Wait(client, { waitMs: readWait(wait), signal: readSignal(signal) }).throughOutages(ask);
     },
-  };
+  });
 }

@@ -6,6 +6,7 @@ import { readEntryTtl, readOptions, readText } from "../util/input.js";
 import { ignore } from "../util/time.js";
 import { decodeValue, encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 export interface MapPage<T> {
   entries: { key: string; value: T }[];
@@ -42,13 +43,14 @@ const fieldOf = (key: string): string => escapeText(readText("key", key));
  * @example
  * await mapCache<Cart>(locks, "carts").set(userId, cart, { ttl: "30min" });
  */
-export function mapCache<T = unknown>(locks: Locks, name: string): MapCache<T> {
+export function mapCache<T = unknown>(locks: Locks, name: string, ...surplus: []): MapCache<T> {
+  refuseSurplus("mapCache", surplus);
   const { read, change } = sharedObject(locks, name, {
     kind: "mapCache",
     space: "map",
     suffixes: ["", "expiries", "order"],
   });
-  return {
+  return strictCalls<MapCache<T>>({
     get: async (key) =>
       read(
         scripts.mapGet,
@@ -80,5 +82,5 @@ export function mapCache<T = unknown>(locks: Locks, name: string): MapCache<T> {
         after = mark;
       }
     },
-  };
+  });
 }

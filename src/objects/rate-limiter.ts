@@ -11,6 +11,7 @@ import { pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
 import type { RateDecision, RateLimiter, RateLimiterOptions, RateRefund, RateRoom } from "./rate-types.js";
 import { sharedObject } from "./shared-object.js";
+import { strictCalls } from "./strict-calls.js";
 
 const MOST_REFUND_REQUESTS = 5;
 
@@ -48,7 +49,7 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
 
   /** Gives a function that asks for the permits. Called again after a failure, it still takes them only once. */
   function beginTake(
-    permits: unknown,
+    permits: unknown = 1,
     signal?: AbortSignal,
     waitMs = 0,
   ): (onSend?: () => void) => Promise<RateDecision> {
@@ -80,10 +81,10 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
       },
     );
 
-  return {
+  return strictCalls<RateLimiter>({
     peek: async () => (await look()).room,
-    async refund(asked = 1) {
-      const permits = readInteger("permits", asked, 1, limit);
+    async refund(asked) {
+      const permits = readInteger("permits", asked ?? 1, 1, limit);
       const run = log.beginChange();
       let { upTo, askedAt } = await look();
       for (let requests = 1; ; requests++) {
@@ -99,8 +100,8 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
         hasMore = await log.change(scripts.rateReset, { upTo }, { cleared: () => false, more: () => true });
       }
     },
-    tryAcquire: async (permits = 1) => beginTake(permits)(),
-    async acquire(permits = 1, waitOptions = {}) {
+    tryAcquire: async (permits) => beginTake(permits)(),
+    async acquire(permits, waitOptions) {
       const { wait: given = client.defaults.waitMs, signal } = readOptions(waitOptions, ["wait", "signal"]);
       const waitMs = readWait(given);
       const wait = new Wait(client, { waitMs, signal: readSignal(signal) });
@@ -121,5 +122,5 @@ export function rateLimiter(locks: Locks, name: string, given: RateLimiterOption
         return { delayMs: Math.max(retryAfterMs + Math.random() * 20, pollDelayMs(poll)), from: now() };
       });
     },
-  };
+  });
 }

@@ -7,6 +7,7 @@ import { type Poll, pollDelayMs } from "../util/poll.js";
 import { sleep } from "../util/time.js";
 import { encodeValue } from "../util/values.js";
 import { readPage, sharedObject } from "./shared-object.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 export interface TopicOptions {
   /**
@@ -98,7 +99,7 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
     }
   }
 
-  return {
+  const requests = strictCalls<Omit<Topic<T>, "subscribe">>({
     publish: async (value) =>
       stream.change(
         scripts.topicPublish,
@@ -111,7 +112,11 @@ export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOp
       const { after, limit = MOST_READ } = readOptions(readFrom, ["after", "limit"]);
       return (await page(readAfter(after), readInteger("limit", limit, 1, MOST_READ))).messages;
     },
-    subscribe(followFrom) {
+  });
+  return {
+    ...requests,
+    subscribe(followFrom, ...surplus) {
+      refuseSurplus("subscribe", surplus);
       const { after, signal } = readOptions(followFrom, ["after", "signal"]);
       return follow(after === "now" ? after : readAfter(after), readSignal(signal));
     },

@@ -91,7 +91,8 @@ export function readOptions<T extends object>(
   known: readonly (keyof T)[],
 ): Partial<T> {
   if (options === undefined) return {};
-  if (typeof options !== "object" || !options) refuse("options", "an object", options);
+  // A signal, a date or a map has no keys to refuse, and so would pass for no options.
+  if ({}.toString.call(options) !== "[object Object]") refuse("options", "a plain object", options);
   const unknown = Object.keys(options).find((key) => !known.includes(key as keyof T));
   if (unknown === undefined) return options;
   throw new InvalidArgumentError(unknown, `is not an option here. The options are: ${known.join(", ")}.`);

@@ -144,11 +144,46 @@ test.each([
   ["retain", (locks) => topic(locks, "t", { retain: 0 })],
   ["after", (locks) => topic(locks, "t").subscribe({ after: "latest" })],
   ["after", (locks) => topic(locks, "t").read({ after: "now" })],
+  ["counter", (locks) => counter(locks, "n", { ttl: "1h" })],
+  ["mapCache", (locks) => mapCache(locks, "m", { ttl: "1h" })],
+  ["subscribe", (locks) => topic(locks, "t").subscribe({ after: "now" }, () => {})],
+  ["options", (locks) => latch(locks, "l", { count: 1 }).wait(AbortSignal.abort())],
+  ["options", (locks) => mapCache(locks, "m").set("k", 1, new Date())],
+  ["options", (locks) => mapCache(locks, "m").set("k", 1, "1h")],
+  ["ex", (locks) => mapCache(locks, "m").set("k", 1, { ex: 60 })],
   ["topic", (_, site) => topic(createLocks({ redis: range(3).map(() => site.client()) }), "t")],
 ])("a bad %s is refused before any request", async (argument, call) => {
   const { site, locks } = await setUp();
   expect(await failure((async () => call(locks, site))())).toMatchObject(invalid(argument));
   expect(site.requests).toEqual([]);
+});
+
+describe.each([
+  ["counter", (locks) => counter(locks, "n"), { get: 0, set: 1, add: 1, compareAndSet: 2 }],
+  ["latch", (locks) => latch(locks, "l", { count: 1 }), { countDown: 1, wait: 1 }],
+  ["bloomFilter", (locks) => bloomFilter(locks, "b", BLOOM), { add: 1, has: 1 }],
+  ["mapCache", (locks) => mapCache(locks, "m"), { get: 1, set: 3, delete: 1, size: 0, entries: 1 }],
+  ["topic", (locks) => topic(locks, "t"), { publish: 1, read: 1 }],
+  [
+    "rateLimiter",
+    (locks) => rateLimiter(locks, "r", RATE),
+    { tryAcquire: 1, acquire: 2, peek: 0, refund: 1, reset: 0 },
+  ],
+])("%s", (_, open, calls) => {
+  test.each(Object.entries(calls))("%s rejects more arguments than its %i", async (call, taken) => {
+    const { site, locks } = await setUp();
+    expect(await failure(open(locks)[call](...range(taken + 1)))).toMatchObject(invalid(call));
+    expect(site.requests).toEqual([]);
+  });
+});
+
+test("a call that is passed to a list's map gets only the item, and an undefined is no argument", async () => {
+  const { locks } = await setUp();
+  const filter = bloomFilter(locks, "b", BLOOM);
+  await filter.add("a", undefined);
+  expect(await Promise.all(["a", "b"].map(filter.has))).toEqual([true, false]);
+  const decisions = await Promise.all([2, 3].map(rateLimiter(locks, "r", RATE).acquire));
+  expect(decisions).toMatchObject([{ allowed: true }, { allowed: true }]);
 });
 
 test("a Worker that imports only edgelock carries none of them", async () => {
