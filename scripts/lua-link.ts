@@ -75,6 +75,9 @@ function arrange(units: Unit[]): Piece[] {
 
 const pieceOf = (name: string, code: string): Piece => ({ name, code, block: {}, start: 0, isInLoop: false });
 const [OPENING, CLOSING] = [pieceOf("opening", "local reply=(function()\n"), pieceOf("closing", "end)()\n")];
+const BEGINNING = `local lateness = require("include.lateness")
+local refusal = lateness.refusal()
+if refusal then return refusal end`;
 const ENDING = 'local allowance = require("include.allowance")\nreturn allowance.fit(reply)';
 
 function argumentUnit(argument: Argument, index: number): Unit {
@@ -105,6 +108,7 @@ export function linker(read: (path: string) => string = readLua): (path: string)
   ];
   const unitsOf = (file: LuaFile): Unit[] =>
     [...includesOf(file).map(load), file].flatMap(({ units }) => units);
+  const beginning = arrange(unitsOf(parseFile(BEGINNING, "", load)));
   const ending = arrange(unitsOf(parseFile(ENDING, "", load)));
 
   return (path) => {
@@ -118,7 +122,7 @@ export function linker(read: (path: string) => string = readLua): (path: string)
     assertPortable(`lua/${path}.lua`, code);
     assertAgree(`lua/${path}.lua`, declared, code);
     const body = arrange([...declared.map(argumentUnit), ...unitsOf(file)]);
-    return { declared, pieces: [OPENING, ...body, CLOSING, ...ending] };
+    return { declared, pieces: [...beginning, OPENING, ...body, CLOSING, ...ending] };
   };
 }
 

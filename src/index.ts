@@ -37,7 +37,7 @@ export { timerHeartbeat } from "./heartbeat/timer.js";
 export type { Lease } from "./lease/types.js";
 export { createLocks, type Locks, type ResumeOptions } from "./locks/create-locks.js";
 export type { ForceOptions, ListOptions, LockPage } from "./locks/inspection.js";
-export type { RedisClient } from "./redis/connection.js";
+export type { AnyRedisClient, RedisClient } from "./redis/connection.js";
 export type { HolderInfo, LockInfo } from "./store/lock-store.js";
 export type { LockMode } from "./store/spec.js";
 export type { Duration } from "./util/input.js";

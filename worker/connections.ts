@@ -3,13 +3,12 @@ import { connectionIn, serverClient } from "../src/client/from-bindings.js";
 import { FREE_PLAN_SUBREQUESTS } from "../src/client/subrequests.js";
 import type { LockEvent } from "../src/core/events.js";
 import { type RedisMetrics, redisMetrics } from "../src/metrics/index.js";
-import { CREDENTIAL_PREFIXES } from "../src/redis/connection.js";
+import { CREDENTIALS } from "../src/redis/connection.js";
+import { onePerRecent } from "../src/util/memo.js";
 import { variable } from "../src/util/variables.js";
 import { type Env, settingsIn } from "./env.js";
 
 const KEPT_FOR_METRICS = 4;
-
-const CREDENTIALS = CREDENTIAL_PREFIXES.flatMap((prefix) => [`${prefix}_URL`, `${prefix}_TOKEN`]);
 
 /** Names a database and prefix. `env` itself is no use as a key: a wrapping app may make a new one for each request. */
 const destinationOf = (env: Env): string =>
@@ -18,14 +17,11 @@ const destinationOf = (env: Env): string =>
 /** Makes one app's clients and metrics, for whichever bindings a request comes with. */
 export class Clients {
   // Kept between requests, so that errors counted while Redis is down are written once it is back.
-  readonly #metrics = new Map<string, RedisMetrics>();
+  readonly #metrics = onePerRecent<RedisMetrics>();
 
   metricsFor(bindings: Env): RedisMetrics {
     const env = settingsIn(bindings);
-    const destination = destinationOf(env);
-    const metrics = this.#metrics.get(destination) ?? redisMetrics(connectionIn(env));
-    this.#metrics.set(destination, metrics);
-    return metrics;
+    return this.#metrics(destinationOf(env), () => redisMetrics(connectionIn(env)));
   }
 
   clientFor(bindings: Env, sharedId?: string): Client {

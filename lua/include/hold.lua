@@ -107,7 +107,7 @@ function hold.names_together()
   end
   local names = ""
   for _, lock in ipairs(hold.locks) do
-    names = names .. lock.key:match("{.*}")
+    names = names .. lock.key:match("{[^{]*$")
   end
   return #names <= MOST_NAMES_BYTES and names or string.rep("{}", #hold.locks)
 end

@@ -1,9 +1,11 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { type LockEventListener, type Reporter, reporterFor } from "../core/events.js";
-import { clientFromEnv, type RedisClient } from "../redis/connection.js";
+import { type AnyRedisClient, clientFromEnv } from "../redis/connection.js";
 import { Database } from "../redis/database.js";
-import { Keys } from "../redis/keys.js";
+import { linkOf } from "../redis/link.js";
 import type { Step } from "../redis/step.js";
+import { isTcpClient } from "../redis/tcp/transport.js";
+import { KINDS_OF_CLIENT } from "../redis/transport.js";
 import { type HandleKind, LEASE } from "../store/handle.js";
 import type { Attempt, LockStore } from "../store/lock-store.js";
 import { QuorumStore } from "../store/quorum-store.js";
@@ -39,8 +41,8 @@ export interface Client extends Reporter {
 }
 
 export interface ConnectionOptions {
-  /** An `@upstash/redis` client, or several on independent databases for a quorum. */
-  redis?: RedisClient | readonly RedisClient[] | undefined;
+  /** An `@upstash/redis`, `ioredis` or `node-redis` client, or several on independent databases for a quorum. */
+  redis?: AnyRedisClient | readonly AnyRedisClient[] | undefined;
   /** Where to find credentials when there is no `redis`, before `process.env`. On Workers, pass `env`. */
   env?: object | undefined;
   /** The start of every key. Clients exclude each other only under the same prefix. Default `"edgelock"`. */
@@ -60,21 +62,24 @@ export interface LocksOptions extends ConnectionOptions, LockDefaults {
 
 export const CONNECTION_OPTIONS = ["redis", "env", "prefix", "timeout"] as const;
 
-function readClients(redis: NonNullable<ConnectionOptions["redis"]>): RedisClient[] {
+function readClients(redis: NonNullable<ConnectionOptions["redis"]>): AnyRedisClient[] {
   const clients = [redis].flat();
   // No member is read yet: `@vercel/kv`'s client throws at that while its variables are absent, as in a build.
   if (clients.length === 0 || clients.some((client) => Object(client) !== client)) {
-    refuse("redis", "an @upstash/redis client, or a list of them", typeof redis === "string" ? "…" : redis);
+    refuse("redis", KINDS_OF_CLIENT, typeof redis === "string" ? "…" : redis);
   }
   if (new Set(clients).size < clients.length) {
     throw new InvalidArgumentError("redis", "lists a client twice. A quorum needs independent databases.");
   }
+  // A TCP client has all of its settings by now, so a wrong one is refused at once.
+  for (const client of clients) if (isTcpClient(client)) linkOf(client);
   return clients;
 }
 
 /** Does no I/O and starts no timer, so it is safe at a Worker's module scope. */
 export function createClient(given?: LocksOptions): Client {
-  if ("exec" in Object(given)) throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
+  if ("exec" in Object(given) || isTcpClient(Object(given)))
+    throw new InvalidArgumentError("redis", "goes inside the options: { redis }.");
   const options = readOptions(given, [
     ...CONNECTION_OPTIONS,
     "codec",
@@ -90,11 +95,12 @@ export function createClient(given?: LocksOptions): Client {
   );
   // Keys put their own colon after the prefix, so "app:" is "app".
   const prefix = readText("prefix", readText("prefix", typedPrefix).trim().replace(/:+$/, ""));
-  const keys = new Keys(prefix);
   const subrequests = readSubrequests(options.subrequests);
 
-  const storeOn = (client?: RedisClient): SingleStore =>
-    new SingleStore(() => new Database(client ?? clientFromEnv(env), { keys, timeoutMs, subrequests, emit }));
+  const storeOn = (client?: AnyRedisClient): SingleStore =>
+    new SingleStore(
+      () => new Database(client ?? clientFromEnv(env), { prefix, timeoutMs, subrequests, emit }),
+    );
   const store = clients.length > 1 ? new QuorumStore(clients.map(storeOn)) : storeOn(clients[0]);
   const defaults = readSettings(options, BUILT_IN_SETTINGS);
   if (defaults.fair) store.assertSingle("fair");

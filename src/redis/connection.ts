@@ -1,6 +1,8 @@
 import { Redis } from "@upstash/redis";
 import { InvalidArgumentError } from "../core/errors.js";
+import { onePerRecent } from "../util/memo.js";
 import { variable } from "../util/variables.js";
+import type { TcpClient } from "./tcp/transport.js";
 
 export type Command = [command: string, ...args: string[]];
 
@@ -18,10 +20,14 @@ export interface RedisClient {
   execMany?(commands: Command[], request: { signal: AbortSignal }): Promise<CommandOutcome[]>;
 }
 
+/** What the `redis` option takes. */
+export type AnyRedisClient = RedisClient | TcpClient;
+
 export const CREDENTIAL_PREFIXES = ["UPSTASH_REDIS_REST", "KV_REST_API"];
+export const CREDENTIALS = CREDENTIAL_PREFIXES.flatMap((prefix) => [`${prefix}_URL`, `${prefix}_TOKEN`]);
 
 // Clients are often made once a request. Sharing them keeps what has been learnt about their database.
-const clients = new Map<string, RedisClient>();
+const sharedClient = onePerRecent<RedisClient>();
 
 function connect(prefix: string, url: string, token: string): RedisClient {
   if (!/^https?:\/\/[^\s/@]+(\/\S*)?$/.test(url)) {
@@ -30,10 +36,7 @@ function connect(prefix: string, url: string, token: string): RedisClient {
       "must be the database's REST URL, which starts with https://.",
     );
   }
-  const identity = `${url} ${token}`;
-  const client = clients.get(identity) ?? new Redis({ url, token });
-  clients.set(identity, client);
-  return client;
+  return sharedClient(`${url} ${token}`, () => new Redis({ url, token }));
 }
 
 /** The first whole pair of variables, and the prefix of their names. */
@@ -64,6 +67,13 @@ export function clientFromEnv(env: object | undefined): RedisClient {
   if (found) return connect(found.prefix, found.url, found.token);
   for (const source of [env, globalThis.process?.env]) {
     for (const prefix of CREDENTIAL_PREFIXES) refuseHalfPair(source, prefix);
+  }
+  if (variable(env, "REDIS_URL") || variable(globalThis.process?.env, "REDIS_URL")) {
+    throw new InvalidArgumentError(
+      "redis",
+      "is missing, and edgelock opens no connection to REDIS_URL itself. Pass a client: `new Redis(url)` from " +
+        "ioredis, or `await createClient({ url }).connect()` from redis.",
+    );
   }
   throw new InvalidArgumentError(
     "redis",

@@ -1,9 +1,10 @@
-import type { RedisUnavailableError } from "../core/errors.js";
+import { InvalidArgumentError, type RedisUnavailableError } from "../core/errors.js";
 import type { Emit, LockName } from "../core/events.js";
 import { currentAccount } from "../core/invocation.js";
-import type { Command, RedisClient } from "./connection.js";
+import { shown } from "../util/input.js";
+import type { AnyRedisClient, Command } from "./connection.js";
 import type { Health } from "./health.js";
-import type { Keys } from "./keys.js";
+import { Keys, tagIn } from "./keys.js";
 import { type Link, linkOf } from "./link.js";
 import type { Answer, Contents } from "./parcel.js";
 import { type Readers, Reply } from "./reply.js";
@@ -22,8 +23,13 @@ export interface Call<Args> extends Step, Subject {
   args: Args;
 }
 
+interface Query extends Step, Partial<Subject> {
+  /** Which of a cluster's masters answers. Default: the first. */
+  master?: number;
+}
+
 export interface DatabaseSettings {
-  keys: Keys;
+  prefix: string;
   timeoutMs: number;
   subrequests(): number;
   emit: Emit;
@@ -37,10 +43,10 @@ export class Database {
   readonly #link: Link;
   readonly #settings: DatabaseSettings;
 
-  constructor(client: RedisClient, settings: DatabaseSettings) {
-    this.keys = settings.keys;
+  constructor(client: AnyRedisClient, settings: DatabaseSettings) {
     this.timeoutMs = settings.timeoutMs;
     this.#link = linkOf(client);
+    this.keys = new Keys(settings.prefix, this.isCluster);
     this.health = this.#link.health;
     this.#settings = settings;
   }
@@ -50,24 +56,43 @@ export class Database {
     return this.#link.transport.takesMany;
   }
 
-  /** On a Redis Cluster, refuses keys that one script cannot have together. `run` checks its own keys. */
-  assertTogether(_keys: readonly string[]): void {}
+  get isCluster(): boolean {
+    return this.#link.transport.masters !== undefined;
+  }
+
+  /** The addresses of a cluster's masters, once it has answered. Any other database has none. */
+  get masters(): string[] {
+    return this.#link.transport.masters?.() ?? [];
+  }
+
+  /** On a cluster, refuses keys that one script cannot have together. Keys that share a slot by chance are refused too. */
+  assertTogether(keys: readonly string[]): void {
+    if (!this.isCluster) return;
+    const [one, other] = new Set(keys.map((key) => tagIn(key) ?? key));
+    if (other === undefined) return;
+    throw new InvalidArgumentError(
+      "name",
+      'and every other name or key of one call must share a {tag} on a Redis Cluster, as "{user7}:cart" and ' +
+        `"{user7}:stock" do. This call has both ${shown(one)} and ${shown(other)}.`,
+    );
+  }
 
   run<T, Args extends ScriptArgs>(
     script: Script<Args>,
     call: Call<NoInfer<Args>>,
     readers: Readers<T>,
   ): Promise<T> {
-    const contents = (): Contents => ({
-      script: script as Script,
-      fields: [String(call.keys.length), ...call.keys, ...encodeArgs(script, call.args)],
-    });
+    const contents = (): Contents => {
+      this.assertTogether(call.keys);
+      const fields = [String(call.keys.length), ...call.keys, ...encodeArgs(script, call.args)];
+      return { script: script as Script, fields };
+    };
     return this.#send(call, contents, ({ result, sentAt }) => Reply.read(result, sentAt, readers));
   }
 
   /** Runs a plain command that changes nothing. `read` throws on a wrong reply. */
-  query<T>(command: () => Command, read: (reply: unknown) => T, step?: Step & Partial<Subject>): Promise<T> {
-    const contents = (): Contents => ({ fields: command() });
+  query<T>(command: () => Command, read: (reply: unknown) => T, step?: Query): Promise<T> {
+    const contents = (): Contents => ({ fields: command(), master: step?.master ?? 0 });
     return this.#send({ name: [], space: "lock", ...step }, contents, ({ result }) => read(result));
   }
 

@@ -2,9 +2,14 @@ import { RedisUnavailableError, type UnavailableReason } from "../core/errors.js
 
 // The client drops the HTTP status, so the text is all there is to go by.
 const LASTING_FAILURES: readonly (readonly [RegExp, UnavailableReason, string])[] = [
-  [/WRONGPASS|NOAUTH|NOPERM|unauthorized/i, "auth", "Redis refused the token"],
-  [/requests? limit|quota|rate-limited|budget limit|^OOM/, "quota", "The database is over its quota"],
+  [/WRONGPASS|NOAUTH|NOPERM|unauthorized|invalid password/i, "auth", "Redis refused the token"],
+  [
+    /(?<!per )requests? limit|quota|rate-limited|budget limit|^OOM|max number of clients/,
+    "quota",
+    "The database is over its quota",
+  ],
   [/Invalid URL|parse URL/i, "refused", "The client's URL is wrong"],
+  [/^MOVED|CROSSSLOT/, "refused", "This is a Redis Cluster, which needs a cluster client"],
   [/too many subrequests/i, "subrequests", "This invocation is out of subrequests"],
   [/(^|: )ERR |size exceeded|WRONGTYPE|user_script|edgelock cannot/, "refused", "Redis refused the command"],
 ];
@@ -25,6 +30,9 @@ export const isScriptMissing = (error: unknown): boolean => safeText(error).star
 
 /** Redis 7 refuses the flag. Older engines cannot parse its line at all. */
 export const isFlagRefused = (error: unknown): boolean => /shebang|near '#'/.test(safeText(error));
+
+/** A cluster runs no script on a slot while only some of the script's keys have moved. */
+export const isSlotMoving = (error: unknown): boolean => safeText(error).includes("TRYAGAIN");
 
 export const isTooLarge = (error: unknown): boolean => /request size exceeded/.test(safeText(error));
 

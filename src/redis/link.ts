@@ -2,7 +2,7 @@ import type { Account } from "../core/invocation.js";
 import { isIsolated } from "../core/platform.js";
 import { onePer } from "../util/memo.js";
 import { type Capacity, Channel } from "./channel.js";
-import type { RedisClient } from "./connection.js";
+import type { AnyRedisClient } from "./connection.js";
 import { Health } from "./health.js";
 import { type Transport, transportOf } from "./transport.js";
 
@@ -19,7 +19,7 @@ export class Link {
   readonly health = new Health();
   readonly #channelOf: (owner: object) => Channel;
 
-  constructor(client: RedisClient) {
+  constructor(client: AnyRedisClient) {
     this.transport = transportOf(client);
     this.#channelOf = onePer((owner) => {
       const shared = owner === this ? IN_A_PROCESS : IN_AN_INVOCATION;
@@ -33,4 +33,4 @@ export class Link {
   }
 }
 
-export const linkOf = onePer((client: RedisClient) => new Link(client));
+export const linkOf = onePer((client: AnyRedisClient) => new Link(client));

@@ -14,6 +14,8 @@ export interface Contents {
   script?: Script | undefined;
   /** A script's keys and arguments, or the whole of a plain command. */
   fields: string[];
+  /** Which of a cluster's masters a plain command is for. */
+  master?: number;
 }
 
 /** The times are local. */
@@ -33,6 +35,7 @@ export interface Handling {
 export class Parcel {
   readonly script: Script | undefined;
   readonly fields: string[];
+  readonly master: number | undefined;
   readonly handling: Handling;
   readonly answer: Promise<Answer>;
   readonly characters: number;
@@ -40,6 +43,8 @@ export class Parcel {
   scriptMisses = 0;
   /** The size of its reply, once Redis has said that the reply was too large to go with the others. */
   replyBytes = 0;
+  /** When its caller stops waiting for the request that it is in. */
+  deadline = 0;
   /** The most parcels that its request may carry. */
   mostTogether: number;
   /** Takes it out of the queue or the request that it is in. Whichever has it sets this. */
@@ -48,9 +53,10 @@ export class Parcel {
   reject: (error: unknown) => void = ignore;
   #errand = deferred<() => void>();
 
-  constructor({ script, fields }: Contents, handling: Handling) {
+  constructor({ script, fields, master }: Contents, handling: Handling) {
     this.script = script;
     this.fields = fields;
+    this.master = master;
     this.handling = handling;
     this.characters = fields.reduce((sum, field) => sum + field.length + 3, 0);
     this.mostTogether = script ? Infinity : 1;

@@ -10,7 +10,8 @@ import { KEY_LOCKING_FLAG, type Script } from "./script.js";
 
 /** After this many misses, a parcel stops relying on the source that another in its request brings. */
 const MOST_SCRIPT_MISSES = 3;
-const OVERSIZED_REPLY = "large\n";
+/** What any script may answer in place of its own reply. See `allowance.lua` and `lateness.lua` in `lua/include/`. */
+const NOT_SERVED = /^(large|overdue)\n(\d+)$/;
 
 /** One request, which gives each of its parcels an outcome of its own. */
 export class Request {
@@ -38,10 +39,11 @@ export class Request {
       const timeoutMs = parcel.handling.depart(this.#sentAt);
       const timeOut = (): void => parcel.reject(new Error(`No reply within ${Math.round(timeoutMs)} ms`));
       this.#waiting.set(parcel, setTimeout(timeOut, timeoutMs));
+      parcel.deadline = this.#sentAt + timeoutMs;
       parcel.leave = () => this.#drop(parcel);
     }
     carrier.runAsCaller(() =>
-      this.#link.transport.send(this.#commands(), this.#controller).then(
+      this.#link.transport.send(this.#commands(), this.#controller, carrier.master).then(
         (outcomes) => this.#end((parcel, index) => this.#deliver(parcel, outcomes[index] as CommandOutcome)),
         // A framework steers only the caller in whose context it threw.
         (error) =>
@@ -57,12 +59,14 @@ export class Request {
   #commands(): Command[] {
     // The nonce keeps frameworks that cache `fetch` from answering in Redis's place.
     const nonce = newId().slice(0, 16);
+    const { clock } = this.#link.transport;
     const allowanceOf = allowancesIn(this.#load);
     const carried = new Set<Script>();
     return this.#load.map((parcel, index): Command => {
       const { script, fields, scriptMisses } = parcel;
       if (!script) return fields as Command;
-      const tail = [...fields, String(allowanceOf(parcel)), nonce + index];
+      const last = clock ? `@${clock.timeAt(parcel.deadline)}` : nonce + index;
+      const tail = [...fields, String(allowanceOf(parcel)), last];
       if (scriptMisses < (carried.has(script) ? MOST_SCRIPT_MISSES : 1))
         return ["EVALSHA", this.#hasFlag ? script.keyLockingSha : script.sha, ...tail];
       carried.add(script);
@@ -72,11 +76,17 @@ export class Request {
 
   #deliver(parcel: Parcel, { result, error }: CommandOutcome): void {
     if (!error) this.#link.health.answered(this.#sentAt);
+    const [, why, number] = (typeof result === "string" && NOT_SERVED.exec(result)) || [];
     if (error) {
       this.#fail(parcel, error);
-    } else if (this.#load.length > 1 && typeof result === "string" && result.startsWith(OVERSIZED_REPLY)) {
-      parcel.replyBytes = Number(result.slice(OVERSIZED_REPLY.length));
+    } else if (why === "large" && this.#load.length > 1) {
+      parcel.replyBytes = Number(number);
       this.#sendAgain(parcel);
+    } else if (why === "overdue" && now() < parcel.deadline) {
+      this.#link.transport.clock?.learn(Number(number));
+      this.#sendAgain(parcel);
+    } else if (why === "overdue") {
+      parcel.reject(new Error("The request reached Redis after its timeout"));
     } else {
       parcel.resolve({ result, sentAt: this.#sentAt });
     }

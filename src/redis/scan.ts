@@ -21,6 +21,15 @@ function withNonce(pattern: string): string {
   return `${pattern.slice(0, -1)}[${pattern.at(-1)}${nonce}]`;
 }
 
+/** A cluster's masters are walked in turn. The last digits of its cursor count the masters that are done. */
+const MASTER_DIGITS = 3;
+
+function cursorAfter(db: Database, master: number, next: string): string | undefined {
+  if (!db.isCluster) return next === "0" ? undefined : next;
+  const done = next === "0" ? master + 1 : master;
+  return done < db.masters.length ? next + String(done).padStart(MASTER_DIGITS, "0") : undefined;
+}
+
 /** The keys that match `pattern`, among about `count` more of the database's. */
 export function scanKeys(
   db: Database,
@@ -29,6 +38,10 @@ export function scanKeys(
   cursor: string,
   count: number,
 ): Promise<ScanPage> {
+  const master = db.isCluster ? Number(cursor.slice(-MASTER_DIGITS)) : 0;
+  const from = db.isCluster ? cursor.slice(0, -MASTER_DIGITS) || "0" : cursor;
+  const refuseCursor = (): never => refuse("cursor", "the cursor of an earlier page", cursor);
+  if (db.masters.length > 0 && master >= db.masters.length) refuseCursor();
   const start = pattern.slice(0, pattern.indexOf("*"));
   const isKey = (key: unknown): boolean => typeof key === "string" && key.startsWith(start);
 
@@ -39,12 +52,12 @@ export function scanKeys(
     if (!/^\d{1,20}$/.test(next) || !Array.isArray(keys) || !keys.every(isKey)) {
       throw new Error("The reply was not one that SCAN gives");
     }
-    return { cursor: next === "0" ? undefined : next, keys };
+    return { cursor: cursorAfter(db, master, next), keys };
   }
 
-  const command = (): Command => ["SCAN", cursor, "MATCH", withNonce(pattern), "COUNT", String(count)];
-  return db.query(command, read, { space }).catch((error) => {
+  const command = (): Command => ["SCAN", from, "MATCH", withNonce(pattern), "COUNT", String(count)];
+  return db.query(command, read, { space, master }).catch((error) => {
     if (!/invalid cursor/i.test(String(error))) throw error;
-    return refuse("cursor", "the cursor of an earlier page", cursor);
+    return refuseCursor();
   });
 }

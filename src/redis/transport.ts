@@ -1,16 +1,24 @@
 /** How the channel reaches each kind of client. */
 import { InvalidArgumentError } from "../core/errors.js";
 import { refuse } from "../util/input.js";
-import type { Command, CommandOutcome, RedisClient } from "./connection.js";
+import type { AnyRedisClient, Command, CommandOutcome, RedisClient } from "./connection.js";
+import type { RemoteClock } from "./remote-clock.js";
+import { isTcpClient, overTcp } from "./tcp/transport.js";
 
 export interface Transport {
   /** Whether one request can carry several commands. */
   takesMany: boolean;
   /** The `cache` that its `fetch` has, by which Next.js decides whether a page is dynamic. */
   cache: RequestCache | undefined;
-  /** Sends the commands once, and gives one outcome for each. Aborting `request` frees its connection. */
-  send(commands: Command[], request: AbortController): Promise<CommandOutcome[]>;
+  /** Set if aborting a request cannot keep it from being delivered, so that each script must carry its deadline. */
+  clock?: RemoteClock;
+  /** Set on a cluster. Gives the addresses of its masters, once it has answered. */
+  masters?: (() => string[]) | undefined;
+  /** Gives one outcome for each command. Aborting `request` frees its connection. A plain command names its `master`. */
+  send(commands: Command[], request: AbortController, master?: number): Promise<CommandOutcome[]>;
 }
+
+export const KINDS_OF_CLIENT = "an @upstash/redis, ioredis or node-redis client, or a list of them";
 
 /** The part of an `@upstash/redis` client that makes its HTTP requests. */
 interface Requester {
@@ -29,8 +37,7 @@ function assertUsable(client: RedisClient, requester: Requester | undefined): vo
       "is too old. It needs @upstash/redis 1.34.5 or later, which @vercel/kv 3 can use.",
     );
   }
-  if (typeof client.exec !== "function")
-    refuse("redis", "an @upstash/redis client, or a list of them", client);
+  if (typeof client.exec !== "function") refuse("redis", KINDS_OF_CLIENT, client);
   if (requester?.hasCredentials !== false) return;
   const missing = requester.baseUrl ? "token" : "URL";
   throw new InvalidArgumentError("redis", `was built with no ${missing}. Check that its variable is set.`);
@@ -70,7 +77,8 @@ function overRest(requester: Requester): Transport {
   return { takesMany: true, cache: requester.options?.cache, send };
 }
 
-export function transportOf(client: RedisClient): Transport {
+export function transportOf(client: AnyRedisClient): Transport {
+  if (isTcpClient(client)) return overTcp(client);
   const requester: Requester | undefined = Reflect.get(client, "client");
   assertUsable(client, requester);
   if (typeof requester?.request === "function" && "createScript" in client) return overRest(requester);

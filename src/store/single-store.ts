@@ -127,8 +127,10 @@ export class SingleStore implements LockStore {
     return this.run(scripts.abandon, hold, { abandoned: ignore }, { kind: "brief", ...step });
   }
 
-  inspect(space: string, names: string[]): Promise<LockInfo[]> {
+  async inspect(space: string, names: string[]): Promise<LockInfo[]> {
     const db = this.database();
+    if (db.isCluster && names.length > 1)
+      return (await Promise.all(names.map((name) => this.inspect(space, [name])))).flat();
     const keys = names.map((name) => db.keys.of(space, name));
     const call = { name: [], space, keys, args: { withMarks: false } };
     return this.#send(db, scripts.inspect, call, { locks: (reply) => names.map(() => readLockInfo(reply)) });
@@ -138,7 +140,8 @@ export class SingleStore implements LockStore {
     if (!/^\d{1,20}$/.test(cursor)) refuse("cursor", "the cursor of an earlier page", cursor);
     const db = this.database();
     const page = await scanKeys(db, space, db.keys.patternFor(space, prefix), cursor, 500);
-    return { cursor: page.cursor, names: page.keys.map((key) => db.keys.nameIn(key)) };
+    const names = page.keys.map((key) => db.keys.nameIn(key));
+    return { cursor: page.cursor, names: names.filter((name) => name.startsWith(prefix)) };
   }
 
   forceRelease(request: HoldKey, token: number): Promise<Freed | undefined> {

@@ -39,8 +39,9 @@ function readMarked(reply: Reply, target: Target): Marked {
 }
 
 async function readAll(db: Database, targets: Target[]): Promise<Marked[]> {
-  const chunks = Array.from({ length: Math.ceil(targets.length / KEYS_A_SCRIPT) }, (_, index) => {
-    const chunk = targets.slice(index * KEYS_A_SCRIPT, (index + 1) * KEYS_A_SCRIPT);
+  const size = db.isCluster ? 1 : KEYS_A_SCRIPT;
+  const chunks = Array.from({ length: Math.ceil(targets.length / size) }, (_, index) => {
+    const chunk = targets.slice(index * size, (index + 1) * size);
     const keys = chunk.map(({ kind, name }) => db.keys.of(SPACES[kind], name));
     const call = { name: [], space: "lock", keys, args: { withMarks: true } };
     return db.run(inspect, call, { locks: (reply) => chunk.map((target) => readMarked(reply, target)) });

@@ -31,6 +31,13 @@ function targetsAt({ keys }: Database, key: string): Target[] {
   return KINDS.filter((kind) => name && keys.of(SPACES[kind], name) === key).map((kind) => ({ kind, name }));
 }
 
+async function countKeys(db: Database): Promise<number> {
+  const sizes = Array.from({ length: db.masters.length || 1 }, (_, master) =>
+    db.query(() => ["DBSIZE"], Number, { kind: "aside", master }),
+  );
+  return (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+}
+
 export async function scan(db: Database, from: string | undefined, pages: number): Promise<Scan> {
   const until = now() + ENOUGH_MS;
   const found: Target[] = [];
@@ -43,10 +50,7 @@ export async function scan(db: Database, from: string | undefined, pages: number
   } while (++read < pages && cursor && found.length < ENOUGH_NAMES && now() < until);
 
   // The size only feeds a progress bar, so a token that may not ask for it still gets its page.
-  const size =
-    cursor && !from
-      ? await db.query(() => ["DBSIZE"], Number, { kind: "aside" }).catch(() => undefined)
-      : undefined;
+  const size = cursor && !from ? await countKeys(db).catch(() => undefined) : undefined;
   return {
     found,
     scannedKeys: read * KEYS_A_PAGE,

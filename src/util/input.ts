@@ -17,7 +17,7 @@ function boundMs(text: string): number {
 }
 
 /** Objects show only their type, since they may hold credentials. */
-function shown(value: unknown): string {
+export function shown(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
   return Object(value) === value ? `a value of type ${typeof value}` : String(value);
 }

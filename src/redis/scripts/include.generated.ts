@@ -62,7 +62,7 @@ export const hold_load_0: string = "local function hold_load(a,b)\nlocal c=#KEYS
 
 export const hold_load_6: string = "for f=1,e do\nlocal g=record_parse(KEYS[f],d[f],true)\nholders_find(g,hold.id)\nhold.is_in_use=hold.is_in_use or holders_count(g)>0 or g.queue~=\"\"\nhold.locks[f],hold.outcome=g,hold.outcome or receipts_find(g,hold.id)end\nreturn unpack(d,e+2,c)end\n";
 
-export const hold_names_together_0: string = "local function hold_names_together()\nif#hold.locks==1 then\nreturn\"\"end\nlocal a=\"\"\nfor b,c in ipairs(hold.locks)do\na=a..c.key:match(\"{.*}\")end\nreturn#a<=4096 and a or string.rep(\"{}\",#hold.locks)end\n";
+export const hold_names_together_0: string = "local function hold_names_together()\nif#hold.locks==1 then\nreturn\"\"end\nlocal a=\"\"\nfor b,c in ipairs(hold.locks)do\na=a..c.key:match(\"{[^{]*$\")end\nreturn#a<=4096 and a or string.rep(\"{}\",#hold.locks)end\n";
 
 export const hold_next_token_0: string = "local function hold_next_token(a)\nlocal b,c=clock.micros,a\nfor d,e in ipairs(hold.locks)do\nb=math.max(b,e.token+1)\nc=c and e.token>0 and a>e.token end\nfor d,e in ipairs(hold.locks)do\ne.token=c and a or b end\nreturn hold.locks[1].token end\n";
 
@@ -122,6 +122,8 @@ export const latch_use_2: string = "if c[1]and tonumber(c[1])~=ARGS_count then\n
 
 export const latch_use_5: string = "if redis.call(\"PTTL\",KEYS[1])<ARGS_keep_ms then\nredis.call(\"PEXPIRE\",KEYS[1],text_number(ARGS_keep_ms))end\nreturn d end\n";
 
+export const lateness_refusal_0: string = "local function lateness_refusal()\nlocal a=ARGV[#ARGV]:match(\"^@(%d+)$\")\nif a then\nlocal b=redis.call(\"TIME\")\nlocal c=b[1]*1000+math.floor(b[2]/1000)\nreturn c>tonumber(a)and string.format(\"overdue\\n%.0f\",c)end end\nlocal __refusal=lateness_refusal()\nif __refusal then\nreturn __refusal end\nlocal reply=(function()\n";
+
 export const ledger_0_0: string = "local ledger={key=KEYS[2]}\n";
 
 export const ledger_parse_0: string = "local function ledger_parse(a,b)\nlocal c={began=b,first=1,runs={}}\nlocal d,e=(a or\"\"):match(\"^\"..b..\" (%d+)(.*)\")\nif d then\nc.first=tonumber(d)\nfor f,g in e:gmatch(\";(%d+) (%d+)\")do\nc.runs[#c.runs+1]={last=tonumber(f),bytes=tonumber(g)}end end\nreturn c end\n";
@@ -155,8 +157,6 @@ export const note_label_of_1: string = "local c=note_read(a)\nreturn c.token==b.
 export const note_read_0: string = "local function note_read(a)\nlocal b,c,d,e,f=a.memo:match(\"^@(%d+) (%d+) (%d+) (%x*) (%S*)\")\nreturn{token=tonumber(b or 0),retries_until=tonumber(c or 0),failed_token=tonumber(d or 0),details=e or\"\",label=f or\"\",}end\n";
 
 export const note_write_0: string = "local function note_write(a,b)\nlocal c=string.format(\"@%.0f %.0f %.0f \",b.token,b.retries_until,b.failed_token)\na.memo=c..b.details..\" \"..b.label end\n";
-
-export const opening: string = "local reply=(function()\n";
 
 export const order_1_0: string = "local order__cleared_key,order__asked_key=KEYS[3],KEYS[4]\n";
 

@@ -1,0 +1,59 @@
+import { InvalidArgumentError } from "../../core/errors.js";
+import type { Command } from "../connection.js";
+import type { Adapter, ClusterAdapter } from "./adapter.js";
+
+/** A client, pool, sentinel or cluster of `node-redis`, from the package `redis` or `@redis/client`. */
+export interface NodeRedisClient {
+  readonly isOpen: boolean;
+  sendCommand(...args: never[]): Promise<unknown>;
+}
+
+interface Single extends NodeRedisClient {
+  _keyPrefix?: string;
+  sendCommand(...args: unknown[]): Promise<unknown>;
+}
+
+interface Cluster extends Single {
+  slots: { master: { address: string } }[];
+  nodeClient(node: unknown): Single | Promise<Single>;
+  _slots: { rediscover(startWith: Single): Promise<void> };
+}
+
+/** The empty mapping undoes the user's own, as to buffers. The signal takes a command out of the offline queue. */
+const optionsFor = ({ signal }: AbortController): object => ({ typeMapping: {}, abortSignal: signal });
+
+function adaptCluster(client: Cluster): ClusterAdapter {
+  const masters = (): { address: string }[] => [...new Set(client.slots.flatMap(({ master }) => master))];
+  async function onceItAnswers(master: unknown): Promise<Single> {
+    const node = await client.nodeClient(master);
+    await node.sendCommand(["PING"]);
+    return node;
+  }
+  return {
+    masters: () => masters().map(({ address }) => address),
+    sendTo: async (master, command, request) =>
+      (await client.nodeClient(masters()[master])).sendCommand(command, optionsFor(request)),
+    // Left to choose, the client may ask the silent master, and then follows no redirection until that one answers.
+    refresh: async () => client._slots.rediscover(await Promise.any(masters().map(onceItAnswers))),
+  };
+}
+
+export function adaptNodeRedis(given: NodeRedisClient): Adapter {
+  const client = given as Single | Cluster;
+  let wasOpened = false;
+  /** A cluster takes a key to route by. A cluster and a sentinel take whether a replica may answer. */
+  function routeOf([, , , firstKey]: Command): unknown[] {
+    if ("slots" in client) return [firstKey, false];
+    return "getMasterNode" in client ? [false] : [];
+  }
+  return {
+    keyPrefix: client._keyPrefix,
+    async send(command, request) {
+      wasOpened ||= client.isOpen;
+      if (!wasOpened)
+        throw new InvalidArgumentError("redis", "is not connected. Call its `connect()` first.");
+      return client.sendCommand(...routeOf(command), command, optionsFor(request));
+    },
+    ...("slots" in client && { cluster: adaptCluster(client) }),
+  };
+}
