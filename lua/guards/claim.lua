@@ -11,10 +11,11 @@
 --          is_last: flag          a refusal ends the wait
 --          spends_id: flag        a refusal bars the id from winning later
 --          takes_stale: flag      an expired result will do while another run is under way
+--          step_ms: number        how much longer a result that is replayed must last
 -- Replies  held <token> <now> <expiry> <since>
 --          stored <payload> <extra>
 --          running <ms left of its claim> <the least token whose result the caller may take> <its label>
---                  <1 if the caller is to note the key as stuck>
+--                  <1 if the caller is to note the key as stuck> <its token>
 --          failed, if the caller has waited for a load that failed for good
 --          mismatch, if the key was used with another fingerprint
 --          lost <reason>, if this id has had the claim and no longer does
@@ -42,8 +43,12 @@ local stale_will_do = running and ARGS.takes_stale and results.is_fresh_or_stale
 if hold.own() then
   return hold.reply_held()
 elseif results.serves(result, ARGS.awaited_token) or stale_will_do then
-  local is_same = is_same_request(result.fingerprint, result.details)
-  return is_same and text.reply({ "stored", result.payload, result.extra }) or "mismatch"
+  if not is_same_request(result.fingerprint, result.details) then
+    return "mismatch"
+  elseif ARGS.step_ms > 0 then
+    results.prolong(KEYS[3], result, lock, ARGS.step_ms)
+  end
+  return text.reply({ "stored", result.payload, result.extra })
 elseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then
   return "failed"
 elseif running then
@@ -57,10 +62,11 @@ elseif running then
   end
   -- An invalidation moves the lock's token past the running load's, so a newcomer waits for the next load.
   local left, label = running.expiry - clock.now, note.label_of(lock, running)
-  return is_same and text.reply({ "running", left, lock.token, label, sounds_alarm and 1 or 0 }) or "mismatch"
+  local reply = { "running", left, lock.token, label, sounds_alarm and 1 or 0, running.token }
+  return is_same and text.reply(reply) or "mismatch"
 elseif hold.outcome then
   -- A repeat of a refused poll is refused like the first copy.
-  return hold.outcome == "abandoned" and text.reply({ "running", 1, 0, "", 0 }) or hold.reply_lost()
+  return hold.outcome == "abandoned" and text.reply({ "running", 1, 0, "", 0, 0 }) or hold.reply_lost()
 end
 
 hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.fingerprint)

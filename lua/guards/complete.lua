@@ -35,15 +35,18 @@ if is_displaced or not (is_latest or is_invalidated) then
   return hold.reply_lost(ARGS.token)
 end
 
-results.save(KEYS[3], {
-  token = ARGS.token,
-  expiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,
-  stale_ms = ARGS.stale_ms,
-  fingerprint = ARGS.fingerprint,
-  details = ARGS.details,
-  payload = ARGS.payload,
-  extra = ARGS.extra,
-}, lock)
+-- A result that is not to be cached is only for its waiters. It is never stale, and replaces no stale value.
+if ARGS.keep_ms > 0 or not results.is_fresh_or_stale(earlier) then
+  results.save(KEYS[3], {
+    token = ARGS.token,
+    expiry = is_invalidated and 0 or clock.now + ARGS.keep_ms,
+    stale_ms = ARGS.keep_ms > 0 and ARGS.stale_ms or 0,
+    fingerprint = ARGS.fingerprint,
+    details = ARGS.details,
+    payload = ARGS.payload,
+    extra = ARGS.extra,
+  }, lock)
+end
 if ARGS.is_provisional then
   return "already-released"
 end

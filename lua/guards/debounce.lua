@@ -59,7 +59,8 @@ end
 
 local position = queue.position_for(lock, arrival, hold.id)
 local is_last, until_quiet = position == queue.length(lock), state.quiet_at - clock.now
-if not running and (ARGS.patience_ms <= 0 or (is_last and until_quiet <= 0)) then
+-- Once there is quiet, only the last caller may run, however long the others have waited behind a run.
+if not running and ((until_quiet <= 0 and is_last) or (until_quiet > 0 and ARGS.patience_ms <= 0)) then
   hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.label)
   hold.save()
   return hold.reply_held()
@@ -67,8 +68,9 @@ end
 
 local sleep = is_last and until_quiet > 0 and until_quiet or math.max(until_quiet, 0) + ARGS.backoff_ms
 sleep = math.min(sleep, LONGEST_SLEEP_MS, ARGS.patience_ms > 0 and ARGS.patience_ms or math.huge)
--- A caller that is short of subrequests may sleep past its turn. An earlier caller may then run instead.
-queue.join(lock, position, { id = hold.id, arrival = arrival, mode = "w", permits = 0 }, clock.now + sleep, 0)
+-- A caller that is short of subrequests sleeps for longer than it is told to, and keeps its place meanwhile.
+local due = clock.now + math.max(sleep, ARGS.least_sleep_ms)
+queue.join(lock, position, { id = hold.id, arrival = arrival, mode = "w", permits = 0 }, due, 0)
 record.expect_back(lock, ARGS.least_sleep_ms)
 hold.save()
 return text.reply({ "later", sleep, arrival, running and running.label or "" })

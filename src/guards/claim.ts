@@ -22,7 +22,7 @@ import { merged } from "../util/merged.js";
 import { type Poll, pollDelayMs } from "../util/poll.js";
 import type { ClaimRequest } from "./options.js";
 import { completionOf, type Result } from "./record.js";
-import { noteGuard } from "./steps.js";
+import { enclosingTokens, noteGuard } from "./steps.js";
 import type { Stored } from "./stored-values.js";
 
 /** Why a caller need not, or may not, run the work. */
@@ -42,13 +42,21 @@ export function ownRunError({ name }: LockSpec, retryAfterMs = 1): LockBusyError
   return new LockBusyError(message, retryAfterMs, { lock: name });
 }
 
+/**
+ * Whether a load that has these claims should stop waiting for another load. Of loads that wait for each other, the
+ * oldest always waits for a newer one. So only that kind of wait needs a bound, and a slow, older load is waited for.
+ */
+const mayBeDeadlock = (ownTokens: number[], awaitedRun: number, isOverdue: boolean): boolean =>
+  ownTokens.some((own) => own === awaitedRun || (isOverdue && own < awaitedRun));
+
 export async function askForClaim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
   const db = client.store.database("guard");
-  const { spec, label, fingerprint = "", details = "", takesStale = false, failsFast } = request;
+  const { spec, label, fingerprint = "", details = "", takesStale = false, stepMs = 0, failsFast } = request;
   let awaitedToken = 0;
   let mayLandLate = false;
   const isOwnRun = isHeldByEnclosingCall(client, spec);
-  const waitMs = request.outlastsRun && !isOwnRun ? LONGEST_RUN_MS : request.waitMs;
+  const waitMs = request.outlastsRun ? LONGEST_RUN_MS : request.waitMs;
+  const ownTokens = request.outlastsRun ? enclosingTokens(spec.space) : [];
   const outageMs = failsFast ? 0 : request.waitMs;
 
   async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer> {
@@ -67,6 +75,7 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       isLast: poll.isLast,
       spendsId,
       takesStale,
+      stepMs,
     };
     const onFailure = (): void => {
       mayLandLate = attempt.ownsId;
@@ -87,13 +96,11 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
           const leastToken = reply.integer();
           awaitedToken ||= leastToken;
           const blockedBy = unescapeText(reply.text());
-          return {
-            delayMs,
-            from: reply.sentAt,
-            next: attempt,
-            blockedBy,
-            soundsAlarm: reply.integer() === 1,
-          };
+          const soundsAlarm = reply.integer() === 1;
+          const isOverdue = poll.waitedMs + Math.max(delayMs, poll.leastSleepMs) >= request.waitMs;
+          if (mayBeDeadlock(ownTokens, reply.integer(), isOverdue))
+            throw new LockBusyError("", delayMs, { lock: spec.name, blockedBy });
+          return { delayMs, from: reply.sentAt, next: attempt, blockedBy, soundsAlarm };
         },
       }),
     );
@@ -106,9 +113,14 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
     return await waitForGrant(client, { ...request, waitMs }, { canStartOver: true, ask, outageMs });
   } catch (error) {
     if (!(error instanceof LockBusyError) || error === request.signal?.reason) throw error;
+    const hint = ownTokens.length > 0 ? " That load may be waiting for the one that made this call." : "";
     const busy = isOwnRun
       ? ownRunError(spec, error.retryAfterMs)
-      : new LockBusyError(`Another run has the key ${describeName(spec.name)}.`, error.retryAfterMs, error);
+      : new LockBusyError(
+          `Another run has the key ${describeName(spec.name)}.${hint}`,
+          error.retryAfterMs,
+          error,
+        );
     return { status: "running", busy };
   }
 }

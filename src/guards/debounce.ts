@@ -1,4 +1,5 @@
 import { type Answer, waitForGrant } from "../acquire/attempt.js";
+import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client/client.js";
 import { LoadFailedError, LockBusyError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
@@ -14,8 +15,11 @@ import { describeName } from "../store/spec.js";
 import { callFor, grantReaders, releaseReaders } from "../store/wire.js";
 import { type Duration, readDuration, readFunction, readOptions } from "../util/input.js";
 import { pollDelayMs } from "../util/poll.js";
+import { ownRunError } from "./claim.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import { peek } from "./records.js";
+import { enclosingTokens } from "./steps.js";
 
 export interface DebounceOptions extends GuardOptions {
   /** How long there must be no further call before the last one runs: up to 1 h. */
@@ -101,6 +105,12 @@ export async function debounce<T>(
   readFunction("fn", fn);
 
   async function runIfLast(): Promise<DebounceResult<T>> {
+    // The enclosing run may be on another database, which only a look can tell.
+    if (isHeldByEnclosingCall(client, request.spec)) {
+      const seen = await peek(client, key, { kind: "debounce" });
+      if (seen.status === "running" && enclosingTokens(client.space).includes(seen.token))
+        throw ownRunError(request.spec);
+    }
     const grant = await waitForQuiet(client, request, quietMs);
     if (!grant) return { status: "superseded" };
     const covered = await keep(client, grant, request);

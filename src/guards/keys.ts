@@ -56,7 +56,8 @@ export const idAsKey = (id: unknown): unknown =>
 export const readAnyKey = (key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string =>
   readText(argument, Array.isArray(key) ? listAsText(argument, key) : key, 1, mostBytes);
 
-export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string {
+/** A cached load may well be for empty text, such as a search for nothing. */
+export function readCacheKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string {
   const text = readAnyKey(key, argument, mostBytes);
   if (typeof key === "string") assertWhole(argument, key, MISSING_IN_KEY);
   // A number past the safe range has been rounded, and could stand for several ids.
@@ -65,6 +66,16 @@ export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYT
   if (rounded)
     refuse(argument, "a list whose numbers are safe integers", rounded, " Pass it as text or a bigint.");
   return text;
+}
+
+export function readKey(key: unknown, argument = "key", mostBytes = MOST_KEY_BYTES): string {
+  const text = readCacheKey(key, argument, mostBytes);
+  // The first of several parts names the kind of work, and the others say which piece of it.
+  if (!Array.isArray(key) || key.slice(key.length > 1 ? 1 : 0).some((part) => part !== "")) return text;
+  throw new InvalidArgumentError(
+    argument,
+    'has only empty text for its id, as `id ?? ""` makes of a missing value, so unrelated calls would share it.',
+  );
 }
 
 /** A refusal never quotes the scope, which is often a credential. */

@@ -6,13 +6,17 @@ import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
-import { deferred, now } from "../util/time.js";
+import { deferred, ignore, now } from "../util/time.js";
 import { BatchPace, outOfSubrequests } from "./batch-pace.js";
+import { detailsOf, otherInputError } from "./input.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
 import { keptIn, toStored } from "./stored-values.js";
 
-export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
+export interface OnceEachOptions<T = unknown, K = GuardKey>
+  extends Omit<OnceOptions<T>, "heartbeat" | "input"> {
+  /** Gives an item's `input`, as JSON. An item whose key was used with another `input` fails. */
+  input?: ((key: K, index: number) => unknown) | undefined;
   /** How many keys may run at a time. Default 1. No more than 100 ever do. */
   concurrency?: number | string | undefined;
   /** Claims are renewed by a timer, all in one request. `false` turns that off. */
@@ -21,8 +25,12 @@ export interface OnceEachOptions extends Omit<OnceOptions, "heartbeat"> {
 
 export type OnceEachResult<T> =
   | OnceResult<T>
-  /** The work threw or could not be started, or the key is not valid. */
+  /** The work failed or could not be started, or the key is not valid. `error` is what was thrown or returned. */
   | { status: "failed"; error: unknown; value?: undefined };
+
+type Failed = Extract<OnceEachResult<never>, { status: "failed" }>;
+
+const failed = (error: unknown): Failed => ({ status: "failed", error });
 
 const MOST_KEYS = 10_000;
 
@@ -33,12 +41,18 @@ function repeated<T>(first: OnceEachResult<T>, codec: Codec | undefined): OnceEa
   return kept && "value" in kept ? { status: "replayed", value: kept.value } : { status: "done" };
 }
 
+interface Item<K> {
+  key: K;
+  name: string;
+  details: string;
+}
+
 /** One message with no id must not keep the rest of its batch from running. */
-function nameOrFailure(key: unknown): string | OnceEachResult<never> {
+async function itemOrFailure<K>(key: K, input: () => unknown): Promise<Item<K> | Failed> {
   try {
-    return readKey(key);
+    return { key, name: readKey(key), details: await detailsOf(input()) };
   } catch (error) {
-    return { status: "failed", error };
+    return failed(error);
   }
 }
 
@@ -46,15 +60,19 @@ export async function onceEach<K extends GuardKey, T>(
   client: Client,
   keys: readonly (K | null | undefined)[],
   fn: (key: K, lease: Lease) => T | PromiseLike<T>,
-  given?: OnceEachOptions,
+  given?: OnceEachOptions<T, K>,
 ): Promise<OnceEachResult<T>[]> {
-  const { concurrency = 1, ...options } = readOptions(given, ["concurrency", ...ONCE_OPTIONS]);
+  const {
+    concurrency = 1,
+    input = ignore,
+    ...options
+  } = readOptions(given, ["concurrency", ...ONCE_OPTIONS]);
   const mostRunning = readInteger("concurrency", concurrency, 1);
   if (!Array.isArray(keys) || keys.length > MOST_KEYS)
     refuse("keys", `a list of at most ${MOST_KEYS}`, keys?.length);
   if (options.heartbeat) refuse("heartbeat", "false or left out", options.heartbeat);
   readFunction("fn", fn);
-  const names = Array.from(keys, nameOrFailure);
+  readFunction("input", input);
   const pace = new BatchPace(client, keys.length);
   const heartbeat = options.heartbeat ?? (client.defaults.heartbeat === false ? false : undefined);
   const { runOnce, request, codec } = prepareOnce(
@@ -69,7 +87,7 @@ export async function onceEach<K extends GuardKey, T>(
   let lastStartAt: number | undefined;
 
   /** Claims the key now. Calling `turn` starts the key's work, and settles when that has ended or proved needless. */
-  function claimed([name, key]: [string, K]): {
+  function claimed({ key, name, details }: Item<K>): {
     settled: Promise<unknown>;
     turn(): Promise<unknown>;
     ready: Promise<unknown>;
@@ -93,15 +111,13 @@ export async function onceEach<K extends GuardKey, T>(
         worked.resolve();
       }
     }
-    const settled = runOnce(name, work, holdsFrom)
-      .catch(
-        (error): OnceEachResult<T> => ({
-          status: "failed",
-          error: error instanceof NotStarted ? error.cause : error,
-        }),
-      )
+    let hasFailed = false;
+    const settled = runOnce(name, work, { holdsFrom, details }, () => {
+      hasFailed = true;
+    })
+      .catch((error) => failed(error instanceof NotStarted ? error.cause : error))
       .then((result) => {
-        results.set(name, result);
+        results.set(name, hasFailed && result.status === "ran" ? failed(result.value) : result);
         ready.resolve();
         worked.resolve();
       });
@@ -112,7 +128,7 @@ export async function onceEach<K extends GuardKey, T>(
     return { settled, ready: ready.promise, turn };
   }
 
-  async function runTogether(entries: [string, K][]): Promise<void> {
+  async function runTogether(entries: Item<K>[]): Promise<void> {
     pace.beginGroup();
     const runs = entries.map(claimed);
     let lastEnded: Promise<unknown> | undefined;
@@ -134,11 +150,12 @@ export async function onceEach<K extends GuardKey, T>(
   }
 
   async function runAll(): Promise<OnceEachResult<T>[]> {
-    const entries = [
-      ...new Map(
-        names.flatMap((name, index) => (typeof name === "string" ? [[name, keys[index] as K]] : [])),
-      ),
-    ];
+    const items = await Promise.all(
+      Array.from(keys as K[], (key, index) => itemOrFailure(key, () => input(key, index))),
+    );
+    const firsts = new Map<string, Item<K>>();
+    for (const item of items) if ("name" in item && !firsts.has(item.name)) firsts.set(item.name, item);
+    const entries = [...firsts.values()];
     while (entries.length > 0 && pace.claimable > 0) {
       await runTogether(entries.splice(0, pace.claimable));
       if (lastStartAt !== undefined || pace.claimable === 0) continue;
@@ -147,13 +164,15 @@ export async function onceEach<K extends GuardKey, T>(
         if (result.status === "failed" && result.error instanceof RedisUnavailableError) throw result.error;
       }
     }
-    const seen = new Set<string>();
-    return names.map((name) => {
-      if (typeof name !== "string") return name;
-      const result = results.get(name) ?? { status: "failed", error: outOfSubrequests() };
-      if (seen.has(name)) return repeated(result, codec);
-      seen.add(name);
-      return result;
+    return items.map((item) => {
+      if (!("name" in item)) return item;
+      const [first = item, result] = [
+        firsts.get(item.name),
+        results.get(item.name) ?? failed(outOfSubrequests()),
+      ];
+      if (item === first) return result;
+      const hasOtherInput = item.details && first.details && item.details !== first.details;
+      return hasOtherInput ? failed(otherInputError(item.name)) : repeated(result, codec);
     });
   }
   return keepAlive(runAll(), request.waitUntil);

@@ -10,12 +10,14 @@ import type { Work } from "../lease/types.js";
 import { type Duration, readFunction, readOptions } from "../util/input.js";
 import { merged } from "../util/merged.js";
 import { type Claimed, claim, ownRunError, type Unclaimed } from "./claim.js";
+import { isFailedValue } from "./failed-values.js";
+import { detailsOf, otherInputError } from "./input.js";
 import { type GuardKey, readKey } from "./keys.js";
 import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
-import { isEnclosingOnce, isStep, rememberMsFor } from "./steps.js";
+import { isEnclosingOnce, isStep, rememberMsFor, stepMsFor } from "./steps.js";
 import { keptIn, NOTHING, type Stored, storedRedirect, toStored } from "./stored-values.js";
 
-export interface OnceOptions extends GuardOptions {
+export interface OnceOptions<T = unknown> extends GuardOptions {
   /** How long duplicates are answered from the record, with a unit. Default `"1d"`, or for a step longer than its guard. */
   remember?: string | undefined;
   /** How long a duplicate waits for the run that is under way. Default 0, or for a step the client's `wait`. */
@@ -24,6 +26,13 @@ export interface OnceOptions extends GuardOptions {
   codec?: Codec | undefined;
   /** Whether a throw means that the work was done. Default: it does if it is a framework's redirect. */
   isDone?: ((error: unknown) => boolean | PromiseLike<boolean>) | undefined;
+  /**
+   * Whether a returned value means that the work failed, which frees the key. Default: it does if it is like
+   * `{ data: null, error }`, or is a `Response` with 408, 429 or a 5xx.
+   */
+  isFailure?: ((value: T) => unknown) | undefined;
+  /** Any JSON that says what the work is to do. A used key that comes with another `input` is refused. */
+  input?: unknown;
   /** Aborts the wait. */
   signal?: AbortSignal | undefined;
 }
@@ -54,33 +63,48 @@ function storedOf(result: PromiseSettledResult<Stored>): Stored {
 /** Thrown in place of work that was never begun, and so is not for `isDone` to judge. */
 export class NotStarted extends Error {}
 
-export const ONCE_OPTIONS = ["remember", "isDone", "codec", "signal", ...GUARD_OPTIONS] as const;
+export const ONCE_OPTIONS = [
+  "remember",
+  "isDone",
+  "isFailure",
+  "input",
+  "codec",
+  "signal",
+  ...GUARD_OPTIONS,
+] as const;
 
-interface PreparedOnce {
+/** What differs between the keys of a batch. `details` is the digest of the key's `input`. */
+type OwnTerms = Pick<ClaimRequest, "holdsFrom"> & { details: string };
+
+interface PreparedOnce<T> {
   request: ClaimRequest;
   codec: Codec | undefined;
-  runOnce<T>(name: string, fn: Work<T>, holdsFrom?: () => number): Promise<OnceResult<T>>;
+  /** `onFailure` is called if `fn` returns a failure. */
+  runOnce(name: string, fn: Work<T>, own: OwnTerms, onFailure?: () => void): Promise<OnceResult<T>>;
 }
 
 /** Checks the options, for any number of keys. */
-export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
+export function prepareOnce<T>(client: Client, given?: OnceOptions<T>): PreparedOnce<T> {
   const {
     remember,
     isDone = redirectIn,
+    isFailure = isFailedValue,
+    input: _,
     codec = client.codec,
     ...options
   } = readOptions(given, ONCE_OPTIONS);
   const keepMs = rememberMsFor(remember);
-  const request = merged(readClaimRequest(client, "once", options), { keepMs });
+  const request = merged(readClaimRequest(client, "once", options), { keepMs, stepMs: stepMsFor(remember) });
   const hasChosenWait = options.wait !== undefined;
   // The guard around a step would take "running" for success, and be recorded without the step.
   const mustFinish = !hasChosenWait && isStep();
   if (mustFinish) request.waitMs = client.defaults.waitMs;
   readFunction("isDone", isDone);
+  readFunction("isFailure", isFailure);
   readCodec(codec);
   client.store.assertSingle("once");
 
-  function replay<T>(name: string, stored: Stored): Remembered<T> {
+  function replay(name: string, stored: Stored): Remembered<T> {
     const kept = keptIn<T>(stored, codec);
     if (kept && "redirect" in kept) throw toThrowable(kept.redirect);
     if (kept && "value" in kept) return { status: "replayed", value: kept.value };
@@ -94,13 +118,13 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
     return { payload, extra };
   }
 
-  async function claimKey(name: string, holdsFrom?: () => number): Promise<Claimed | Unclaimed> {
+  async function claimKey(name: string, own: OwnTerms): Promise<Claimed | Unclaimed> {
     const spec = { ...request.spec, name };
-    if (!isEnclosingOnce(client, name)) return claim(client, merged(request, { spec, holdsFrom }));
+    const keyed = merged(request, merged(own, { spec }));
+    if (!isEnclosingOnce(client, name)) return claim(client, keyed);
     // An enclosing run has a key of this name. If that run is a guard, one try shows whether it is on this database.
     // A transaction has no claim for a try to find, so it is taken to be on this database.
-    const answer =
-      isHeldByEnclosingCall(client, spec) && (await claim(client, { ...request, spec, waitMs: 0 }));
+    const answer = isHeldByEnclosingCall(client, spec) && (await claim(client, { ...keyed, waitMs: 0 }));
     if (answer && answer.status !== "running") return answer;
     const busy = answer ? answer.busy : ownRunError(spec);
     if (!hasChosenWait) throw busy;
@@ -108,8 +132,14 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
     return { status: "running", busy };
   }
 
-  async function runOnce<T>(name: string, fn: Work<T>, holdsFrom?: () => number): Promise<OnceResult<T>> {
-    const claimed = await claimKey(name, holdsFrom);
+  async function runOnce(
+    name: string,
+    fn: Work<T>,
+    own: OwnTerms,
+    onFailure?: () => void,
+  ): Promise<OnceResult<T>> {
+    const claimed = await claimKey(name, own);
+    if (claimed.status === "mismatch" && own.details) throw otherInputError(name);
     if (claimed.status === "stored") return replay(name, claimed);
     if (claimed.status === "running" && mustFinish) throw claimed.busy;
     if (claimed.status !== "claimed") {
@@ -118,12 +148,18 @@ export function prepareOnce(client: Client, given?: OnceOptions): PreparedOnce {
         retryAfterMs: claimed.status === "running" ? claimed.busy.retryAfterMs : 1,
       };
     }
+    let hasFailed = false;
     const value = await run(claimed.covered, {
-      work: () => fn(claimed.lease),
+      async work() {
+        const returned = await fn(claimed.lease);
+        hasFailed = Boolean(await isFailure(returned));
+        if (hasFailed) onFailure?.();
+        return returned;
+      },
       isDone: (thrown) => !(thrown instanceof NotStarted) && isDone(thrown),
-      keep: (value: T) => store(name, value),
+      keep: (value: T) => (hasFailed ? NOTHING : store(name, value)),
       finish: ({ result, failure }) =>
-        failure ? undefined : claimed.record(merged(storedOf(result), { keepMs })),
+        failure || hasFailed ? undefined : claimed.record(merged(storedOf(result), { keepMs })),
     });
     return ran(value);
   }
@@ -134,9 +170,12 @@ export async function once<T>(
   client: Client,
   key: GuardKey,
   fn: Work<T>,
-  options?: OnceOptions,
+  options?: OnceOptions<T>,
 ): Promise<OnceResult<T>> {
   const name = readKey(key);
   const { runOnce, request } = prepareOnce(client, options);
-  return keepAlive(runOnce(name, readFunction("fn", fn)), request.waitUntil);
+  readFunction("fn", fn);
+  const digest = detailsOf(options?.input);
+  const runWith = (details: string): Promise<OnceResult<T>> => runOnce(name, fn, { details });
+  return keepAlive(digest ? digest.then(runWith) : runWith(""), request.waitUntil);
 }

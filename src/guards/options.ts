@@ -31,6 +31,8 @@ export interface ClaimRequest extends LockRequest {
   outlastsRun?: boolean;
   /** How long the run will be remembered. If it is given, a `once` inside the run is a step of that run. */
   keepMs?: number;
+  /** How much longer a record that this caller replays must last, since the caller is a step of a guard. */
+  stepMs?: number;
 }
 
 /** Handlers are not written with checkpoints, so even a claim whose `ttl` was chosen is renewed by default. */

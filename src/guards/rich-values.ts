@@ -20,6 +20,26 @@ function shapeOf(value: object) {
   return { kind: Object.getPrototypeOf(value) ? "plain" : "null-proto", keys: Object.keys(value) } as const;
 }
 
+/** The kinds that `devalue` keeps as they are, though they or their subclasses may have a `toJSON`. */
+const KEPT_KINDS = /^\[object (Date|URL\w*|RegExp|Map|Set|\w*Array|Temporal\.\w+)\]$/;
+
+/** An instance that would be refused is stored as its `toJSON`. An error is not, since that may hold credentials. */
+function asStored(part: unknown): unknown {
+  const { toJSON } = Object(part);
+  if (typeof toJSON !== "function" || typeof part !== "object" || isPlainObject(part as object)) return part;
+  const kind = Object.prototype.toString.call(part);
+  return part instanceof Error || kind === "[object Error]" || KEPT_KINDS.test(kind)
+    ? part
+    : toJSON.call(part);
+}
+
+const OPERATIONS = {
+  shapeOf,
+  get: (value: Record<PropertyKey, unknown>, key: PropertyKey) => asStored(value[key]),
+  valuesOf: (set: Set<unknown>) => Array.from(set, asStored),
+  entriesOf: (map: Map<unknown, unknown>) => Array.from(map, (entry) => entry.map(asStored) as typeof entry),
+};
+
 /** The least that one part of a value adds to the text, without the parts inside it. */
 function leastBytesOf(part: unknown): number {
   if (typeof part === "string" || Array.isArray(part)) return part.length;
@@ -35,7 +55,7 @@ export function encodeRich(value: unknown): string {
   const count = sizeMeter();
   // A reducer is shown every part once. This one takes none of them.
   const reducers = { Size: (part: unknown) => count(leastBytesOf(part)), ...REDUCERS };
-  const text = stringify(value, reducers, { operations: { shapeOf } });
+  const text = stringify(value, reducers, { operations: OPERATIONS });
   if (!fitsBytes(text, MOST_VALUE_BYTES)) throw new TooLarge();
   return text;
 }

@@ -13,7 +13,7 @@ import { describeName } from "../store/spec.js";
 import { type Duration, readFunction, readOptions, readPeriod, refuse } from "../util/input.js";
 import { ignore } from "../util/time.js";
 import { type Claimed, claim, type Unclaimed } from "./claim.js";
-import { type GuardKey, readKey } from "./keys.js";
+import { type GuardKey, readCacheKey } from "./keys.js";
 import { GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
 import { loadFailureOf, type Result } from "./record.js";
 import { lastValueOf } from "./records.js";
@@ -92,7 +92,7 @@ export async function singleFlight<T>(
     codec = client.codec,
     ...options
   } = readOptions(given, [...own, ...GUARD_OPTIONS]);
-  const name = readKey(key);
+  const name = readCacheKey(key);
   const [keepMsFor, staleMs] = [readCacheFor(cacheFor), readStaleFor(staleFor)];
   if (onUnavailable !== "throw" && onUnavailable !== "load")
     refuse("onUnavailable", '"throw" or "load"', onUnavailable);

@@ -47,3 +47,7 @@ export const stepMsFor = (remember: unknown): number =>
 /** The chosen period, or else the default raised to what the enclosing guards need. */
 export const rememberMsFor = (remember: unknown): number =>
   Math.max(readRemember(remember), stepMsFor(remember));
+
+/** The tokens of the enclosing runs of one kind of guard. */
+export const enclosingTokens = (space: string): number[] =>
+  enclosingWork().flatMap(({ active: { hold } }) => (hold.space === space ? hold.token : []));

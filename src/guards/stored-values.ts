@@ -25,12 +25,16 @@ type Wrapped = { coded: string } | { problem: string };
 const WRAPPED = "[null,";
 const wrap = (wrapped: Wrapped): Stored => ({ payload: "", extra: JSON.stringify([null, wrapped]) });
 
+/** By shape, since servers such as Hono's on Node.js replace the global `Response`. */
+export const isResponse = (value: unknown): boolean =>
+  typeof Object(value).clone === "function" && "bodyUsed" in Object(value);
+
 /** A response or a stream, read or not, even in the results of our own calls. Nobody expects these to be stored. */
 function isOutput(value: unknown): boolean {
   if (outputsIn(value).length > 0) return true;
   return (Array.isArray(value) ? value : [value]).some((each) => {
     const given = each?.status === "ran" ? each.value : each;
-    return given instanceof ReadableStream || (typeof given?.clone === "function" && "bodyUsed" in given);
+    return given instanceof ReadableStream || isResponse(given);
   });
 }
 

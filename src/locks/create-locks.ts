@@ -66,13 +66,13 @@ export interface Locks {
   /** Frees the holder whose token `inspect` showed, and never a successor, on each name. `true` if it did. */
   forceRelease(name: LockName, options: ForceOptions): Promise<boolean>;
   /**
-   * Runs `fn` for the first call with this key, and gives later ones its value. A throw frees the key.
+   * Runs `fn` for the first call with this key, and gives later ones its value. A failure frees the key.
    * Inside another guard's work it is a step: it outlasts that guard, and throws where it would answer `running`.
    *
    * @example
    * const { status } = await locks.once(`invoice:${month}`, sendInvoices, { remember: "40d" });
    */
-  once<T>(key: GuardKey, fn: Work<T>, options?: OnceOptions): Promise<OnceResult<T>>;
+  once<T>(key: GuardKey, fn: Work<T>, options?: OnceOptions<NoInfer<T>>): Promise<OnceResult<T>>;
   /**
    * `once` for each key, in order, in few requests. A throw, or a missing key, fails only its own item.
    *
@@ -82,7 +82,7 @@ export interface Locks {
   onceEach<K extends GuardKey, T>(
     keys: readonly (K | null | undefined)[],
     fn: (key: K, lease: Lease) => T | PromiseLike<T>,
-    options?: OnceEachOptions,
+    options?: OnceEachOptions<NoInfer<T>, NoInfer<K>>,
   ): Promise<OnceEachResult<T>[]>;
   /**
    * Of a burst of calls from anywhere, runs the last one, after `quietFor` with no other.

@@ -15,15 +15,21 @@ export const LEASE: HandleKind = { name: "lease", spaces: ["lock"] };
 export const TICKET: HandleKind = { ...LEASE, name: "ticket" };
 
 export function toHandle(kind: HandleKind, hold: Hold): string {
-  const { id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl, waitedMs } = hold;
+  const { id, token, space, name, ttlMs, mode, limit, permits, hasDefaultTtl, waitedMs, details } = hold;
   const spec = [space, name, ttlMs, mode, limit, permits, hasDefaultTtl];
-  const fields = JSON.stringify([id, token, ...spec, waitedMs && Math.round(waitedMs)]);
+  const fields = JSON.stringify([
+    id,
+    token,
+    ...spec,
+    waitedMs && Math.round(waitedMs),
+    ...(details ? [details] : []),
+  ]);
   return `${kind.name}1.${stringToBase64(fields, { urlSafe: true })}`;
 }
 
 function decode(kind: HandleKind, handle: string): Hold | undefined {
   const [, encoded = ""] = new RegExp(`^${kind.name}[12]\\.([\\w-]+)$`).exec(handle.trim()) ?? [];
-  const [id, token, space, name, ttl, mode, limit, permits, hasDefaultTtl, waitedMs] = JSON.parse(
+  const [id, token, space, name, ttl, mode, limit, permits, hasDefaultTtl, waitedMs, details] = JSON.parse(
     base64ToString(encoded),
   );
   if (typeof id !== "string" || !/^[0-9a-f]{32}$/.test(id) || !kind.spaces.includes(space)) return undefined;
@@ -32,7 +38,8 @@ function decode(kind: HandleKind, handle: string): Hold | undefined {
   // A guard's scripts find their keys by position, and its claim has one name.
   if (space !== "lock" && namesOf(spec.name).length > 1) return undefined;
   const wait = typeof waitedMs === "number" && { waitedMs: readInteger("waitedMs", waitedMs, 0) };
-  return { ...spec, ...wait, id, token: readInteger("token", token, 1) };
+  const input = typeof details === "string" && /^[0-9a-f]{32}$/.test(details) && { details };
+  return { ...spec, ...wait, ...input, id, token: readInteger("token", token, 1) };
 }
 
 /** A handle comes from outside, so `read` checks each field like any other input. */

@@ -8,6 +8,8 @@ export interface Hold extends LockSpec {
   token: number;
   /** How long its grant took, for the event that ends it. */
   waitedMs?: number | undefined;
+  /** The digest of the `input` of a claim that travels as a handle, to be stored with its result. */
+  details?: string | undefined;
 }
 
 /** A quarter of the id: enough to tell holds apart, and far too little to act on one. */

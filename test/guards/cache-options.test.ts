@@ -64,3 +64,29 @@ test('`onUnavailable: "load"` loads soon in an outage, but hides neither a wrong
   site.harm("*", answer(401, { error: "WRONGPASS" }));
   expect(await failure(get("v1"))).toMatchObject({ reason: "auth" });
 });
+
+test.each([
+  ["is not to be cached", () => "bad"],
+  ["cannot be stored", () => () => {}],
+  ["makes `cacheFor` throw", () => "unknown"],
+])("a value that %s leaves the stale value in place", async (_, load) => {
+  const { locks } = await setUpSimulated();
+  const options = { cacheFor: (value) => ({ good: "1s", bad: "0s" })[value], staleFor: "1min" };
+  const get = (each) => locks.singleFlight("k", each, options);
+  await get(() => "good");
+  await sleep(2000);
+  await Promise.allSettled([get(load)]);
+  const reload = get(() => sleep(500, "good"));
+  expect(await sleep(100).then(() => get(expect.unreachable))).toBe("good");
+  await reload;
+});
+
+test("a value that is not to be cached goes to its waiters, and is never served as stale", async () => {
+  const { locks } = await setUpSimulated();
+  const get = (load) => locks.singleFlight("k", load, { cacheFor: () => "0s", staleFor: "1min" });
+  expect(await Promise.all([get(() => sleep(100, "bad")), get(expect.unreachable)])).toEqual(["bad", "bad"]);
+  expect(await Promise.all([get(() => sleep(100, "next")), get(expect.unreachable)])).toEqual([
+    "next",
+    "next",
+  ]);
+});

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { setUpSimulated } from "../support/clock.js";
+import { setUpSimulated, startSimulatedSite } from "../support/clock.js";
 import { hang, holdBack, loseReply, loseRequest } from "../support/faults.js";
-import { failure, invalid, range, sleep } from "../support/helpers.js";
+import { BUSY, failure, invalid, range, sleep } from "../support/helpers.js";
 
 /** Each call has a client of its own. `runs` are when each run began and ended, and whose it was. */
 async function setUpBurst(workMs = 100) {
   const { site, clock } = await setUpSimulated({ roundTripMs: 20 });
   const runs = [];
-  async function call(who, atMs, { work, redis = site.client(), ...options } = {}) {
+  async function call(who, atMs, { work, subrequests, redis = site.client(), ...options } = {}) {
     await sleep(atMs);
     async function run() {
       const record = { who, from: clock.now() };
@@ -16,7 +16,9 @@ async function setUpBurst(workMs = 100) {
       record.to = clock.now();
       return who;
     }
-    const result = await site.locks({ redis }).debounce("k", run, { quietFor: "1s", ...options });
+    const result = await site
+      .locks({ redis, subrequests })
+      .debounce("k", run, { quietFor: "1s", ...options });
     if (result.status === "superseded")
       expect(runs.some(({ from, to }) => from >= atMs && to <= clock.now())).toBe(true);
     return result;
@@ -65,6 +67,35 @@ test("under calls that never stop, one runs when its wait ends, and runs never o
   expect(runs.length).toBeLessThan(5);
   for (const [index, { from }] of runs.slice(1).entries())
     expect(from).toBeGreaterThanOrEqual(runs[index].to);
+});
+
+test.each(
+  [15_000, 16_300, 24_000, 70_000].flatMap((runMs) => [
+    [runMs, Infinity],
+    [runMs, 50],
+  ]),
+)(
+  "behind a run of %i ms, with %d subrequests, the last call is the one that runs",
+  async (runMs, subrequests) => {
+    const { runs, call } = await setUpBurst();
+    const options = { quietFor: "2s", subrequests };
+    const first = call("first", 0, { ...options, work: () => sleep(runMs) });
+    await Promise.all([first, ...range(3).map((who) => call(who, 2500 + 500 * who, options))]);
+    expect(runs.map(({ who }) => who)).toEqual(["first", 2]);
+  },
+);
+
+test("inside its own work it is an error at once, unless it is on another database", async () => {
+  const { site, locks, clock } = await setUpSimulated();
+  const elsewhere = (await startSimulatedSite()).locks();
+  const debounce = (on, work) => on.debounce("k", work, { quietFor: "1s" });
+  const error = await failure(debounce(locks, () => debounce(site.locks(), expect.unreachable)));
+  expect(error).toMatchObject({ ...BUSY, message: expect.stringContaining("enclosing run") });
+  expect(clock.now()).toBeLessThan(1500);
+  expect((await debounce(locks, () => debounce(elsewhere, () => 1))).value).toEqual({
+    status: "ran",
+    value: 1,
+  });
 });
 
 test("a quiet of minutes is kept, within a free Worker's subrequests", async () => {

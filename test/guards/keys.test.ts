@@ -1,3 +1,4 @@
+import { transaction } from "edgelock";
 import { mapCache, rateLimiter } from "edgelock/objects";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -41,16 +42,35 @@ test("all else is a key, and invalidate takes any", async () => {
     "undefinedness",
     "[objects]",
   ];
-  for (const key of [...keys, ["search", "undefined behaviour"], ["null"], ["search", ""]])
+  for (const key of [...keys, ["search", "undefined behaviour"], ["null"], ["search", "", 1]])
     expect(await locks.once(key, () => 1), String(key)).toMatchObject({ status: "ran" });
   expect(await locks.invalidate("profile:undefined")).toBe(false);
 });
 
+test.each([[["credit", ""]], [["credit", "", ""]], [[""]]])(
+  "%j has no id, and is a key only to the cache and to calls that look or clear",
+  async (key) => {
+    const { locks } = await setUpSimulated();
+    const refused = invalid("key");
+    expect(await failure(locks.once(key, expect.unreachable))).toMatchObject(refused);
+    expect(await locks.onceEach([key], expect.unreachable)).toMatchObject([{ error: refused }]);
+    expect(await failure(locks.debounce(key, expect.unreachable, { quietFor: "1s" }))).toMatchObject(refused);
+    expect(await failure(transaction(locks, "a", expect.unreachable, { once: key }))).toMatchObject(
+      invalid("once"),
+    );
+    expect(await locks.singleFlight(key, () => 1, CACHED)).toBe(1);
+    expect(await locks.invalidate(key)).toBe(true);
+    expect(await locks.peek(key)).toEqual({ status: "absent" });
+    expect(await locks.forget(key)).toBe(false);
+  },
+);
+
 test("different lists are never one key, and equal ones are", async () => {
   const { locks } = await setUpSimulated();
   const part = fc.constantFrom("a", "a:a", "", "1", 1, 1n, "1n", true, "true", '"a"', "a,a", "a:[]", 'a","a');
+  const lists = fc.array(part, { minLength: 1, maxLength: 2 }).filter((key) => key.at(-1) !== "");
   const seen = new Set();
-  for (const key of fc.sample(fc.array(part, { minLength: 1, maxLength: 2 }), { seed: 3, numRuns: 150 })) {
+  for (const key of fc.sample(lists, { seed: 3, numRuns: 150 })) {
     const identity = fc.stringify(key);
     expect((await locks.once(key, () => 1)).status, identity).toBe(seen.has(identity) ? "replayed" : "ran");
     seen.add(identity);

@@ -1,5 +1,5 @@
 import { LockError } from "edgelock";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { holdBack, loseReply } from "../support/faults.js";
 import { failure, invalid, range, sleep } from "../support/helpers.js";
@@ -98,3 +98,30 @@ test.each([0, 60])(
     expect(await get()).toBe("up");
   },
 );
+
+describe("a load inside another", () => {
+  const get = (locks, key, load) => locks.singleFlight(key, load, { cacheFor: "1min" });
+
+  test.each([2, 3])("fails in time if %i loads need each other in a ring", async (count) => {
+    const { site, clock } = await setUpSimulated({ roundTripMs: 20 });
+    const need = (locks, index) =>
+      get(locks, `k${index % count}`, () => sleep(100).then(() => need(locks, index + 1)));
+    const errors = await Promise.all(range(count).map((index) => failure(need(site.locks(), index))));
+    for (const error of errors) expect(error).toBeInstanceOf(LockError);
+    expect(clock.now()).toBeLessThan(45_000);
+  });
+
+  test("is busy at once with that load's own key", async () => {
+    const { locks, clock } = await setUpSimulated();
+    const error = await failure(get(locks, "k", () => get(locks, "k", expect.unreachable)));
+    expect(error).toMatchObject({ name: "LockBusyError", message: expect.stringContaining("enclosing run") });
+    expect(clock.now()).toBeLessThan(1000);
+  });
+
+  test("still waits for a slow load that was under way", async () => {
+    const { locks } = await setUpSimulated();
+    get(locks, "rates", () => sleep(100_000, 7));
+    await sleep(100);
+    expect(await get(locks, "page", () => get(locks, "rates", expect.unreachable))).toBe(7);
+  });
+});

@@ -118,3 +118,33 @@ test("a webhook that is retried after 25 hours does not charge again", async () 
   expect(charge).toHaveBeenCalledTimes(1);
   expect(mail).toHaveBeenCalledTimes(2);
 });
+
+test.each([
+  ["`once`", (locks) => locks.once("credit", () => new Date(5))],
+  ["a transaction", (locks) => transaction(locks, "balance", () => new Date(5), { once: "credit" })],
+])("a record from %s that a step replays lasts as long as the step's guard", async (_, returnPage) => {
+  const { locks } = await setUpSimulated();
+  await returnPage(locks);
+  const before = await locks.peek("credit");
+  const handler = () =>
+    locks.once("credit", expect.unreachable).then(() => new Response(null, { status: 500 }));
+  const deliver = webhookGuard(locks, { name: "pay", verify: () => true, key: () => "evt" }, handler);
+  await deliver(new Request("http://localhost/", { method: "POST", body: "{}" }));
+  await sleep(3 * DAY);
+  const after = await locks.peek("credit");
+  expect(after).toMatchObject({ status: "done", token: before.token, value: new Date(5) });
+  expect(after.remainingMs).toBeGreaterThan(DAY);
+});
+
+test("a replay never shortens a record, and lengthens none outside a guard or with its own `remember`", async () => {
+  const { locks } = await setUpSimulated();
+  await locks.once("long", () => 1, { remember: "30d" });
+  await locks.once("short", () => 1, { remember: "1h" });
+  await locks.once("short", expect.unreachable);
+  await locks.once("guard", async () => {
+    await locks.once("long", expect.unreachable);
+    await locks.once("short", expect.unreachable, { remember: "1h" });
+  });
+  expect((await locks.peek("long")).remainingMs).toBeGreaterThan(29 * DAY);
+  expect((await locks.peek("short")).remainingMs).toBeLessThanOrEqual(HOUR);
+});

@@ -7,9 +7,11 @@ import { failure, invalid, range, sleep } from "../support/helpers.js";
 
 const CACHED = { cacheFor: "1min" };
 const order = () => ({ lines: [{ total: new Decimal("19.99") }] });
+class Money {}
+const unstorable = () => ({ lines: [{ total: new Money() }] });
 const NAMES_FIELD_AND_CURE = {
   ...invalid("value"),
-  message: expect.stringMatching(/`value\.lines\[0\]\.total`.*Decimal.*`codec`/),
+  message: expect.stringMatching(/`value\.lines\[0\]\.total`.*Money.*`codec`/),
 };
 const errorsOf = (site) => site.events.filter(({ type }) => type === "error").map(({ error }) => error);
 
@@ -21,14 +23,14 @@ async function missAndHit(locks, value, options) {
 describe("a value that cannot be stored", () => {
   test("is an event of `once`, which names the field and the cure", async () => {
     const { site, locks } = await setUpSimulated();
-    expect(await locks.once("k", order)).toEqual({ status: "ran", value: order() });
-    expect(await locks.once("k", order)).toEqual({ status: "done" });
+    expect(await locks.once("k", unstorable)).toEqual({ status: "ran", value: unstorable() });
+    expect(await locks.once("k", unstorable)).toEqual({ status: "done" });
     expect(errorsOf(site)).toMatchObject([NAMES_FIELD_AND_CURE]);
   });
 
   test("is the same error for the loader of `singleFlight` and for its waiter", async () => {
     const { locks } = await setUpSimulated();
-    const get = () => failure(locks.singleFlight("k", () => sleep(100, order()), CACHED));
+    const get = () => failure(locks.singleFlight("k", () => sleep(100, unstorable()), CACHED));
     expect(await Promise.all([get(), get()])).toMatchObject([NAMES_FIELD_AND_CURE, NAMES_FIELD_AND_CURE]);
   });
 
@@ -79,6 +81,37 @@ describe.each([
   test("keeps -0", async () => {
     const { locks } = await setUpSimulated();
     expect((await missAndHit(locks, [at, -0])).hit).toEqual([at, -0]);
+  });
+});
+
+describe("an instance with a `toJSON`", () => {
+  test("is stored as that, wherever it is, beside the types that are kept", async () => {
+    const { locks } = await setUpSimulated();
+    const kept = { at: new Date(5), url: new URL("https://example.com/"), bytes: Buffer.from("a") };
+    const around = (price) => ({
+      price,
+      list: [price],
+      set: new Set([price]),
+      map: new Map([[price, price]]),
+    });
+    await locks.once("k", () => ({ ...kept, ...around(new Decimal("19.99")) }));
+    expect((await locks.once("k", expect.unreachable)).value).toEqual({ ...kept, ...around("19.99") });
+    expect(await missAndHit(locks, new Decimal("1.5"))).toEqual({ miss: "1.5", hit: "1.5" });
+  });
+
+  class Endless {
+    toJSON() {
+      return { next: new Endless() };
+    }
+  }
+  test.each([
+    ["is an error", Object.assign(new Error("no"), { toJSON: () => ({ token: "secret" }) })],
+    ["throws from it", Object.assign(new Money(), { toJSON: () => JSON.parse("{") })],
+    ["never ends", new Endless()],
+  ])("is not stored if it %s, and the work is still recorded", async (_, part) => {
+    const { locks } = await setUpSimulated();
+    await locks.once("k", () => ({ part }));
+    expect(await locks.once("k", expect.unreachable)).toEqual({ status: "done" });
   });
 });
 

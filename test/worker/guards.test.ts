@@ -260,3 +260,40 @@ test("a batch in an outage is a 503", async () => {
     Array(100).fill({ status: "stored" }),
   );
 });
+
+test("a claim's `input` is kept with its result, and is the SDK's", async () => {
+  const refused = { status: 400, body: { field: "input" } };
+  const other = () => api.call("guards/claim", { key: "k", input: { to: "c" } });
+  const first = await claim({ input: { to: "b", cents: 10 } });
+  expect(await other()).toMatchObject(refused);
+  await api.ok("guards/complete", { claim: first.claim, value: 1 });
+  expect(await other()).toMatchObject(refused);
+  expect(await claim()).toEqual({ status: "replayed", value: 1 });
+  const input = { cents: 10, to: "b" };
+  expect(await site.locks().once("k", expect.unreachable, { input })).toEqual({
+    status: "replayed",
+    value: 1,
+  });
+  expect(await api.call("guards/claim", { key: "k", ...CACHED, input })).toMatchObject(refused);
+});
+
+test("a list with no id is a key only for the cache", async () => {
+  const key = ["credit", ""];
+  expect(await api.call("guards/claim", { key })).toMatchObject({ status: 400, body: { field: "key" } });
+  expect(await claim({ key, ...CACHED })).toMatchObject({ status: "claimed" });
+});
+
+test("a load whose value cannot be kept leaves the stale value in place", async () => {
+  const complete = async (value) =>
+    api.ok("guards/complete", {
+      claim: (await claim(CACHED)).claim,
+      value,
+      cacheFor: "1ms",
+      staleFor: "1min",
+    });
+  await complete("good");
+  await sleep(20);
+  expect(await complete(2 ** 60)).toEqual({ status: "done" });
+  await claim(CACHED);
+  expect(await claim({ ...CACHED, takesStale: true })).toEqual({ status: "replayed", value: "good" });
+});

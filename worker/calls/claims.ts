@@ -5,7 +5,8 @@ import { SPACES } from "../../src/core/spaces.js";
 import { askForClaim } from "../../src/guards/claim.js";
 import { CLAIM, guardClient } from "../../src/guards/claim-space.js";
 import { waitForQuiet } from "../../src/guards/debounce.js";
-import { idAsKey, readGuardName, readKey, webhookName } from "../../src/guards/keys.js";
+import { detailsOf, otherInputError } from "../../src/guards/input.js";
+import { idAsKey, readCacheKey, readGuardName, readKey, webhookName } from "../../src/guards/keys.js";
 import { type ClaimRequest, readClaimRequest } from "../../src/guards/options.js";
 import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.js";
 import { errorFor } from "../../src/guards/single-flight.js";
@@ -24,6 +25,7 @@ export interface ClaimOrder {
   label?: string | undefined;
   wait?: Duration | undefined;
   quietFor?: Duration | undefined;
+  input?: unknown;
   takesStale?: boolean | undefined;
   signal: AbortSignal;
 }
@@ -39,9 +41,9 @@ export interface PreparedClaim {
   request: ClaimRequest;
 }
 
-const claimed = (grant: Grant): Claimed => ({
+const claimed = (grant: Grant, details?: string): Claimed => ({
   status: "claimed",
-  claim: toHandle(CLAIM, grant.hold),
+  claim: toHandle(CLAIM, { ...grant.hold, details }),
   ...standingOf(grant),
 });
 
@@ -53,25 +55,33 @@ function remembered(stored: Stored): ClaimAnswer {
 
 /** Checks the options, for any number of keys. */
 export function prepareClaim(client: Client, order: ClaimOrder): PreparedClaim {
-  const { kind = "once", name, quietFor, takesStale = false, ...options } = order;
+  const { kind = "once", name, quietFor, input, takesStale = false, ...options } = order;
   // Either would otherwise be ignored, and the claim would be of another kind than was meant.
   if (name !== undefined && kind !== "webhook")
     throw new InvalidArgumentError("name", 'is only for the kind "webhook".');
   if (quietFor !== undefined && kind !== "debounce")
     throw new InvalidArgumentError("quietFor", 'is only for the kind "debounce".');
+  if (input !== undefined && kind !== "once")
+    throw new InvalidArgumentError("input", 'is only for the kind "once".');
+  const readName = kind === "singleFlight" ? readCacheKey : readKey;
   const guard = guardClient(client, SPACES[kind]);
   const endpoint = kind === "webhook" && readGuardName(name);
   const wait = readCappedWait(options.wait ?? (kind === "singleFlight" ? "10s" : 0));
   return {
     guard,
-    nameOf: (key) => (endpoint ? webhookName(endpoint, readWebhookId(key)) : readKey(idAsKey(key))),
+    nameOf: (key) => (endpoint ? webhookName(endpoint, readWebhookId(key)) : readName(idAsKey(key))),
     request: { ...readClaimRequest(guard, kind, { ...options, wait }), takesStale },
   };
 }
 
-export async function claimName({ guard, request }: PreparedClaim, name: string): Promise<ClaimAnswer> {
-  const answer = await askForClaim(guard, { ...request, spec: { ...request.spec, name } });
-  if ("hold" in answer) return claimed(answer);
+export async function claimName(
+  { guard, request }: PreparedClaim,
+  name: string,
+  details = "",
+): Promise<ClaimAnswer> {
+  const answer = await askForClaim(guard, { ...request, details, spec: { ...request.spec, name } });
+  if ("hold" in answer) return claimed(answer, details);
+  if (answer.status === "mismatch" && details) throw otherInputError(name);
   if (answer.status !== "stored") throw errorFor(name, answer);
   // A webhook's record is an HTTP response, which only `guards/peek` shows, and only to the admin key.
   return guard.space === SPACES.webhook ? { status: "done" } : remembered(answer);
@@ -83,7 +93,7 @@ export async function claim(
 ): Promise<ClaimAnswer | { status: "superseded" }> {
   const prepared = prepareClaim(client, order);
   const name = prepared.nameOf(key);
-  if (order.kind !== "debounce") return claimName(prepared, name);
+  if (order.kind !== "debounce") return claimName(prepared, name, await detailsOf(order.input));
 
   const { guard, request } = prepared;
   const quietMs = readDuration("quietFor", order.quietFor, ["1ms", "30s"]);

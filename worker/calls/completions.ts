@@ -81,8 +81,9 @@ export async function complete(
   }
   // Refusing the value would leave finished work with no record.
   const json = (isExact(order.value) && tryEncodeValue(order.value)) || "";
+  const result = { ...resultOf(hold.space, json, order), details: hold.details ?? "" };
   let cut: string | undefined;
-  const completion = completionOf(client, hold, resultOf(hold.space, json, order), (what) => {
+  const completion = completionOf(client, hold, result, (what) => {
     cut = what;
   });
   assertReleased(await active.end(completion));

@@ -6,7 +6,17 @@ import { claim } from "../calls/claims.js";
 import { carriedClaim, complete, fail } from "../calls/completions.js";
 import { nullAsAbsent } from "../nulls.js";
 import { confirming, type Operation, operation } from "../operation.js";
-import { duration, Id, Problem, Replayed, Standing, VALUE_BODY_KIB, Value, wait } from "../schemas.js";
+import {
+  DataValue,
+  duration,
+  Id,
+  Problem,
+  Replayed,
+  Standing,
+  VALUE_BODY_KIB,
+  Value,
+  wait,
+} from "../schemas.js";
 
 const handle = z
   .string()
@@ -42,6 +52,9 @@ export const claimOperations: Operation[] = [
       kind: z.enum(["once", "singleFlight", "webhook", "debounce"]).describe(KINDS).optional(),
       ttl,
       label,
+      input: DataValue.describe(
+        "For `once`: any JSON. A used key that comes with another `input` is refused.",
+      ).optional(),
       takesStale: z
         .boolean()
         .describe("For `singleFlight`: take an expired value while another caller reloads.")
