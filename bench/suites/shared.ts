@@ -5,6 +5,7 @@ import { createLocks, transaction } from "../../src/index.js";
 import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { percentile } from "../../tooling/statistics.js";
 import { type Row, row } from "../report.js";
+import { sharedLoad } from "./shared-load.js";
 
 type Job = (name: string) => Promise<unknown>;
 
@@ -69,5 +70,5 @@ export async function shared(db: DistantRedis): Promise<Row[]> {
       rows.push(await compare(`${what} a second, ${callers} at a time`, rateOf(ours), rateOf(peers)));
     }
   }
-  return rows;
+  return [...rows, ...(await sharedLoad(db))];
 }

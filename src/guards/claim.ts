@@ -4,6 +4,7 @@ import { type Answer as AnswerOr, waitForGrant } from "../acquire/attempt.js";
 import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client/client.js";
 import { LockBusyError } from "../core/errors.js";
+import { SPACES } from "../core/spaces.js";
 import type { CoveredWork } from "../lease/covered-work.js";
 import type { Completion } from "../lease/last-step.js";
 import { lentLeaseOf } from "../lease/lease.js";
@@ -15,13 +16,14 @@ import type { Reply } from "../redis/reply.js";
 import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Step } from "../redis/step.js";
 import type { Grant } from "../store/hold.js";
-import type { Attempt } from "../store/lock-store.js";
+import type { Attempt, Refusal } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
 import { callFor, grantReaders } from "../store/wire.js";
 import { merged } from "../util/merged.js";
 import { type Poll, pollDelayMs } from "../util/poll.js";
 import type { ClaimRequest } from "./options.js";
 import { completionOf, type Result } from "./record.js";
+import { type SharedPolls, sharePolls } from "./shared-polls.js";
 import { enclosingTokens, noteGuard } from "./steps.js";
 import type { Stored } from "./stored-values.js";
 
@@ -33,6 +35,15 @@ export type Unclaimed =
   | { status: "failed" };
 
 type Answer = AnswerOr<Unclaimed>;
+
+/** The run under way. `leastToken` is that of the oldest run whose result the caller may take. */
+interface Running extends Pick<Refusal, "from" | "blockedBy" | "soundsAlarm"> {
+  token: number;
+  leftMs: number;
+  leastToken: number;
+}
+
+type Seen = Exclude<Answer, Refusal> | Running;
 
 /** The most that `maxHold` can be. */
 const LONGEST_RUN_MS = 86_400_000;
@@ -53,13 +64,14 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   const db = client.store.database("guard");
   const { spec, label, fingerprint = "", details = "", takesStale = false, stepMs = 0, failsFast } = request;
   let awaitedToken = 0;
-  let mayLandLate = false;
+  let hasMissedAnswer = false;
+  let shared: SharedPolls | undefined;
   const isOwnRun = isHeldByEnclosingCall(client, spec);
   const waitMs = request.outlastsRun ? LONGEST_RUN_MS : request.waitMs;
   const ownTokens = request.outlastsRun ? enclosingTokens(spec.space) : [];
   const outageMs = failsFast ? 0 : request.waitMs;
 
-  async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer> {
+  function send(attempt: Attempt, poll: Poll & Step): Promise<Seen> {
     const hold = merged(spec, { id: attempt.id });
     const spendsId = poll.isLast && attempt.ownsId;
     const args = {
@@ -78,35 +90,48 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       stepMs,
     };
     const onFailure = (): void => {
-      mayLandLate = attempt.ownsId;
+      hasMissedAnswer = true;
     };
-    const answer = await db.run<Answer, typeof args>(
+    return db.run<Seen, typeof args>(
       scripts.claim,
       callFor(db, args, merged(poll, { onFailure }), "result"),
       merged(grantReaders(hold), {
-        stored: (reply: Reply): Answer => ({
+        stored: (reply: Reply): Seen => ({
           outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
           isReplay: true,
         }),
-        mismatch: (): Answer => ({ outcome: { status: "mismatch" } }),
-        failed: (): Answer => ({ outcome: { status: "failed" } }),
-        running(reply: Reply): Answer {
-          const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
-          const delayMs = Math.min(reply.integer(), poll.isLast ? Infinity : pollDelayMs(pace));
-          const leastToken = reply.integer();
-          awaitedToken ||= leastToken;
-          const blockedBy = unescapeText(reply.text());
-          const soundsAlarm = reply.integer() === 1;
-          const isOverdue = poll.waitedMs + Math.max(delayMs, poll.leastSleepMs) >= request.waitMs;
-          if (mayBeDeadlock(ownTokens, reply.integer(), isOverdue))
-            throw new LockBusyError("", delayMs, { lock: spec.name, blockedBy });
-          return { delayMs, from: reply.sentAt, next: attempt, blockedBy, soundsAlarm };
-        },
+        mismatch: (): Seen => ({ outcome: { status: "mismatch" } }),
+        failed: (): Seen => ({ outcome: { status: "failed" } }),
+        running: (reply: Reply): Seen => ({
+          from: reply.sentAt,
+          leftMs: reply.integer(),
+          leastToken: reply.integer(),
+          blockedBy: unescapeText(reply.text()),
+          soundsAlarm: reply.integer() === 1,
+          token: reply.integer(),
+        }),
       }),
     );
+  }
+
+  async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer> {
+    const sendOwn = (): Promise<Seen> => send(attempt, poll);
+    // A try that went unanswered may have won the claim, which only a poll under the same id can find out.
+    const seen = await (shared && !poll.isLast && !hasMissedAnswer ? shared.ask(poll, sendOwn) : sendOwn());
     // Finding a record leaves no receipt, so a late copy of the request could claim the key for nobody.
-    if (mayLandLate && "outcome" in answer) await withdraw(client, hold, request);
-    return answer;
+    if (hasMissedAnswer && attempt.ownsId && "outcome" in seen)
+      await withdraw(client, merged(spec, { id: attempt.id }), request);
+    if (!("leftMs" in seen)) return seen;
+
+    const { leftMs, leastToken, token, ...refusal } = seen;
+    awaitedToken ||= leastToken;
+    if (spec.space === SPACES.singleFlight)
+      shared ??= sharePolls(client, `${awaitedToken} ${takesStale} ${spec.name}`);
+    const pace = { ...poll, waitMs: Math.max(request.waitMs, poll.waitedMs) };
+    const delayMs = Math.min(leftMs, poll.isLast ? Infinity : pollDelayMs(pace));
+    const isOverdue = poll.waitedMs + Math.max(delayMs, poll.leastSleepMs) >= request.waitMs;
+    if (!mayBeDeadlock(ownTokens, token, isOverdue)) return merged(refusal, { delayMs, next: attempt });
+    throw new LockBusyError("", delayMs, { lock: spec.name, blockedBy: seen.blockedBy });
   }
 
   try {
@@ -122,6 +147,8 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
           error,
         );
     return { status: "running", busy };
+  } finally {
+    shared?.leave();
   }
 }
 
