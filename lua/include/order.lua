@@ -1,41 +1,117 @@
--- A call about one id of an inventory. Scripts that use it have these KEYS:
---   sales, reservations, the stamp of the last clear, the stamp of the id's last call, receipt
+-- A call about one id, which changes all of a cart's inventories or none. One inventory is a cart of one.
+-- KEYS has four keys for each inventory, and then the receipt:
+--   sales, reservations, the stamp of the last clear, the stamp of the id's last call
+-- Any such call may be answered
+--   full <item>  where an item is the index of an inventory, from 0
+--   late <the stamp to follow> <now in microseconds>
 --
--- ARGS     id: text  32 hex digits
---          stock: number
+-- ARGS     lines: text  for each inventory, "<stock> <per owner, or 0> <remember in ms, or 0> <units>;"
+local line = require("include.line")
 local replay = require("include.replay")
 local sales = require("include.sales")
 local stamp = require("include.stamp")
+local text = require("include.text")
 
 local order = {}
 
-local cleared_key, asked_key = KEYS[3], KEYS[4]
+local lines, stamp_keys = {}, {}
+for stock, per_owner, remember_ms, units in ARGS.lines:gmatch("(%d+) (%d+) (%d+) (%-?%d+);") do
+  local before = 4 * #lines
+  table.insert(stamp_keys, KEYS[before + 3])
+  table.insert(stamp_keys, KEYS[before + 4])
+  table.insert(lines, {
+    item = #lines,
+    sales_key = KEYS[before + 1],
+    reservations_key = KEYS[before + 2],
+    asked_key = KEYS[before + 4],
+    stock = tonumber(stock),
+    per_owner = tonumber(per_owner),
+    remember_ms = tonumber(remember_ms),
+    units = tonumber(units),
+  })
+end
 
--- `decide` is given the totals, the id's sale if any, and whether a later call has overtaken this one. It
--- returns the reply, and a function that makes the change if there is one. So that a full database leaves no
--- half of it, that function has one write that counts, and then only deletes.
+function order.refusal(status, refuser)
+  return text.reply({ status, refuser.item })
+end
+
+-- An id's first sale is final. This is the answer once any inventory has one, or has had a whole refund:
+--   confirmed <units of each>, refunded <item>, mismatch <item>
+local function finished()
+  local reply, first = { "confirmed" }, {}
+  for index, each in ipairs(lines) do
+    local status = each.sale and each.sale.status or "open"
+    if status == "confirmed" and ARGS.owner ~= "" and ARGS.owner ~= each.sale.owner then
+      return order.refusal("mismatch", each)
+    end
+    first[status] = first[status] or each
+    reply[index + 1] = sales.units_sold(each.sale)
+  end
+  if first.confirmed then
+    return first.open and order.refusal("mismatch", first.confirmed) or text.reply(reply)
+  end
+  return first.refunded and order.refusal("refunded", first.refunded)
+end
+
+-- Returns the functions that store the lines' changes, or a refusal if one inventory has no room.
+local function prepare()
+  local saves = {}
+  for _, each in ipairs(lines) do
+    local save = each.next and line.prepare(each)
+    if each.next and not save then
+      return {}, order.refusal("full", each)
+    end
+    saves[#saves + 1] = save
+  end
+  return saves
+end
+
+-- `decide` is given the lines, and whether a later call has overtaken this one. It returns the reply, and
+-- then true if the lines' changes are to be stored.
 -- Refusals get a receipt too, or a copy of a refused reserve could take units that were freed since.
 function order.change(decide)
-  return replay.once(function(cleared, asked)
-    local latest = math.max(tonumber(cleared or "0"), tonumber(asked or "0"))
+  return replay.once(function(...)
+    local latest = 0
+    for _, noted in ipairs({ ... }) do
+      latest = math.max(latest, tonumber(noted or "0"))
+    end
     if not stamp.is_recent then
       return stamp.late(latest)
     end
-    local totals, sale = sales.read(ARGS.id)
+    for _, each in ipairs(lines) do
+      line.open(each)
+    end
     local is_overtaken = not stamp.follows(latest)
-    local reply, apply = decide(totals, sale, is_overtaken)
-    if apply and is_overtaken then
+    local reply, is_agreed = decide(lines, is_overtaken)
+    local saves, refusal = {}, nil
+    if is_agreed then
+      saves, refusal = prepare()
+    end
+    if #saves > 0 and is_overtaken then
       return stamp.late(latest)
-    elseif apply then
-      apply()
     end
-    local has_news = apply or (totals.stock ~= ARGS.stock and not is_overtaken)
-    if has_news and stamp.value >= totals.changed then
-      sales.write({ stock = ARGS.stock, changed = stamp.value })
+    for _, save in ipairs(saves) do
+      save()
     end
-    stamp.note(asked_key, latest)
-    return reply
-  end, cleared_key, asked_key)
+    for _, each in ipairs(lines) do
+      local has_new_stock = each.stock ~= each.totals.stock and not (#saves > 0 and each.next)
+      if has_new_stock and not is_overtaken and stamp.value >= each.totals.changed then
+        sales.write(each.sales_key, { stock = each.stock, changed = stamp.value })
+      end
+      stamp.note(each.asked_key, latest)
+    end
+    return refusal or reply
+  end, unpack(stamp_keys))
+end
+
+function order.change_unless_finished(decide)
+  return order.change(function(_, is_overtaken)
+    local reply = finished()
+    if reply then
+      return reply
+    end
+    return decide(lines, is_overtaken)
+  end)
 end
 
 return order

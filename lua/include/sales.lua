@@ -1,61 +1,69 @@
--- An inventory's sales: a hash, which is the first of KEYS. Its fields are
---   <id>           "<confirmed or refunded> <units> <owner>"
+-- An inventory's sales: a hash, with the fields
+--   <id>           its record, "<status> <units> <owner>". The status is confirmed, refunded, added, or
+--                  not-sold for an id whose sale a refund has capped at those units
+--   until:<id>     when that record is forgotten, if ever
 --   owner:<owner>  the units sold to that owner
---   sold, sales    the units sold, and how many ids have a field
+--   sold, added    the units in all
+--   sales          how many entries the hash counts as
 --   stock          the last that a call gave
 --   bits           how many the largest reservation's units have had
 --   changed        the stamp of the latest change
+local clock = require("include.clock")
 local text = require("include.text")
 
-local sales = { key = KEYS[1] }
+local sales = {}
 
--- Returns the totals, and the sale of `id` if it has one.
-function sales.read(id)
-  local found = redis.call("HMGET", sales.key, "stock", "sold", "sales", "bits", "changed", id or "")
-  local totals = {
-    stock = tonumber(found[1] or "-1"),
-    sold = tonumber(found[2] or "0"),
-    sales = tonumber(found[3] or "0"),
-    bits = tonumber(found[4] or "0"),
-    changed = tonumber(found[5] or "0"),
-  }
-  local status, units, owner = (found[6] or ""):match("^(%a+) (%d+) (%x*)$")
-  return totals, status and { id = id, status = status, units = tonumber(units), owner = owner }
+-- Put before `sold` once there is a record that release 0.3.0 would misjudge, so that its sums fail.
+local MARK = "!"
+local TOTALS = { "stock", "sales", "bits", "changed", "added" }
+
+-- Returns the totals, the id's record unless it is forgotten, and then whichever record is stored.
+function sales.read(key, id, owner)
+  local found = redis.call("HMGET", key, id, "until:" .. id, "owner:" .. owner, "sold", unpack(TOTALS))
+  local mark, sold = (found[4] or "0"):match("^(%D?)(%d+)$")
+  local totals = { key = key, mark = mark, sold = tonumber(sold), owner = owner, owned = found[3] }
+  for index, name in ipairs(TOTALS) do
+    totals[name] = tonumber(found[4 + index] or (name == "stock" and "-1" or "0"))
+  end
+  local status, units, buyer = (found[1] or ""):match("^(%S+) (%S+) (%x*)$")
+  local expiry = tonumber(found[2] or "0")
+  local stored = status and { status = status, units = tonumber(units), owner = buyer, expiry = expiry }
+  return totals, (expiry == 0 or expiry > clock.now) and stored or nil, stored
 end
 
-function sales.sold_to(owner)
-  return tonumber(redis.call("HGET", sales.key, "owner:" .. owner) or "0")
+function sales.sold_to(totals, owner)
+  if owner == totals.owner then
+    return tonumber(totals.owned or "0")
+  end
+  return tonumber(redis.call("HGET", totals.key, "owner:" .. owner) or "0")
+end
+
+function sales.units_sold(record)
+  return record and record.status == "confirmed" and record.units or 0
+end
+
+-- Adds to `fields` all that changes when `record` takes the place of `earlier`.
+function sales.record(fields, totals, id, record, earlier)
+  local status, more = record.status, sales.units_sold(record) - sales.units_sold(earlier)
+  local is_plain = record.expiry == 0 and (status == "confirmed" or status == "refunded")
+  fields[id] = text.join({ status, record.units, record.owner }, " ")
+  fields.sold = (is_plain and totals.mark or MARK) .. text.number(totals.sold + more)
+  fields.added = status == "added" and totals.added + record.units or nil
+  if record.owner ~= "" and more ~= 0 then
+    fields["owner:" .. record.owner] = sales.sold_to(totals, record.owner) + more
+    -- An owner's total outlasts a sale that is forgotten, so it is an entry of its own.
+    fields.sales = fields.sales + (more > 0 and record.expiry > 0 and not totals.owned and 1 or 0)
+  end
 end
 
 -- One command, so a full database takes all of it or none.
-function sales.write(fields)
+function sales.write(key, fields)
   local flat = {}
   for name, value in pairs(fields) do
     flat[#flat + 1] = name
     flat[#flat + 1] = type(value) == "number" and text.number(value) or value
   end
-  redis.call("HSET", sales.key, unpack(flat))
-end
-
-local function record(totals, order, status, units)
-  local fields = { sold = totals.sold + units, sales = totals.sales + (order.status and 0 or 1) }
-  fields[order.id] = text.join({ status, order.units, order.owner }, " ")
-  if order.owner ~= "" then
-    fields["owner:" .. order.owner] = sales.sold_to(order.owner) + units
-  end
-  sales.write(fields)
-end
-
-function sales.confirm(totals, held)
-  record(totals, held, "confirmed", held.units)
-end
-
-function sales.refund(totals, sale)
-  record(totals, sale, "refunded", -sale.units)
-end
-
-function sales.reply(sale)
-  return text.reply({ sale.status, sale.units })
+  redis.call("HSET", key, unpack(flat))
 end
 
 return sales

@@ -1,19 +1,12 @@
--- Ends a reservation. It never undoes a sale.
+-- Ends an id's reservations. It never undoes a sale.
 --
--- KEYS     sales, reservations, cleared, asked, receipt
+-- KEYS     those of include/order.lua, which has further replies
 -- Replies  cancelled
---          confirmed <units>, refunded <units>
---          late <the stamp to follow> <now in microseconds>
 local order = require("include.order")
-local reservations = require("include.reservations")
-local sales = require("include.sales")
 
-return order.change(function(_, sale)
-  if sale then
-    return sales.reply(sale)
+return order.change_unless_finished(function(lines)
+  for _, each in ipairs(lines) do
+    each.next = each.stored_hold and {}
   end
-  local held = reservations.find(ARGS.id)
-  return "cancelled", held and function()
-    reservations.remove({ held })
-  end
+  return "cancelled", true
 end)

@@ -1,24 +1,26 @@
--- Turns a live reservation into a sale.
+-- Sells each line's units, from the id's reservation and then from what is available. Units of -1 stand for
+-- those that are reserved.
 --
--- KEYS     sales, reservations, cleared, asked, receipt
--- Replies  confirmed <units>, refunded <units>
---          expired
---          late <the stamp to follow> <now in microseconds>
+-- KEYS     those of include/order.lua, which has further replies
+-- Replies  confirmed <units of each>
+--          expired <item>, sold-out <item>, over-limit <item>, mismatch <item>, no-owner <item>
+local line = require("include.line")
 local order = require("include.order")
-local reservations = require("include.reservations")
-local sales = require("include.sales")
+local text = require("include.text")
 
-return order.change(function(totals, sale)
-  if sale then
-    return sales.reply(sale)
-  end
-  local held = reservations.find(ARGS.id)
-  if not (held and held.is_live) then
-    return "expired"
-  end
-  return sales.reply({ status = "confirmed", units = held.units }),
-    function()
-      sales.confirm(totals, held)
-      reservations.remove({ held })
+return order.change_unless_finished(function(lines)
+  local reply = { "confirmed" }
+  for index, each in ipairs(lines) do
+    if each.units < 0 and not each.held then
+      return order.refusal("expired", each)
     end
+    local units = math.min(each.units < 0 and each.held.units or each.units, each.cap)
+    local refusal = ARGS.owner ~= "" and ARGS.owner ~= each.owner and "mismatch" or line.refusal(each, units)
+    if refusal then
+      return order.refusal(refusal, each)
+    end
+    each.next = { record = { status = "confirmed", units = units, owner = each.owner } }
+    reply[index + 1] = units
+  end
+  return text.reply(reply), true
 end)

@@ -1,17 +1,9 @@
 export { MessagesMissedError } from "../core/errors.js";
 export { type BloomFilter, type BloomFilterOptions, type BloomItem, bloomFilter } from "./bloom-filter.js";
+export { cart } from "./cart.js";
 export { type Counter, counter } from "./counter.js";
-export {
-  type Cancellation,
-  type Confirmation,
-  type Inventory,
-  type InventoryOptions,
-  inventory,
-  type Reservation,
-  type ReserveOptions,
-  type SaleRefund,
-  type StockLevels,
-} from "./inventory.js";
+export { inventory } from "./inventory.js";
+export type * from "./inventory-types.js";
 export { type CountDown, type Latch, type LatchOptions, latch } from "./latch.js";
 export { type MapCache, type MapPage, mapCache } from "./map-cache.js";
 export { rateLimiter } from "./rate-limiter.js";

@@ -1,35 +1,29 @@
 /** Where an inventory is stored, and how it is read. */
 import type { Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
+import type { StockLevels } from "./inventory-types.js";
 import { type SharedObject, sharedObject } from "./shared-object.js";
 
-export interface StockLevels {
-  /** The units that can be reserved now. Never negative. */
-  available: number;
-  reserved: number;
-  /** Confirmed, and not refunded. */
-  sold: number;
-}
+export type { StockLevels };
 
+export const SUFFIXES = ["", "reservations", "cleared"];
 const NO_STOCK = -1;
 
 export const inventoryRecord = (locks: Locks, name: string): SharedObject =>
-  sharedObject(locks, name, {
-    kind: "inventory",
-    space: "inventory",
-    suffixes: ["", "reservations", "cleared"],
-  });
+  sharedObject(locks, name, { kind: "inventory", space: "inventory", suffixes: SUFFIXES });
 
-/** Judged by the caller's `stock`, or else by the stored one. */
+/** Judged by the caller's `stock`, or else by the stored one. The answer's `stock` includes what was added. */
 export const readLevels = (
   record: SharedObject,
   asked = { stock: NO_STOCK, stamp: 0 },
-): Promise<StockLevels & { stock: number }> =>
+): Promise<StockLevels & { stock: number; isStored: boolean }> =>
   record.read(scripts.inventoryPeek, asked, {
     levels(reply) {
-      const [stored, reserved, sold] = [reply.integer(), reply.integer(), reply.integer()];
-      const stock = asked.stock === NO_STOCK ? stored : asked.stock;
-      return { stock, available: Math.max(0, stock - reserved - sold), reserved, sold };
+      const [stored, added] = [reply.integer(), reply.integer()];
+      const [reserved, sold] = [reply.integer(), reply.integer()];
+      const stock = (asked.stock === NO_STOCK ? stored : asked.stock) + added;
+      const available = Math.max(0, stock - reserved - sold);
+      return { stock, available, reserved, sold, isStored: stored !== NO_STOCK };
     },
   });
 
@@ -38,6 +32,6 @@ export async function inspectInventory(
   locks: Locks,
   name: string,
 ): Promise<(StockLevels & { stock: number }) | undefined> {
-  const levels = await readLevels(inventoryRecord(locks, name));
-  return levels.stock === NO_STOCK ? undefined : levels;
+  const { isStored, ...levels } = await readLevels(inventoryRecord(locks, name));
+  return isStored ? levels : undefined;
 }

@@ -24,8 +24,8 @@ interface Resending {
 }
 
 interface RunOptions extends Pick<Step, "kind" | "signal" | "onSend"> {
-  /** The suffixes of keys that only this request needs. They follow the object's own. */
-  alsoKeys?: string[];
+  /** Keys to use in place of the object's own, for a request about several objects of its kind. */
+  keysOf?: { names: string[]; suffixes: string[] };
 }
 
 export type Run = <T, Args extends ScriptArgs>(
@@ -65,12 +65,12 @@ export function sharedObject(
     const startedAt = now();
     const resendMs = retriedForMs + treatmentOf({}).timeouts * client.timeoutMs;
     let keepsRefusal = false;
-    return async (script, given, readers, { alsoKeys = [], ...step } = {}) => {
+    return async (script, given, readers, { keysOf = { names: [name], suffixes }, ...step } = {}) => {
       if (change && now() - startedAt > retriedForMs + LAST_REQUEST_MS)
         throw new RedisUnavailableError(TOO_LATE, "slow");
       const db = client.store.database(kind);
-      const receipt = change ? [`receipt:${change.id}`] : [];
-      const keys = [...suffixes, ...alsoKeys, ...receipt].map((suffix) => db.keys.of(space, name, suffix));
+      const keys = keysOf.names.flatMap((each) => keysOf.suffixes.map((end) => db.keys.of(space, each, end)));
+      if (change) keys.push(db.keys.of(space, name, `receipt:${change.id}`));
       const args = { ...given, resendMs, keepsRefusal };
       function onFailure(): void {
         // Calls elsewhere that share the id must still be able to make the change.

@@ -32,7 +32,11 @@ export const PLANTS: Record<Plant, (redis: RedisClient) => RedisClient> = {
     "if #sets == 3 then table.remove(sets, 2) end if #sets == 1 then",
   ),
   "double credit": patching("data/commit", "if #sets == 1 then", "table.remove(sets) if #sets == 1 then"),
-  oversale: patching("objects/inventory-reserve", "ARGS.stock - totals.sold -", "ARGS.stock -"),
+  oversale: patching(
+    "objects/inventory-reserve",
+    "self.totals.added - self.totals.sold",
+    "self.totals.added",
+  ),
   "skipped step": patching(
     "guards/claim",
     "elseif running then",

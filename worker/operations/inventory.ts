@@ -1,79 +1,159 @@
 import { z } from "@hono/zod-openapi";
-import { inventory } from "../../src/objects/index.js";
+import type { Locks } from "../../src/index.js";
+import { type Cart, cart, type Inventory, inventory } from "../../src/objects/index.js";
 import { inspectInventory } from "../../src/objects/inventory-record.js";
+import { nullAsAbsent } from "../nulls.js";
 import { confirming, type Operation, operation } from "../operation.js";
-import { duration, Id, Named, wholeNumber } from "../schemas.js";
+import { Id, Named, wholeNumber } from "../schemas.js";
 
 const Stocked = Named.extend({
-  stock: wholeNumber("The total that was ever on sale, with what has been sold."),
+  stock: wholeNumber(
+    "The units on sale from the start, with those that have been sold. By default 0.",
+  ).optional(),
   perOwner: wholeNumber("The most units that one `owner` may have.").optional(),
+  remember: z
+    .string()
+    .describe('How long a finished id is kept: "4d" to "366d". By default for ever.')
+    .optional(),
 });
-const Reservation = Stocked.extend({ id: Id });
+const Order = Stocked.extend({ id: Id });
+const Item = Stocked.extend({ units: wholeNumber("By default 1.").optional() });
+const CartOrder = z.strictObject({
+  items: z.array(nullAsAbsent(Item, ["stock"])).describe("1 to 50 inventories."),
+  id: Id,
+});
+
+const owner = Id.describe("Whose the units are. `perOwner` needs it.").optional();
+const terms = {
+  owner,
+  ttl: z.string().describe('How long they are held, with a unit. By default at least "10min".').optional(),
+  resize: z.boolean().describe("Lets a reservation change to these units.").optional(),
+};
 
 const Levels = z.object({ available: z.int(), reserved: z.int(), sold: z.int() });
-const Confirmed = z.object({ status: z.literal("confirmed"), units: z.int() });
+const REFUSALS = ["sold-out", "over-limit", "mismatch", "refunded"] as const;
+
+/** An answer with one of these statuses. Only a cart's has a list of units, and an `item`. */
+const answer = (...statuses: [string, ...string[]]) =>
+  z.object({ status: z.enum(statuses), units: z.int().optional(), remainingMs: z.int().optional() });
+const cartAnswer = (...statuses: [string, ...string[]]) =>
+  answer(...statuses).extend({
+    units: z.array(z.int()).describe("A number for each item.").optional(),
+    item: z.int().describe("The index, from 0, of the item that refused.").optional(),
+  });
+
+const open = (locks: Locks, { name, stock = 0, perOwner, remember }: z.output<typeof Stocked>): Inventory =>
+  inventory(locks, name, { stock, perOwner, remember });
+const openCart = (locks: Locks, items: z.output<typeof Item>[]): Cart =>
+  cart(items.map((item) => ({ from: open(locks, item), units: item.units })));
+
+const change = { takesIdempotencyKey: true, neverNull: ["stock", "keep"] };
 
 export const inventoryOperations: Operation[] = [
   operation({
+    ...change,
     path: "/v1/inventory/reserve",
     summary: "Hold units for an id. A repeat takes nothing more, and renews the `ttl`",
-    body: Reservation.extend({
+    body: Order.extend({
       units: wholeNumber("By default 1. It gets all of them or none.").optional(),
-      owner: Id.describe("Whose they are. `perOwner` needs it.").optional(),
-      ttl: duration("How long they are held, by default 10 min.").optional(),
+      ...terms,
     }),
-    reply: z.union([
-      z.object({ status: z.literal("reserved"), units: z.int(), remainingMs: z.int() }),
-      Confirmed,
-      z.object({ status: z.enum(["sold-out", "over-limit", "mismatch", "refunded"]) }),
-    ]),
-    takesIdempotencyKey: true,
-    run: ({ name, stock, perOwner, id, ...options }, { locks }) =>
-      inventory(locks, name, { stock, perOwner }).reserve(id, options),
+    reply: answer("reserved", "confirmed", ...REFUSALS),
+    run: ({ id, units, owner, ttl, resize, ...from }, { locks }) =>
+      open(locks, from).reserve(id, { units, owner, ttl, resize }),
   }),
   operation({
+    ...change,
     path: "/v1/inventory/confirm",
-    summary: "Turn a reservation into a sale",
-    body: Reservation,
-    reply: z.union([Confirmed, z.object({ status: z.enum(["expired", "refunded"]) })]),
-    takesIdempotencyKey: true,
-    run: ({ name, id, ...options }, { locks }) => inventory(locks, name, options).confirm(id),
+    summary: "Sell to an id, once",
+    body: Order.extend({ units: wholeNumber("By default, those that are reserved.").optional(), owner }),
+    reply: answer("confirmed", "expired", ...REFUSALS),
+    run: ({ id, units, owner, ...from }, { locks }) => open(locks, from).confirm(id, { units, owner }),
   }),
   operation({
+    ...change,
     path: "/v1/inventory/cancel",
     summary: "End a reservation. It never undoes a sale",
-    body: Reservation,
-    reply: z.union([Confirmed, z.object({ status: z.enum(["cancelled", "refunded"]) })]),
-    takesIdempotencyKey: true,
-    run: ({ name, id, ...options }, { locks }) => inventory(locks, name, options).cancel(id),
+    body: Order,
+    reply: answer("cancelled", "confirmed", "refunded"),
+    run: ({ id, ...from }, { locks }) => open(locks, from).cancel(id),
   }),
   operation({
+    ...change,
     path: "/v1/inventory/refund",
-    summary: "Put a sale's units back, once",
-    body: Reservation,
-    reply: z.object({ status: z.enum(["refunded", "not-sold"]) }),
-    takesIdempotencyKey: true,
-    run: ({ name, id, ...options }, { locks }) => inventory(locks, name, options).refund(id),
+    summary: "Leave at most `keep` units sold to an id, even if its sale is still to come",
+    body: Order.extend({ keep: wholeNumber("By default 0.").optional() }),
+    reply: answer("refunded", "confirmed", "not-sold"),
+    run: ({ id, keep, ...from }, { locks }) => open(locks, from).refund(id, { keep }),
+  }),
+  operation({
+    ...change,
+    path: "/v1/inventory/add",
+    summary: "Add units once for each id, and answer how many moved",
+    body: Order.extend({ units: wholeNumber("A negative number takes back only available units.") }),
+    reply: answer("added"),
+    run: ({ id, units, ...from }, { locks }) => open(locks, from).add(id, units),
+  }),
+  operation({
+    path: "/v1/inventory/get",
+    summary: "Look up one id",
+    body: Order,
+    reply: answer("reserved", "confirmed", "refunded", "absent"),
+    run: ({ id, ...from }, { locks }) => open(locks, from).get(id),
   }),
   operation({
     path: "/v1/inventory/peek",
     summary: "Count the units that are available, reserved and sold",
     body: Stocked,
     reply: Levels,
-    run: ({ name, ...options }, { locks }) => inventory(locks, name, options).peek(),
+    neverNull: ["stock"],
+    run: (from, { locks }) => open(locks, from).peek(),
   }),
   operation({
     path: "/v1/inventory/inspect",
-    summary: "The same, by the last `stock` that was given. The reply is empty if none was",
+    summary:
+      "The same, by the last `stock` that was given plus all that was added. An unused name gives `{}`",
     body: Named,
     reply: Levels.extend({ stock: z.int() }).partial(),
     run: async ({ name }, { locks }) => (await inspectInventory(locks, name)) ?? {},
   }),
   confirming("cleared", {
+    ...change,
     path: "/v1/inventory/clear",
-    summary: "Forget every sale and reservation",
+    summary: "Forget every sale, reservation and addition",
     body: Stocked,
-    takesIdempotencyKey: true,
-    run: async ({ name, ...options }, { locks }) => inventory(locks, name, options).clear(),
+    run: async (from, { locks }) => open(locks, from).clear(),
+  }),
+  operation({
+    ...change,
+    path: "/v1/cart/reserve",
+    summary: "Hold the units of every item, or of none",
+    body: CartOrder.extend(terms),
+    reply: cartAnswer("reserved", "confirmed", ...REFUSALS),
+    run: ({ items, id, ...options }, { locks }) => openCart(locks, items).reserve(id, options),
+  }),
+  operation({
+    ...change,
+    path: "/v1/cart/confirm",
+    summary: "Sell the units of every item, or of none",
+    body: CartOrder.extend({ owner }),
+    reply: cartAnswer("confirmed", ...REFUSALS),
+    run: ({ items, id, ...options }, { locks }) => openCart(locks, items).confirm(id, options),
+  }),
+  operation({
+    ...change,
+    path: "/v1/cart/cancel",
+    summary: "End a cart's reservations. It never undoes a sale",
+    body: CartOrder,
+    reply: cartAnswer("cancelled", "confirmed", "mismatch", "refunded"),
+    run: ({ items, id }, { locks }) => openCart(locks, items).cancel(id),
+  }),
+  operation({
+    ...change,
+    path: "/v1/cart/refund",
+    summary: "Refund every item in full",
+    body: CartOrder,
+    reply: answer("refunded", "not-sold"),
+    run: ({ items, id }, { locks }) => openCart(locks, items).refund(id),
   }),
 ];

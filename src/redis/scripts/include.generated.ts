@@ -128,6 +128,22 @@ export const ledger_0_0: string = "local ledger={key=KEYS[2]}\n";
 
 export const ledger_parse_0: string = "local function ledger_parse(a,b)\nlocal c={began=b,first=1,runs={}}\nlocal d,e=(a or\"\"):match(\"^\"..b..\" (%d+)(.*)\")\nif d then\nc.first=tonumber(d)\nfor f,g in e:gmatch(\";(%d+) (%d+)\")do\nc.runs[#c.runs+1]={last=tonumber(f),bytes=tonumber(g)}end end\nreturn c end\n";
 
+export const line_available_0: string = "local function line_available(a,b)\nlocal c,d=a.stock+a.totals.added-a.totals.sold,line__tally_of(a)\nif b>c-d.units then\ntally_recount(d,a.totals.bits)end\nreturn math.max(0,math.min(b,c-d.units))end\n";
+
+export const line_open_0: string = "local function line_open(a)\n";
+
+export const line_open_1: string = "a.held,a.stored_hold=reservations_find(a.reservations_key,ARGS_id)\n";
+
+export const line_open_2: string = "a.owner=a.held and a.held.owner or ARGS_owner\n";
+
+export const line_open_3: string = "a.totals,a.record,a.stored_record=sales_read(a.sales_key,ARGS_id,a.owner)\na.cap=a.record and a.record.status==\"not-sold\"and a.record.units or math.huge\na.sale=a.cap==math.huge and a.record end\nfor c,d in ipairs(order__lines)do\nline_open(d)end\n";
+
+export const line_prepare_1: string = "local b,c,d,e=a.totals,line__tally_of(a),a.next.held,a.next.record\nif b.sales+c.members>500000-100 then\ntally_recount(c,b.bits)end\nlocal f,g,h={a.stored_hold},{d},{}\nlocal i=stamp.value>=b.changed and{stock=a.stock,changed=stamp.value}or{}\nlocal function reservations_bits_in(a)\nlocal b=0\nwhile 2^b<=a do\nb=b+1 end\nreturn b end\ni.bits=math.max(b.bits,reservations_bits_in(d and d.units or 0))\ni.sales=b.sales\nfor j,k in ipairs(c.due)do\nf[#f+1]=k.id~=ARGS_id and k or nil\nif k.id~=ARGS_id and not k.units then\ntable.insert(h,k.id)\ntable.insert(h,\"until:\"..k.id)\ni.sales=i.sales-1 end end\nif e then\nlocal j=a.stored_record and a.stored_record.expiry or 0\ne.expiry=a.remember_ms>0 and clock.now+a.remember_ms or 0\nf[#f+1]=j>0 and{id=ARGS_id,expiry=j}or nil\ng[#g+1]=e.expiry>0 and{id=ARGS_id,expiry=e.expiry}or nil\ni[\"until:\"..ARGS_id]=e.expiry~=j and e.expiry or nil\ni.sales=i.sales+(a.stored_record and 0 or 1)\nlocal function sales_record(a,b,c,d,e)\n";
+
+export const line_refusal_0: string = "local function line_refusal(a,b)\nlocal c=b-(a.held and a.held.units or 0)\n";
+
+export const line_refusal_2: string = "if c>0 and line_available(a,c)<c then\nreturn\"sold-out\"elseif c>0 and a.per_owner>0 then\nif a.owner==\"\"then\nreturn\"no-owner\"end\nlocal d=reservations_live_units(a.reservations_key,a.owner,a.totals.bits)\nreturn c>a.per_owner-d-sales_sold_to(a.totals,a.owner)and\"over-limit\"end end\n";
+
 export const loan_parse_0: string = "local function loan_parse(a)\nlocal b,c=(a or\"\"):match(\"^(%x+) (%d+)\")\nreturn b and{taker_id=b,ticket_expiry=tonumber(c)}end\n";
 
 export const map_0_0: string = "local map={values=KEYS[1],expiries=KEYS[2],order=KEYS[3],NEVER=9999999999999,TOTAL=\"!bytes\",CURSOR=\"!cursor\",BATCH=1000,}\n";
@@ -158,23 +174,27 @@ export const note_read_0: string = "local function note_read(a)\nlocal b,c,d,e,f
 
 export const note_write_0: string = "local function note_write(a,b)\nlocal c=string.format(\"@%.0f %.0f %.0f \",b.token,b.retries_until,b.failed_token)\na.memo=c..b.details..\" \"..b.label end\n";
 
-export const order_1_0: string = "local order__cleared_key,order__asked_key=KEYS[3],KEYS[4]\n";
+export const order_1_0: string = "local order__lines,order__stamp_keys={},{}\n";
+
+export const order_2_0: string = "for a,b,c,d in ARGS_lines:gmatch(\"(%d+) (%d+) (%d+) (%-?%d+);\")do\nlocal e=4*#order__lines\ntable.insert(order__stamp_keys,KEYS[e+3])\ntable.insert(order__stamp_keys,KEYS[e+4])\ntable.insert(order__lines,{item=#order__lines,sales_key=KEYS[e+1],reservations_key=KEYS[e+2],asked_key=KEYS[e+4],stock=tonumber(a),per_owner=tonumber(b),remember_ms=tonumber(c),units=tonumber(d),})end\n";
+
+export const order__prepare_5: string = "return{},order_refusal(\"full\",c)end\na[#a+1]=d end\nreturn a end\nf,g=order__prepare()end\nif#f>0 and c then\nreturn stamp_late(b)end\nfor h,i in ipairs(f)do\ni()end\n";
 
 export const order_change_0: string = "local function order_change(a)\n";
 
-export const order_change_11: string = "local j=i or(e.stock~=ARGS_stock and not g)\nif j and stamp.value>=e.changed then\n";
+export const order_change_18: string = "for h,i in ipairs(order__lines)do\nlocal j=i.stock~=i.totals.stock and not(#f>0 and i.next)\nif j and not c and stamp.value>=i.totals.changed then\nsales_write(i.sales_key,{stock=i.stock,changed=stamp.value})end\nstamp_note(i.asked_key,b)end\nreturn g or d end,unpack(order__stamp_keys))end\n";
 
-export const order_change_13: string = "sales_write({stock=ARGS_stock,changed=stamp.value})end\n";
+export const order_change_1: string = "return replay_once(function(...)\nlocal b=0\nfor c,d in ipairs({...})do\nb=math.max(b,tonumber(d or\"0\"))end\n";
 
-export const order_change_14: string = "stamp_note(order__asked_key,d)\nreturn h end,order__cleared_key,order__asked_key)end\n";
+export const order_change_5: string = "if not stamp.is_recent then\nreturn stamp_late(b)end\n";
 
-export const order_change_1: string = "return replay_once(function(b,c)\nlocal d=math.max(tonumber(b or\"0\"),tonumber(c or\"0\"))\n";
+export const order_change_9: string = "local c=not stamp_follows(b)\nlocal d,e=a(order__lines,c)\nlocal f,g={},nil\nlocal function sales_write(a,b)\nlocal c={}\nfor d,e in pairs(b)do\nc[#c+1]=d\nc[#c+1]=type(e)==\"number\"and text_number(e)or e end\nredis.call(\"HSET\",a,unpack(c))end\nif e then\nlocal function order__prepare()\nlocal a={}\nlocal function line_prepare(a)\n";
 
-export const order_change_3: string = "if not stamp.is_recent then\nreturn stamp_late(d)end\n";
+export const order_change_unless_finished_0: string = "local function order_change_unless_finished(a)\n";
 
-export const order_change_5: string = "local e,f=sales_read(ARGS_id)\n";
+export const order_change_unless_finished_1: string = "return order_change(function(b,c)\nlocal function order__finished()\nlocal a,b={\"confirmed\"},{}\nfor c,d in ipairs(order__lines)do\nlocal e=d.sale and d.sale.status or\"open\"\nif e==\"confirmed\"and ARGS_owner~=\"\"and ARGS_owner~=d.sale.owner then\nreturn order_refusal(\"mismatch\",d)end\nb[e]=b[e]or d\na[c+1]=sales_units_sold(d.sale)end\nif b.confirmed then\nreturn b.open and order_refusal(\"mismatch\",b.confirmed)or text_reply(a)end\nreturn b.refunded and order_refusal(\"refunded\",b.refunded)end\nlocal d=order__finished()\nif d then\nreturn d end\nreturn a(order__lines,c)end)end\n";
 
-export const order_change_6: string = "local g=not stamp_follows(d)\nlocal h,i=a(e,f,g)\nif i and g then\nreturn stamp_late(d)elseif i then\ni()end\n";
+export const order_refusal_0: string = "local function order_refusal(a,b)\nreturn text_reply({a,b.item})end\n";
 
 export const pace_learn_0: string = "local function pace_learn(a,b)\n";
 
@@ -252,31 +272,15 @@ export const replay_once_0: string = "local function replay_once(a,...)\nlocal b
 
 export const replay_once_6: string = "redis.call(\"SET\",KEYS[#KEYS],c,\"PX\",tostring(replay.RECEIPT_LIFE_MS+ARGS_resend_ms))end\nreturn c end\n";
 
-export const reservations_0_0: string = "local reservations={key=KEYS[2],ALL=\"all\"}\n";
-
-export const reservations__add_members_5: string = "for h=0,reservations_bits_in(e)-1 do\nif math.floor(e/2^h)%2==1 then\n";
-
-export const reservations__add_members_7: string = "a[#a+1]=reservations__bit_prefix(reservations.ALL,h)..g\nif f~=\"\"then\na[#a+1]=reservations__bit_prefix(f,h)..g end end end end\nfor c,d in ipairs(a)do\nreservations__add_members(b,d)end\nreturn b end\n";
+export const reservations_0_0: string = "local reservations={ALL=\"all\"}\n";
 
 export const reservations__bit_prefix_0: string = "local function reservations__bit_prefix(a,b)\nreturn text_join({a,b,\"\"},\":\")end\n";
 
-export const reservations__parsed_0: string = "local function reservations__parsed(a,b,c,d)\nlocal e={id=a,expiry=tonumber(b),units=tonumber(c),owner=d}\ne.is_live=e.expiry>clock.now\nreturn e end\n";
+export const reservations__counted_units_2: string = "for e=0,c-1 do\nlocal f=reservations__bit_prefix(b,e)\nlocal g=\"[\"..f..text_number(clock.now+1)\nd=d+2^e*redis.call(\"ZLEXCOUNT\",a,g,\"(\"..f..\";\")end\nreturn d end\nreturn c>1 and reservations__listed_units(a,b)or reservations__counted_units(a,b,c)end\n";
 
-export const reservations_bits_in_0: string = "local function reservations_bits_in(a)\nlocal b=0\nwhile 2^b<=a do\nb=b+1 end\nreturn b end\n";
+export const reservations_find_0: string = "local function reservations_find(a,b)\nlocal c=redis.call(\"ZRANGEBYLEX\",a,\"[id:\"..b..\":\",\"(id:\"..b..\";\")[1]\nlocal d,e,f=(c or\"\"):match(\"^id:%x+:(%d+):(%d+):(%x*)$\")\nlocal g=c and{id=b,expiry=tonumber(d),units=tonumber(e),owner=f}\nreturn g and g.expiry>clock.now and g or nil,g end\n";
 
-export const reservations_find_0: string = "local function reservations_find(a)\nlocal b=redis.call(\"ZRANGEBYLEX\",reservations.key,\"[id:\"..a..\":\",\"(id:\"..a..\";\")[1]\n";
-
-export const reservations_find_2: string = "return b and reservations__parsed(b:match(\"^id:(%x+):(%d+):(%d+):(%x*)$\"))end\n";
-
-export const reservations_live_units_0: string = "local function reservations_live_units(a,b)\nlocal c=0\n";
-
-export const reservations_live_units_2: string = "for d=0,b-1 do\nlocal e=reservations__bit_prefix(a,d)\nlocal f=\"[\"..e..text_number(clock.now+1)\nc=c+2^d*redis.call(\"ZLEXCOUNT\",reservations.key,f,\"(\"..e..\";\")end\nreturn c end\n";
-
-export const reservations_members_of_0: string = "local function reservations_members_of(a)\nlocal b={}\nlocal function reservations__add_members(a,b)\nlocal c,d,e,f=b.id,b.expiry,b.units,b.owner\na[#a+1]=text_join({\"id\",c,d,e,f},\":\")\na[#a+1]=text_join({\"until\",d,c,e,f},\":\")\nlocal g=text_join({d,c},\":\")\n";
-
-export const reservations_remove_0: string = "local function reservations_remove(a)\nif#a>0 then\n";
-
-export const reservations_remove_2: string = "redis.call(\"ZREM\",reservations.key,unpack(reservations_members_of(a)))end end\n";
+export const reservations_live_units_0: string = "local function reservations_live_units(a,b,c)\nlocal function reservations__listed_units(a,b)\nlocal c,d=\"[\"..b..\":\",\"(\"..b..\";\"\nlocal e=redis.call(\"ZRANGEBYLEX\",a,c,d,\"LIMIT\",\"0\",tostring(100))\nlocal f=0\nfor g,h in ipairs(e)do\nlocal i,j=h:match(\":(%d+):(%d+):\")\nf=f+(tonumber(j)>clock.now and 2^tonumber(i)or 0)end\nreturn#e<100 and f end\nlocal function reservations__counted_units(a,b,c)\nlocal d=0\n";
 
 export const results_format_0: string = "local function results_format(a,b)\nlocal c=string.format(\"%.0f %.0f \",a.token,a.expiry)\nlocal d=a.details~=\"\"or a.extra~=\"\"or a.stale_ms>0\nlocal e=d and\"\\n\"..c..text_number(a.stale_ms)..\" \"..a.details..\"\\n\"or\"\"\nlocal f=\"v1 \"..c..a.fingerprint..\"\\n\"..a.payload..e..a.extra\nlocal g=math.max(a.expiry+a.stale_ms,b or 0)\nreturn f,text_number(math.max(g-clock.now,10000))end\n";
 
@@ -294,19 +298,15 @@ export const results_unless_provisional_0: string = "local function results_unle
 
 export const rhythm_of_1: string = "local d,e=pace_read(a)\nlocal f=d or math.max(30,c.round_trip)\nlocal g=e or f*0.25\nlocal h=c.count<=20 and math.min(2,math.sqrt(1+b))or 1\nlocal i=math.max(8,math.min(c.round_trip,f),g/h)\nlocal j={usual=f,leeway=2*g,eagerness=h,step=i,echo=0}\nlocal rhythm__PAIR={least_rivals=8,steady=1/12,first_poll=0.3,echo=1.7,turn=1.2}\nlocal k=g>f*rhythm__PAIR.steady and 2*g<c.round_trip\nif b>=rhythm__PAIR.least_rivals and h>1 and k then\nj.first_poll,j.echo=f+rhythm__PAIR.first_poll*g,rhythm__PAIR.echo*g\nj.turn=f+rhythm__PAIR.turn*g else\nlocal l=math.min(f+1.4*g,f+(-1.5)*g+i)\nj.first_poll=math.max(i/2,l)\nj.turn=math.max(j.first_poll,f+i*0.2)end\nreturn j end\nlocal e,f=rhythm_of(a,c,d),b.turns\nlocal function schedule__hold_in_the_way(a,b)\nlocal c,d,e=nil,nil,nil\nfor f,g in ipairs(a.holders)do\nc=math.max(c or g.since,g.since)\nif g.mode==\"p\"and g.since>b then\nd=math.min(d or g.since,g.since)end\ne=(g.mode==\"p\"and math.min or math.max)(e or g.expiry,g.expiry)end\nreturn d or c,e end\nlocal g,h=schedule__hold_in_the_way(a,clock.now-e.usual-e.leeway)\nlocal i=clock.now-(g or b.first_due or clock.now)\nlocal schedule__BACKOFF_CAP={least_ms=1000,most_ms=5000,polls_a_wait=20}\nlocal j=d.wait/schedule__BACKOFF_CAP.polls_a_wait\nlocal k=math.min(schedule__BACKOFF_CAP.most_ms,math.max(schedule__BACKOFF_CAP.least_ms,j))\nlocal function schedule__until_this_turn_ends(a,b,c,d,e)\nlocal schedule__BACKOFF={next_in_line=0.4,further_back=0.5,jitter=0.1}\nlocal f=c<2 and schedule__BACKOFF.next_in_line/a.eagerness or schedule__BACKOFF.further_back\nlocal g=math.min(e,math.max(a.step,(b-a.usual)*f))\nreturn b<a.first_poll and a.first_poll-b or g*(1-d.jitter*schedule__BACKOFF.jitter)end\nlocal l=schedule__until_this_turn_ends(e,i,f,d,k)\nlocal function schedule__until_all_turns_end(a,b,c,d)\nlocal schedule__FAR_TURNS={trusted=6,discount=0.1,jitter=0.05}\nlocal e,f=c-1,schedule__FAR_TURNS.discount+d.jitter*schedule__FAR_TURNS.jitter\nlocal g=e-math.max(0,e-schedule__FAR_TURNS.trusted)*f\nlocal h=(a.turn-a.first_poll)*math.sqrt(e)/2\nreturn math.max(0,a.first_poll-b)+g*a.turn-h end\nlocal m=schedule__until_all_turns_end(e,i,f,d)\nlocal function schedule__longest_sleep(a,b,c,d)\nlocal schedule__LONGEST_SLEEP={at_first_ms=1000,ever_ms=20000,times_waited=2,ms_a_turn=50}\nlocal e=math.max(schedule__LONGEST_SLEEP.at_first_ms,schedule__LONGEST_SLEEP.times_waited*b.waited)\nlocal f=math.max(c,schedule__LONGEST_SLEEP.ms_a_turn*a)\nlocal g=d and a<2 and d-clock.now+1 or math.huge\nreturn math.min(schedule__LONGEST_SLEEP.ever_ms,e,f,g)end\nlocal n=math.min(schedule__longest_sleep(f,d,k,h),math.max(l,m))\nlocal o={sleep=n,echo=0,turn_in=math.max(n,m)}\nif not(b.places>0 and(b.is_unsettled or(a.left and a.left.is_unsettled)))then\no.echo=f<3 and i<e.first_poll and e.echo or 0\nreturn o end\nlocal function schedule__until_head_of_shrinking_queue(a,b)\nif b.count==1 then\nreturn clock.now-a.first_arrival/1000 end\nreturn a.places*b.waited/math.max(1,b.first_places-a.places)end\nlocal p=schedule__until_head_of_shrinking_queue(b,d)\nif p<0.85*m then\no.sleep=math.min(n,math.max(e.step,p/2))end\no.is_guess=true\nreturn o end\nlocal h=schedule_next_poll(c,g,queue_length(c),turn__POLL)\nlocal i=h.is_guess==a.plan.is_guess and h.sleep>=a.plan.sleep\nif i or(h.is_guess and not a.plan.is_guess)then\na.plan,a.places=h,g.places end end end\nreturn a end\nlocal c=turn__find_obstacles()\nlocal function turn__refusal_for(a)\nlocal b,c=a.plan,a.holder or{label=\"\",since=clock.now}\n";
 
-export const sales_0_0: string = "local sales={key=KEYS[1]}\n";
+export const sales_read_0: string = "local function sales_read(a,b,c)\nlocal sales__TOTALS={\"stock\",\"sales\",\"bits\",\"changed\",\"added\"}\nlocal d=redis.call(\"HMGET\",a,b,\"until:\"..b,\"owner:\"..c,\"sold\",unpack(sales__TOTALS))\nlocal e,f=(d[4]or\"0\"):match(\"^(%D?)(%d+)$\")\nlocal g={key=a,mark=e,sold=tonumber(f),owner=c,owned=d[3]}\nfor h,i in ipairs(sales__TOTALS)do\ng[i]=tonumber(d[4+h]or(i==\"stock\"and\"-1\"or\"0\"))end\nlocal h,i,j=(d[1]or\"\"):match(\"^(%S+) (%S+) (%x*)$\")\nlocal k=tonumber(d[2]or\"0\")\nlocal l=h and{status=h,units=tonumber(i),owner=j,expiry=k}\nreturn g,(k==0 or k>clock.now)and l or nil,l end\n";
 
-export const sales__record_0: string = "local function sales__record(a,b,c,d)\nlocal e={sold=a.sold+d,sales=a.sales+(b.status and 0 or 1)}\ne[b.id]=text_join({c,b.units,b.owner},\" \")\nif b.owner~=\"\"then\n";
+export const sales_record_1: string = "local f,g=d.status,sales_units_sold(d)-sales_units_sold(e)\nlocal h=d.expiry==0 and(f==\"confirmed\"or f==\"refunded\")\na[c]=text_join({f,d.units,d.owner},\" \")\nlocal sales__MARK=\"!\"\na.sold=(h and b.mark or sales__MARK)..text_number(b.sold+g)\na.added=f==\"added\"and b.added+d.units or nil\nif d.owner~=\"\"and g~=0 then\n";
 
-export const sales__record_4: string = "e[\"owner:\"..b.owner]=sales_sold_to(b.owner)+d end\nsales_write(e)end\n";
+export const sales_record_7: string = "a[\"owner:\"..d.owner]=sales_sold_to(b,d.owner)+g\na.sales=a.sales+(g>0 and d.expiry>0 and not b.owned and 1 or 0)end end\nsales_record(i,b,ARGS_id,e,a.record)end\nlocal function tally_replace(a,b,c)\nlocal function reservations_members_of(a)\nlocal b={}\nlocal function reservations__add_members(a,b)\nlocal c,d,e,f=b.id,text_number(b.expiry),b.units,b.owner\na[#a+1]=text_join({\"until\",d,c,e,f},\":\")\nif not e then\nreturn end\na[#a+1]=text_join({\"id\",c,d,e,f},\":\")\nfor g=0,reservations_bits_in(e)-1 do\nif math.floor(e/2^g)%2==1 then\na[#a+1]=reservations__bit_prefix(reservations.ALL,g)..d..\":\"..c\nif f~=\"\"then\na[#a+1]=reservations__bit_prefix(f,g)..d..\":\"..c end end end end\nfor c,d in ipairs(a)do\nreservations__add_members(b,d)end\nreturn b end\nlocal d,e=reservations_members_of(b),reservations_members_of(c)\nlocal f=#e-#d\nlocal function tally__units_after(a,b)\nlocal c=0\nfor d,e in ipairs(b)do\nc=c+(e.expiry>a and e.units or 0)end\nreturn c end\nlocal g=a.units-tally__units_after(a.since,b)+tally__units_after(0,c)\nd[#d+1]=a.member\ne[#e+1]=text_join({\"until\",0,a.members+f,g,a.since},\":\")\nlocal function tally__without(a,b)\nlocal c,d={},{}\nfor e,f in ipairs(b)do\nc[f]=true end\nfor e,f in ipairs(a)do\nd[#d+1]=not c[f]and f or nil end\nreturn d end\nreturn tally__without(e,d),tally__without(d,e),f end\nlocal j,k,l=tally_replace(c,f,g)\nlocal m=i.sales+c.members+l\nif m<=math.max(500000,b.sales+c.members)then\nreturn function()\nlocal function line__save(a,b,c,d,e)\nlocal f={}\nfor g,h in ipairs(c)do\nf[2*g-1],f[2*g]=\"0\",h end\nlocal g=not(a.next.record or a.next.held)\nif not g then\nsales_write(a.sales_key,b)end\nlocal h=not(g or a.next.record)\nlocal function line__send(a,b,c)\nif#c>0 then\nredis.call(a,b,unpack(c))end end\nline__send(\"ZADD\",a.reservations_key,h and f or{})\nline__send(\"ZREM\",a.reservations_key,d)\nline__send(\"HDEL\",a.sales_key,e)\nline__send(\"ZADD\",a.reservations_key,h and{}or f)\nif g then\nsales_write(a.sales_key,b)end end\nline__save(a,i,j,k,h)end end end\nfor b,c in ipairs(order__lines)do\nlocal d=c.next and line_prepare(c)\nif c.next and not d then\n";
 
-export const sales_read_0: string = "local function sales_read(a)\nlocal b=redis.call(\"HMGET\",sales.key,\"stock\",\"sold\",\"sales\",\"bits\",\"changed\",a or\"\")\nlocal c={stock=tonumber(b[1]or\"-1\"),sold=tonumber(b[2]or\"0\"),sales=tonumber(b[3]or\"0\"),bits=tonumber(b[4]or\"0\"),changed=tonumber(b[5]or\"0\"),}\nlocal d,e,f=(b[6]or\"\"):match(\"^(%a+) (%d+) (%x*)$\")\nreturn c,d and{id=a,status=d,units=tonumber(e),owner=f}end\n";
+export const sales_sold_to_0: string = "local function sales_sold_to(a,b)\nif b==a.owner then\nreturn tonumber(a.owned or\"0\")end\nreturn tonumber(redis.call(\"HGET\",a.key,\"owner:\"..b)or\"0\")end\n";
 
-export const sales_reply_0: string = "local function sales_reply(a)\nreturn text_reply({a.status,a.units})end\n";
-
-export const sales_sold_to_0: string = "local function sales_sold_to(a)\nreturn tonumber(redis.call(\"HGET\",sales.key,\"owner:\"..a)or\"0\")end\n";
-
-export const sales_write_0: string = "local function sales_write(a)\nlocal b={}\nfor c,d in pairs(a)do\nb[#b+1]=c\nb[#b+1]=type(d)==\"number\"and text_number(d)or d end\nredis.call(\"HSET\",sales.key,unpack(b))end\n";
+export const sales_units_sold_0: string = "local function sales_units_sold(a)\nreturn a and a.status==\"confirmed\"and a.units or 0 end\n";
 
 export const stamp_0_0: string = "local stamp={}\n";
 
@@ -333,6 +333,10 @@ export const stream_last_0: string = "local function stream_last()\nlocal a=redi
 export const stream_last_2: string = "return a and a[1]or stream.BEFORE_FIRST,a and stream_field(a,\"retain\")end\n";
 
 export const stream_split_0: string = "local function stream_split(a)\nlocal b,c=a:match(\"^(%d+)%-(%d+)$\")\nreturn b,tonumber(c)end\n";
+
+export const tally_recount_0: string = "local function tally_recount(a,b)\nif not a.is_exact then\na.members=redis.call(\"ZCARD\",a.key)-(a.member and 1 or 0)\n";
+
+export const tally_recount_3: string = "a.units=reservations_live_units(a.key,reservations.ALL,b)\na.since=clock.now\na.is_exact=true end end\nlocal function line__tally_of(a)\nlocal function tally_read(a,b)\nlocal c=\"(until:\"..text_number(clock.now+1)\nlocal d=redis.call(\"ZRANGEBYLEX\",a,\"[until:\",c,\"LIMIT\",\"0\",tostring(1+25))\nlocal e={key=a,due={}}\nfor f,g in ipairs(d)do\nlocal h,i,j,k=g:match(\"^until:(%d+):(%x+):?(%d*):?(%x*)$\")\nif h==\"0\"then\ne.member,e.members,e.units,e.since=g,tonumber(i),tonumber(j),tonumber(k)elseif j==\"\"then\ntable.insert(e.due,{id=i,expiry=tonumber(h)})else\ntable.insert(e.due,{id=i,expiry=tonumber(h),units=tonumber(j),owner=k})end end\nif not e.member then\ntally_recount(e,b)end\nreturn e end\na.tally=a.tally or tally_read(a.reservations_key,a.totals.bits)\nreturn a.tally end\n";
 
 export const text_concat_0: string = "local function text_concat(a,b)\nif#a<=1000 then\nreturn table.concat(a,b)end\nlocal c={}\nfor d=1,#a,1000 do\nc[#c+1]=table.concat(a,b,d,math.min(d+999,#a))end\nreturn text_concat(c,b)end\n";
 
