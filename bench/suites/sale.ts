@@ -2,7 +2,7 @@
 
 import type { Redis } from "@upstash/redis";
 import { createLocks, transaction } from "../../src/index.js";
-import { inventory } from "../../src/objects/index.js";
+import { cart, inventory } from "../../src/objects/index.js";
 import type { DistantRedis } from "../../tooling/distant-redis.js";
 import { percentile } from "../../tooling/statistics.js";
 import { edgelock, LIBRARIES, type Library } from "../libraries.js";
@@ -20,6 +20,11 @@ interface Seller {
 }
 
 const soldFromKey: Seller["sold"] = async (redis, key) => STOCK - Number(await redis.get(key));
+
+const soldFromInventory: Seller["sold"] = async (redis, key) =>
+  (await inventory(createLocks({ redis }), key, { stock: STOCK }).peek()).sold;
+
+const productsOf = (key: string): string[] => ["adult", "child", "vip"].map((product) => `${key}:${product}`);
 
 const underLock = (library: Library): Seller => ({
   connect(redis) {
@@ -57,7 +62,25 @@ const SELLERS: Record<string, Seller> = {
         await seats.confirm(id);
       };
     },
-    sold: async (redis, key) => (await inventory(createLocks({ redis }), key, { stock: STOCK }).peek()).sold,
+    sold: soldFromInventory,
+  },
+  "inventory, in one request": {
+    connect(redis) {
+      const locks = createLocks({ redis, timeout: "10s" });
+      return (key) => inventory(locks, key, { stock: STOCK }).confirm(crypto.randomUUID(), { units: 1 });
+    },
+    sold: soldFromInventory,
+  },
+  "cart of three": {
+    connect(redis) {
+      const locks = createLocks({ redis, timeout: "10s" });
+      return (key) =>
+        cart(productsOf(key).map((name) => ({ from: inventory(locks, name, { stock: STOCK }) }))).confirm(
+          crypto.randomUUID(),
+        );
+    },
+    sold: async (redis, key) =>
+      Math.min(...(await Promise.all(productsOf(key).map((name) => soldFromInventory(redis, name))))),
   },
   ...Object.fromEntries(PEERS.map((library) => [library.name, underLock(library)])),
 };

@@ -1,32 +1,49 @@
-/** Holds seats while their buyer pays. After a crash or an error, call it again with the same order. */
+/** Holds a cart of tickets while its buyer pays. After a crash or an error, call it again with the same order. */
 import type { Locks } from "edgelock";
-import { inventory } from "edgelock/objects";
+import { cart, inventory } from "edgelock/objects";
 
 interface Order {
   id: string;
   buyer: string;
-  units: number;
+  adult: number;
+  vip: number;
 }
 
-/** Your payment provider. An order is charged at most once, and is declined once it has been refunded. */
+/** Your payment provider. An order is charged at most once, and is refunded at most once. */
 interface Payments {
   charge(order: Order): Promise<"paid" | "declined">;
+  /** Whether the order has been charged, and not refunded. */
+  isPaid(order: Order): Promise<boolean>;
   refund(order: Order): Promise<void>;
 }
 
 export async function checkout(locks: Locks, payments: Payments, order: Order): Promise<string> {
-  const seats = inventory(locks, "gig:7", { stock: 200, perOwner: 2 });
-  const held = await seats.reserve(order.id, { units: order.units, owner: order.buyer, ttl: "10min" });
-  if (held.status !== "reserved") return held.status;
+  const tickets = cart([
+    { from: inventory(locks, "gig:7:adult", { stock: 200, perOwner: 4 }), units: order.adult },
+    { from: inventory(locks, "gig:7:vip", { stock: 20 }), units: order.vip },
+  ]);
+  const { id, buyer: owner } = order;
 
-  // If this throws or never returns, the seats go back on sale in ten minutes.
-  if ((await payments.charge(order)) === "declined") {
-    await seats.cancel(order.id);
-    return "declined";
+  const held = await tickets.reserve(id, { owner, ttl: "10min" });
+  if (held.status === "confirmed" || held.status === "mismatch") return held.status;
+
+  if (held.status === "reserved") {
+    // If this throws or never returns, the tickets go back on sale in ten minutes.
+    if ((await payments.charge(order)) === "declined") {
+      await tickets.cancel(id);
+      return "declined";
+    }
+  } else if (!(await payments.isPaid(order))) {
+    // An earlier try may have charged the buyer and then crashed. Here none did.
+    return held.status;
   }
 
-  const { status } = await seats.confirm(order.id);
-  // The payment outlasted the reservation, so the seats may be someone else's by now.
-  if (status === "expired") await payments.refund(order);
-  return status;
+  // A payment that outlasted its hold still gets the tickets, if they are available.
+  const { status } = await tickets.confirm(id, { owner });
+  if (status === "confirmed") return status;
+
+  // This comes first, so that no other try at the order can buy the tickets once the money has gone back.
+  if (status !== "mismatch") await tickets.refund(id);
+  await payments.refund(order);
+  return "refunded";
 }

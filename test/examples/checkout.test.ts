@@ -1,40 +1,112 @@
 import { inventory } from "edgelock/objects";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { checkout } from "../../examples/workers/checkout.js";
 import { setUpSimulated } from "../support/clock.js";
-import { failure, sleep } from "../support/helpers.js";
+import { gate, range, sleep } from "../support/helpers.js";
 
-const ORDER = { id: "order-1", buyer: "ann", units: 2 };
+const ORDER = { id: "order-1", buyer: "ann", adult: 3, vip: 1 };
+const HOLD_MS = 600_000;
 
 async function setUpShop() {
-  const { locks, clock } = await setUpSimulated();
-  const refunds = [];
-  const refund = async ({ id }) => void refunds.push(id);
-  const buy = (charge, order = ORDER) => checkout(locks, { charge, refund }, order);
-  return { clock, refunds, buy, seats: inventory(locks, "gig:7", { stock: 200 }) };
+  const { site, locks, clock } = await setUpSimulated();
+  const [adult, vip] = [
+    inventory(locks, "gig:7:adult", { stock: 200 }),
+    inventory(locks, "gig:7:vip", { stock: 20 }),
+  ];
+  const money = new Map();
+  const payments = {
+    async charge({ id }) {
+      if (!money.has(id)) money.set(id, "paid");
+      return money.get(id) === "paid" ? "paid" : "declined";
+    },
+    isPaid: async ({ id }) => money.get(id) === "paid",
+    refund: async ({ id }) => void money.set(id, "refunded"),
+  };
+  return {
+    site,
+    clock,
+    payments,
+    adult,
+    vip,
+    buy: (changes = {}, order = ORDER) => checkout(locks, { ...payments, ...changes }, order),
+    sellOut: () => vip.confirm("rival", { units: 20 }),
+    outcome: async () => ({
+      money: money.get(ORDER.id),
+      adult: (await adult.get(ORDER.id)).units,
+      vip: (await vip.get(ORDER.id)).units,
+    }),
+  };
 }
 
+const BOUGHT = { money: "paid", adult: 3, vip: 1 };
+
 test("a paid order is sold once, and its buyer gets no more", async () => {
-  const { buy, seats } = await setUpShop();
-  expect(await buy(async () => "paid")).toBe("confirmed");
-  expect(await buy(expect.unreachable)).toBe("confirmed");
-  expect(await buy(expect.unreachable, { ...ORDER, id: "order-2" })).toBe("over-limit");
-  expect(await seats.peek()).toEqual({ available: 198, reserved: 0, sold: 2 });
+  const { buy, outcome } = await setUpShop();
+  const never = { charge: expect.unreachable };
+  expect(await buy()).toBe("confirmed");
+  expect(await buy(never)).toBe("confirmed");
+  expect(await buy(never, { ...ORDER, id: "order-2" })).toBe("over-limit");
+  expect(await buy(never, { ...ORDER, buyer: "bob" })).toBe("mismatch");
+  expect(await outcome()).toEqual(BOUGHT);
 });
 
-test("a declined order frees its seats at once, and a failed one in ten minutes", async () => {
-  const { buy, seats, clock } = await setUpShop();
-  expect(await buy(async () => "declined")).toBe("declined");
-  expect(await seats.peek()).toMatchObject({ available: 200 });
-  await failure(buy(() => Promise.reject(new Error("The provider is down"))));
-  expect(await seats.peek()).toMatchObject({ available: 198 });
-  await clock.pass(600_000);
-  expect(await seats.peek()).toMatchObject({ available: 200 });
+test("a declined order frees its tickets at once", async () => {
+  const { buy, adult } = await setUpShop();
+  expect(await buy({ charge: async () => "declined" })).toBe("declined");
+  expect(await adult.peek()).toMatchObject({ available: 200 });
 });
 
-test("a payment that outlasts its reservation is refunded", async () => {
-  const { buy, seats, refunds } = await setUpShop();
-  expect(await buy(() => sleep(601_000, "paid"))).toBe("expired");
-  expect(refunds).toEqual([ORDER.id]);
-  expect(await seats.peek()).toMatchObject({ available: 200 });
+test("a payment that outlasts its hold still buys what is available", async () => {
+  const { buy, payments, outcome } = await setUpShop();
+  expect(await buy({ charge: (order) => sleep(HOLD_MS, order).then(payments.charge) })).toBe("confirmed");
+  expect(await outcome()).toEqual(BOUGHT);
+});
+
+/** Runs a checkout whose process dies at its nth await, before or after the effect. It gives whether it died. */
+async function crashAt(shop, nth, hasEffect, charge) {
+  const died = gate();
+  let awaits = 0;
+  const mortal = (effect) => async (input) => {
+    if (awaits++ !== nth) return effect(input);
+    if (hasEffect) await effect(input);
+    died.open(true);
+    return new Promise(() => {});
+  };
+  const { exec } = shop.site.client();
+  // A dead process sends nothing more, so the client's retries go nowhere.
+  const send = mortal(exec);
+  const redis = { exec: (command) => (awaits > nth ? new Promise(() => {}) : send(command)) };
+  const provider = Object.entries({ ...shop.payments, charge }).map(([name, call]) => [name, mortal(call)]);
+  const run = checkout(shop.site.locks({ redis }), Object.fromEntries(provider), ORDER);
+  return Promise.race([died.opened, run.then(() => false)]);
+}
+
+describe.each([false, true])("a crash, with its effect made: %s,", (hasEffect) => {
+  const PATHS = [
+    { path: "a sale", awaits: 3 },
+    { path: "a payment that came too late", awaits: 5, isSlow: true },
+    { path: "a retry that finds its tickets gone", awaits: 5, isRetry: true },
+  ];
+  describe.each(PATHS)("in $path,", ({ awaits, isSlow, isRetry }) => {
+    test.each(range(awaits + 1).flatMap((nth) => [false, true].map((sellsOut) => ({ nth, sellsOut }))))(
+      "at await $nth leaves the buyer with tickets or money, when a rival sells out: $sellsOut",
+      async ({ nth, sellsOut }) => {
+        const shop = await setUpShop();
+        async function chargeTooLate(order) {
+          await sleep(HOLD_MS);
+          await shop.sellOut();
+          return shop.payments.charge(order);
+        }
+        if (isRetry) await chargeTooLate(ORDER);
+        const hasDied = await crashAt(shop, nth, hasEffect, isSlow ? chargeTooLate : shop.payments.charge);
+        expect(hasDied, "every await of the path is tried").toBe(nth < awaits);
+        await shop.clock.pass(HOLD_MS);
+        if (sellsOut) await shop.sellOut();
+
+        const status = await shop.buy();
+        const withoutTickets = { money: expect.toBeOneOf([undefined, "refunded"]) };
+        expect(await shop.outcome()).toEqual(status === "confirmed" ? BOUGHT : withoutTickets);
+      },
+    );
+  });
 });

@@ -73,7 +73,7 @@ test("every call agrees with plain maps, while copies of old requests keep landi
         }
       }
     }),
-    { seed: 7, numRuns: Number(process.env.RUNS ?? 8), endOnFailure: true },
+    { seed: 7, numRuns: 8, endOnFailure: true },
   );
   expect(statuses.size, "the ten statuses and a clear were all reached").toBe(11);
 });

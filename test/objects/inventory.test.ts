@@ -3,12 +3,14 @@ import { describe, expect, test } from "vitest";
 import { inspectInventory } from "../../src/objects/inventory-record.js";
 import { setUpSimulated } from "../support/clock.js";
 import { deliverTwice, holdBack, loseReply, loseRequest } from "../support/faults.js";
-import { failure, invalid, range } from "../support/helpers.js";
+import { failure, invalid, range, UNAVAILABLE } from "../support/helpers.js";
 import { isRealRedis, setUp, startSite } from "../support/site.js";
 import { stageOn } from "../support/stage.js";
 
+const TALLY = 1;
 const levels = (available, reserved, sold) => ({ available, reserved, sold });
 const scriptOf = (call) => `inventory${call[0].toUpperCase()}${call.slice(1)}`;
+const callOn = (seats, call) => (call === "clear" ? seats.clear() : seats[call]("a"));
 
 async function setUpSeats(options = { stock: 5 }) {
   const { site, locks, clock } = await setUpSimulated();
@@ -46,15 +48,19 @@ test("rival calls for one id all get an answer, and so does a clear during a sal
 
 test.each([loseRequest, loseReply, deliverTwice])("each call counts once under $name", async (fault) => {
   const { site, seats } = await setUpSeats();
-  for (const [call, id, answer, after] of [
+  for (const [call, id, answer, after, ...rest] of [
     ["reserve", "a", "reserved", levels(4, 1, 0)],
     ["reserve", "b", "reserved", levels(3, 2, 0)],
     ["confirm", "a", "confirmed", levels(3, 1, 1)],
     ["cancel", "b", "cancelled", levels(4, 0, 1)],
     ["refund", "a", "refunded", levels(5, 0, 0)],
+    ["add", "a", "added", levels(8, 0, 0), 3],
+    ["add", "b", "added", levels(6, 0, 0), -2],
+    ["confirm", "c", "confirmed", levels(2, 0, 4), { units: 4 }],
+    ["refund", "c", "confirmed", levels(5, 0, 1), { keep: 1 }],
   ]) {
     site.harm(scriptOf(call), fault);
-    expect(await seats[call](id)).toMatchObject({ status: answer });
+    expect(await seats[call](id, ...rest)).toMatchObject({ status: answer });
     expect(await seats.peek()).toEqual(after);
   }
 });
@@ -71,10 +77,33 @@ describe.each([0, 5000, 120_000])("a request that its caller gave up on, %i ms l
     const { site, seats, clock } = await setUpSeats();
     const late = holdBack(loseRequest);
     for (const fault of [late, loseRequest, loseRequest]) site.harm(scriptOf(call), fault);
-    expect(await failure(seats[call]("a"))).toMatchObject({ reason: "unreachable" });
-    for (const each of later) await inventory(site.locks(), "gig", { stock: 5 })[each]("a");
+    expect(await failure(callOn(seats, call))).toMatchObject({ reason: "unreachable" });
+    for (const each of later) await callOn(inventory(site.locks(), "gig", { stock: 5 }), each);
     await clock.pass(lateMs);
     await late.deliver();
+    expect(await seats.peek()).toEqual(expected);
+  });
+});
+
+describe.each([0, 5000, 120_000])("a request whose every try timed out, %i ms later,", (lateMs) => {
+  const resize = (units) => ["reserve", { units, resize: true }];
+  test.each([
+    ["a resize spares a later resize", resize(4), resize(1), levels(4, 1, 0)],
+    ["a resize spares a later one that changed nothing", resize(4), resize(2), levels(3, 2, 0)],
+    ["a resize spares a later cancel", resize(4), ["cancel"], levels(5, 0, 0)],
+    ["a cancel spares a later resize", ["cancel"], resize(3), levels(2, 3, 0)],
+    ["a sale spares a later cancel", ["confirm", { units: 4 }], ["cancel"], levels(5, 0, 0)],
+    ["a sale spares a later sale", ["confirm", { units: 4 }], ["confirm", { units: 1 }], levels(4, 0, 1)],
+    ["a refund spares a later sale", ["refund", { keep: 1 }], ["confirm"], levels(3, 0, 2)],
+  ])("%s", async (_, [call, ...options], [laterCall, ...laterOptions], expected) => {
+    const { site, seats, clock } = await setUpSeats();
+    await seats.reserve("a", { units: 2 });
+    const tries = range(3).map(() => holdBack());
+    for (const fault of tries) site.harm(scriptOf(call), fault);
+    expect(await failure(seats[call]("a", ...options))).toMatchObject(UNAVAILABLE);
+    await inventory(site.locks(), "gig", { stock: 5 })[laterCall]("a", ...laterOptions);
+    await clock.pass(lateMs);
+    for (const each of tries) await each.deliver();
     expect(await seats.peek()).toEqual(expected);
   });
 });
@@ -101,13 +130,13 @@ test.each([-3_600_000, 3_600_000])("a clock that is %i ms out costs one request"
 test("a backlog of expired reservations misleads no call, and goes a few at a time", async () => {
   const { site, seats, clock } = await setUpSeats({ stock: 180, perOwner: 180 });
   for (const id of range(60)) await seats.reserve(id, { units: 3, owner: "ann", ttl: "1min" });
-  const members = () => site.command("ZCARD", "edgelock:inventory:{gig}:reservations");
+  const members = async () => (await site.command("ZCARD", "edgelock:inventory:{gig}:reservations")) - TALLY;
   const each = (await members()) / 60;
   await clock.pass(60_000);
   expect(await seats.peek()).toEqual(levels(180, 0, 0));
   expect(await seats.reserve("all", { units: 180, owner: "ann" })).toMatchObject({ status: "reserved" });
   await seats.cancel("all");
-  expect(await members()).toBe(35 * each);
+  expect(await members(), "the reserve and the cancel each cleared out 25").toBe(10 * each);
 });
 
 test("a full record refuses a reservation, and still confirms those that it has", async () => {
@@ -115,8 +144,12 @@ test("a full record refuses a reservation, and still confirms those that it has"
   await site.command("HSET", "edgelock:inventory:{gig}", "sales", 499_997);
   await seats.reserve("a");
   expect(await failure(seats.reserve("b"))).toMatchObject(invalid("id"));
+  expect(await failure(seats.confirm("b", { units: 1 }))).toMatchObject(invalid("id"));
+  expect(await failure(seats.add("b", 1))).toMatchObject(invalid("id"));
+  expect(await failure(seats.refund("b"))).toMatchObject(invalid("id"));
   expect(await seats.reserve("a")).toMatchObject({ status: "reserved" });
   expect(await seats.confirm("a")).toMatchObject({ status: "confirmed" });
+  expect(await seats.refund("a")).toEqual({ status: "refunded" });
 });
 
 test.runIf(isRealRedis)("a full Redis takes no part of a change, and still lets go", async () => {
@@ -146,7 +179,12 @@ test("it is read by name with the last stock, and a clear leaves nothing for lon
 });
 
 test.each([
-  ["stock", {}, "a"],
+  ["stock", { stock: undefined }, "a"],
+  ["remember", { remember: "3d" }, "a"],
+  ["remember", { remember: 864_000_000 }, "a"],
+  ["resize", { stock: 5 }, "a", { resize: "yes" }],
+  ["ttl", { stock: 5 }, "a", { ttl: 3600 }],
+  ["ttl", { stock: 5 }, "a", { ttl: "3600" }],
   ["stock", { stock: -1 }, "a"],
   ["perOwner", { stock: 5, perOwner: 0 }, "a"],
   ["owner", { stock: 5, perOwner: 1 }, "a"],

@@ -238,3 +238,39 @@ test("an inventory is shared with the SDK, and a late retry takes nothing after 
   await call("clear");
   expect(await call("refund", { id: 3 })).toEqual({ status: "not-sold" });
 });
+
+test("credits are added, resized, settled, refunded in part and looked up", async () => {
+  const team = { name: "team", remember: "30d", id: 1 };
+  const call = (action, body) => api.ok(`inventory/${action}`, { ...team, ...body });
+  expect(await call("add", { units: 100 })).toEqual({ status: "added", units: 100 });
+  await call("reserve", { units: 10, ttl: "1h" });
+  expect(await call("reserve", { units: 80, resize: true })).toMatchObject({ status: "reserved", units: 80 });
+  expect(await call("confirm", { units: 60 })).toEqual({ status: "confirmed", units: 60 });
+  expect(await call("refund", { keep: 20 })).toEqual({ status: "confirmed", units: 20 });
+  expect(await call("get")).toEqual({ status: "confirmed", units: 20 });
+  expect(await api.ok("inventory/inspect", { name: "team" })).toMatchObject({ stock: 100, available: 80 });
+});
+
+test("a cart is shared with the SDK, and says which item refused", async () => {
+  const items = [
+    { name: "adult", stock: 5, units: 2, perOwner: null },
+    { name: "vip", stock: 1 },
+  ];
+  const call = (action, id) => api.ok(`cart/${action}`, { items, id });
+  expect(await call("reserve", 1)).toMatchObject({ status: "reserved", units: [2, 1] });
+  expect(await call("reserve", 2)).toEqual({ status: "sold-out", item: 1 });
+  expect(await call("cancel", 1)).toEqual({ status: "cancelled" });
+  expect(await call("confirm", 2)).toEqual({ status: "confirmed", units: [2, 1] });
+  expect(await inventory(site.locks(), "adult").get(2)).toEqual({ status: "confirmed", units: 2 });
+  expect(await call("refund", 2)).toEqual({ status: "refunded" });
+});
+
+test.each([
+  ["inventory/reserve", { name: "a", id: 1, stock: null }, "stock"],
+  ["inventory/reserve", { name: "a", id: 1, ttl: 3600 }, "ttl"],
+  ["inventory/refund", { name: "a", id: 1, keep: null }, "keep"],
+  ["inventory/refund", { name: "a", id: 1, units: 40 }, "units"],
+  ["cart/reserve", { items: [{ name: "a" }, { name: "a" }], id: 1 }, "items"],
+])("%s refuses %j", async (path, body, field) => {
+  expect(await api.post(path, body)).toMatchObject(problem(400, { field }));
+});

@@ -71,6 +71,7 @@ async function publicCalls() {
     mapCache: ["map-caches", objects.mapCache(locks, "a")],
     topic: ["topics", objects.topic(locks, "a")],
     inventory: ["inventory", objects.inventory(locks, "a", { stock: 1 })],
+    cart: ["cart", objects.cart([{ from: objects.inventory(locks, "a") }])],
     redisMetrics: ["metrics", metrics.redisMetrics({ redis: site.client() })],
   };
   const tx = ["transactions", await sdk.transaction(locks, "b", (tx) => ({ ...tx }))];
