@@ -3,6 +3,7 @@ import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, refuse } from "../util/input.js";
 import type { Cart, CartItem } from "./inventory-types.js";
 import { type Line, MOST_UNITS, type Order, readersFor, reserve, send, sources } from "./orders.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 const MOST_ITEMS = 50;
 
@@ -34,10 +35,11 @@ function readItems(items: readonly CartItem[]): Order["lines"] {
  * const tickets = cart([{ from: adult, units: 2 }, { from: vip, units: 1 }]);
  * const { status } = await tickets.reserve(orderId, { owner: userId });
  */
-export function cart(items: readonly CartItem[]): Cart {
+export function cart(items: readonly CartItem[], ...surplus: []): Cart {
+  refuseSurplus("cart", surplus);
   const lines = readItems(items);
   const readers = readersFor(lines.length);
-  return {
+  return strictCalls<Cart>({
     reserve: async (id, given) =>
       reserve({ lines, readers, id }, readOptions(given, ["owner", "ttl", "resize"])),
     confirm: async (id, given) =>
@@ -47,5 +49,5 @@ export function cart(items: readonly CartItem[]): Cart {
       const noneKept = lines.map(({ from }) => ({ from, units: 0 })) as Order["lines"];
       return send(scripts.inventoryRefund, { lines: noneKept, readers: readersFor(0), id });
     },
-  };
+  });
 }

@@ -7,6 +7,7 @@ import type { Inventory, InventoryOptions, OrderState } from "./inventory-types.
 import { MOST_UNITS, type Order, readersFor, reserve, send, sources } from "./orders.js";
 import { digestOf } from "./shared-object.js";
 import { Stamps } from "./stamps.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 /** What `inventory-confirm.lua` takes for the units that are reserved. */
 const AS_RESERVED = -1;
@@ -26,7 +27,8 @@ function readRemember(remember: unknown): number {
  * const seats = inventory(locks, "gig:7", { stock: 200, perOwner: 2 });
  * const { status } = await seats.reserve(orderId, { units: 2, owner: userId });
  */
-export function inventory(locks: Locks, name: string, given?: InventoryOptions): Inventory {
+export function inventory(locks: Locks, name: string, given?: InventoryOptions, ...surplus: []): Inventory {
+  refuseSurplus("inventory", surplus);
   const options = readOptions(given, ["stock", "perOwner", "remember"]);
   const stock = "stock" in options ? readInteger("stock", options.stock, 0) : 0;
   const perOwner = options.perOwner === undefined ? 0 : readInteger("perOwner", options.perOwner, 1);
@@ -36,7 +38,7 @@ export function inventory(locks: Locks, name: string, given?: InventoryOptions):
   const from = { name, store: clientOf(locks).store, record, stamps, stock, perOwner, rememberMs };
   const order = (id: unknown, units: number): Order => ({ lines: [{ from, units }], readers, id });
 
-  const made: Inventory = {
+  const made = strictCalls<Inventory>({
     async reserve(id, given) {
       const { units = 1, ...terms } = readOptions(given, ["units", "owner", "ttl", "resize"]);
       return reserve(order(id, readInteger("units", units, 1, MOST_UNITS)), terms);
@@ -65,7 +67,7 @@ export function inventory(locks: Locks, name: string, given?: InventoryOptions):
       const run = record.beginChange();
       await stamps.send((stamped, all) => run(scripts.inventoryClear, stamped, all), { cleared: ignore });
     },
-  };
+  });
   sources.set(made, from);
   return made;
 }

@@ -71,7 +71,9 @@ export const MONEY_RULES: Rules = {
         const answers = of("ordered").filter((each) => each.id === id);
         const wasTold = (told: string): boolean => answers.some((each) => each.status === told);
         const isRight =
-          (status === "cancelled" ? !wasTold("confirmed") : wasAsked(of, id, "confirm")) &&
+          (status !== "cancelled" || !wasTold("confirmed")) &&
+          // A refund may come first, so an order can end as refunded without a confirm.
+          (wasAsked(of, id, "confirm") || !(status === "confirmed" || wasTold("confirmed"))) &&
           (status === "refunded" ? wasAsked(of, id, "refund") : !wasTold("refunded"));
         return isRight ? [] : [[end, ...answers]];
       }),

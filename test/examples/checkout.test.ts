@@ -31,14 +31,15 @@ async function setUpShop() {
     buy: (changes = {}, order = ORDER) => checkout(locks, { ...payments, ...changes }, order),
     sellOut: () => vip.confirm("rival", { units: 20 }),
     outcome: async () => ({
-      money: money.get(ORDER.id),
+      isPaid: await payments.isPaid(ORDER),
       adult: (await adult.get(ORDER.id)).units,
       vip: (await vip.get(ORDER.id)).units,
     }),
   };
 }
 
-const BOUGHT = { money: "paid", adult: 3, vip: 1 };
+const BOUGHT = { isPaid: true, adult: 3, vip: 1 };
+const NOT_BOUGHT = { isPaid: false, adult: undefined, vip: undefined };
 
 test("a paid order is sold once, and its buyer gets no more", async () => {
   const { buy, outcome } = await setUpShop();
@@ -104,8 +105,7 @@ describe.each([false, true])("a crash, with its effect made: %s,", (hasEffect) =
         if (sellsOut) await shop.sellOut();
 
         const status = await shop.buy();
-        const withoutTickets = { money: expect.toBeOneOf([undefined, "refunded"]) };
-        expect(await shop.outcome()).toEqual(status === "confirmed" ? BOUGHT : withoutTickets);
+        expect(await shop.outcome()).toEqual(status === "confirmed" ? BOUGHT : NOT_BOUGHT);
       },
     );
   });

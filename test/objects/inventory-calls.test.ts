@@ -1,4 +1,4 @@
-import { inventory } from "edgelock/objects";
+import { cart, inventory } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { inspectInventory } from "../../src/objects/inventory-record.js";
 import { setUpSimulated } from "../support/clock.js";
@@ -108,6 +108,25 @@ test("a refund that comes first caps the sale", async () => {
   expect(await shop.confirm("whole", { units: 4 })).toEqual({ status: "refunded" });
   expect(await shop.confirm("part")).toEqual(confirmed(1));
   expect(await shop.peek()).toEqual(levels(9, 0, 1));
+});
+
+test("an argument that a call does not take is refused before any request", async () => {
+  const { shop, site, locks } = await setUpShop({ stock: 5 });
+  const basket = cart([{ from: shop }]);
+  for (const call of [
+    () => shop.cancel("a", { units: 1 }),
+    () => shop.get("a", { owner: "ann" }),
+    () => shop.add("a", 1, { owner: "ann" }),
+    () => shop.confirm("a", 60),
+    () => shop.clear("a"),
+    () => basket.confirm("a", { units: 1 }),
+    () => basket.refund("a", { keep: 1 }),
+    async () => cart([{ from: shop }], { owner: "ann" }),
+    async () => inventory(locks, "shop", {}, 5),
+  ]) {
+    expect(await failure(call()), String(call)).toMatchObject({ name: "InvalidArgumentError" });
+  }
+  expect(site.requests).toEqual([]);
 });
 
 describe("remember", () => {

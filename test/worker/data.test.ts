@@ -272,5 +272,5 @@ test.each([
   ["inventory/refund", { name: "a", id: 1, units: 40 }, "units"],
   ["cart/reserve", { items: [{ name: "a" }, { name: "a" }], id: 1 }, "items"],
 ])("%s refuses %j", async (path, body, field) => {
-  expect(await api.post(path, body)).toMatchObject(problem(400, { field }));
+  expect(await api.call(path, body)).toMatchObject(problem(400, { field }));
 });

@@ -118,7 +118,7 @@ test("the server needs the fields that the document requires, and takes null for
     expect(await fieldAtFault(path, least), path).toBeUndefined();
     for (const name of Object.keys(properties)) {
       const isRequired = required.includes(name);
-      const isRefused = isRequired || name === "once";
+      const isRefused = isRequired || ["once", "stock", "keep"].includes(name);
       const body = { ...least, [name]: isRequired ? undefined : null };
       expect(await fieldAtFault(path, body), `${path} ${name}`).toBe(isRefused ? name : undefined);
     }

@@ -47,11 +47,12 @@ const open = (locks: Locks, { name, stock = 0, perOwner, remember }: z.output<ty
 const openCart = (locks: Locks, items: z.output<typeof Item>[]): Cart =>
   cart(items.map((item) => ({ from: open(locks, item), units: item.units })));
 
-const change = { takesIdempotencyKey: true, neverNull: ["stock", "keep"] };
+/** Taken for absent, a `null` would put no stock on sale, or refund a whole sale. */
+const neverNull = ["stock", "keep"];
+const change: typeof operation = (spec) => operation({ ...spec, takesIdempotencyKey: true, neverNull });
 
 export const inventoryOperations: Operation[] = [
-  operation({
-    ...change,
+  change({
     path: "/v1/inventory/reserve",
     summary: "Hold units for an id. A repeat takes nothing more, and renews the `ttl`",
     body: Order.extend({
@@ -62,32 +63,28 @@ export const inventoryOperations: Operation[] = [
     run: ({ id, units, owner, ttl, resize, ...from }, { locks }) =>
       open(locks, from).reserve(id, { units, owner, ttl, resize }),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/inventory/confirm",
     summary: "Sell to an id, once",
     body: Order.extend({ units: wholeNumber("By default, those that are reserved.").optional(), owner }),
     reply: answer("confirmed", "expired", ...REFUSALS),
     run: ({ id, units, owner, ...from }, { locks }) => open(locks, from).confirm(id, { units, owner }),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/inventory/cancel",
     summary: "End a reservation. It never undoes a sale",
     body: Order,
     reply: answer("cancelled", "confirmed", "refunded"),
     run: ({ id, ...from }, { locks }) => open(locks, from).cancel(id),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/inventory/refund",
     summary: "Leave at most `keep` units sold to an id, even if its sale is still to come",
     body: Order.extend({ keep: wholeNumber("By default 0.").optional() }),
     reply: answer("refunded", "confirmed", "not-sold"),
     run: ({ id, keep, ...from }, { locks }) => open(locks, from).refund(id, { keep }),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/inventory/add",
     summary: "Add units once for each id, and answer how many moved",
     body: Order.extend({ units: wholeNumber("A negative number takes back only available units.") }),
@@ -99,6 +96,7 @@ export const inventoryOperations: Operation[] = [
     summary: "Look up one id",
     body: Order,
     reply: answer("reserved", "confirmed", "refunded", "absent"),
+    neverNull,
     run: ({ id, ...from }, { locks }) => open(locks, from).get(id),
   }),
   operation({
@@ -106,7 +104,7 @@ export const inventoryOperations: Operation[] = [
     summary: "Count the units that are available, reserved and sold",
     body: Stocked,
     reply: Levels,
-    neverNull: ["stock"],
+    neverNull,
     run: (from, { locks }) => open(locks, from).peek(),
   }),
   operation({
@@ -118,38 +116,35 @@ export const inventoryOperations: Operation[] = [
     run: async ({ name }, { locks }) => (await inspectInventory(locks, name)) ?? {},
   }),
   confirming("cleared", {
-    ...change,
+    takesIdempotencyKey: true,
+    neverNull,
     path: "/v1/inventory/clear",
     summary: "Forget every sale, reservation and addition",
     body: Stocked,
     run: async (from, { locks }) => open(locks, from).clear(),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/cart/reserve",
     summary: "Hold the units of every item, or of none",
     body: CartOrder.extend(terms),
     reply: cartAnswer("reserved", "confirmed", ...REFUSALS),
     run: ({ items, id, ...options }, { locks }) => openCart(locks, items).reserve(id, options),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/cart/confirm",
     summary: "Sell the units of every item, or of none",
     body: CartOrder.extend({ owner }),
     reply: cartAnswer("confirmed", ...REFUSALS),
     run: ({ items, id, ...options }, { locks }) => openCart(locks, items).confirm(id, options),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/cart/cancel",
     summary: "End a cart's reservations. It never undoes a sale",
     body: CartOrder,
     reply: cartAnswer("cancelled", "confirmed", "mismatch", "refunded"),
     run: ({ items, id }, { locks }) => openCart(locks, items).cancel(id),
   }),
-  operation({
-    ...change,
+  change({
     path: "/v1/cart/refund",
     summary: "Refund every item in full",
     body: CartOrder,
