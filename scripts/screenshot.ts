@@ -2,6 +2,8 @@
 import { mock } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startSample } from "../src/cli/sample.js";
+import { webhookGuard } from "../src/http/index.js";
+import { createLocks } from "../src/index.js";
 import { redisMetrics } from "../src/metrics/index.js";
 import { type EmbeddedRedis, embeddedRedis } from "../src/testing/index.js";
 import { launchChromium } from "../tooling/browser.js";
@@ -10,6 +12,7 @@ import { startWorker } from "../tooling/workerd.js";
 
 const MINUTE_MS = 60_000;
 const SLOW_MINUTES = 14;
+const EVENT_ID = "evt_3Q8xLm2eZvKY";
 
 /** The sample is too young for charts, so this counts a made-up hour in which `stock` slows down. */
 async function startHistory(): Promise<EmbeddedRedis> {
@@ -40,6 +43,18 @@ async function startHistory(): Promise<EmbeddedRedis> {
   return database;
 }
 
+/** One handled event, whose handler has a step. */
+async function startShop(): Promise<EmbeddedRedis> {
+  const database = await embeddedRedis();
+  const locks = createLocks({ redis: database.redis });
+  const options = { name: "stripe", verify: () => ({ event: EVENT_ID }), key: () => EVENT_ID };
+  await webhookGuard(locks, options, async () => {
+    await locks.once(`receipt:${EVENT_ID}`, () => ({ order: 1187, emailed: true }));
+    return Response.json({ received: true });
+  })(new Request("https://shop.example/", { method: "POST" }));
+  return database;
+}
+
 const browser = await launchChromium();
 
 async function photograph(
@@ -49,23 +64,31 @@ async function photograph(
   widths: Record<string, number>,
 ): Promise<void> {
   const worker = await startWorker(new URL("../worker/deployed.ts", import.meta.url), {
-    bindings: { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, API_KEY: token },
+    bindings: {
+      UPSTASH_REDIS_REST_URL: url,
+      UPSTASH_REDIS_REST_TOKEN: token,
+      API_KEY: "unused",
+      ADMIN_KEY: token,
+    },
   });
   for (const [file, width] of Object.entries(widths)) {
     const page = await browser.newPage({ viewport: { width, height: 600 } });
     await page.goto(`${worker.url}/#${view}`);
     await page.getByLabel("API key or admin key").fill(token);
     await page.keyboard.press("Enter");
-    await page.locator(sign).waitFor({ timeout: 60_000 });
+    await page.locator(sign).first().waitFor({ timeout: 60_000 });
     await page.screenshot({ path: `docs/${file}.png`, fullPage: true });
     await page.close();
   }
   await worker.close();
 }
 
+await photograph(await startShop(), `keys?id=${EVENT_ID}`, "button.release >> nth=1", {
+  "console-look-up": 1100,
+});
 await photograph(await startHistory(), "timings", "text=Time waited", { "console-timings": 1100 });
 // By the time that callers are turned away, the stuck lock stands out by its age.
-const isStuck = "main:has(dt:has-text('Busy') + .warn) >> text=4 waiting";
+const isStuck = "main:has(dt:has-text('Busy') + .warn) >> text=+ waiting";
 await photograph(await startSample(), "locks", isStuck, {
   console: 1100,
   "console-phone": 390,

@@ -21,7 +21,7 @@ export function problemForThrown(error: Error): Response {
   if (error instanceof RedisUnavailableError && error.reason === "quota") {
     console.error(error);
     return problemFor(
-      new RedisUnavailableError("The service is unavailable. The Worker's log has the cause.", "quota"),
+      new RedisUnavailableError("The database is over its quota. The Worker's log has more.", "quota"),
     );
   }
   if (error instanceof MessagesMissedError) return problem("gone", error.message, { reason: "missed" });

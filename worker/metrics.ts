@@ -35,6 +35,7 @@ const Percentiles = z.object({
 
 const Activity = Counts.extend({
   perSecond: z.number().describe("Locks and claims that ended."),
+  forced: z.int().describe("How many of `lost` were force-released."),
   wait: Percentiles,
   hold: Percentiles,
 });

@@ -20,4 +20,14 @@ function alarm.falls_to_caller(lock, holder)
   return true
 end
 
+-- Returns whether a caller has been picked since the oldest of the present holders was granted the lock.
+function alarm.is_about_holder(lock)
+  local since = math.huge
+  for _, holder in ipairs(lock.holders) do
+    since = math.min(since, holder.since)
+  end
+  local expiry = lock.receipts:match("^.*#00000000000000000000%d+a(%d+)")
+  return expiry and tonumber(expiry) - receipts.LIFE_MS > since
+end
+
 return alarm

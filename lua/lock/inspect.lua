@@ -6,7 +6,9 @@
 -- Replies  locks, then for each key: <waiters> <holder count>,
 --          for each holder: <token> <mode> <permits> <limit> <holds> <ms held> <ms left> <label>
 --          <is handed off (0 or 1)> <the names that it holds together, each in braces>,
---          and if asked, a mark for each holder and then for each waiter
+--          and if asked, a mark for each holder and then for each waiter,
+--          and <a present holder has turned callers away (0 or 1)>
+local alarm = require("include.alarm")
 local clock = require("include.clock")
 local holders = require("include.holders")
 local note = require("include.note")
@@ -44,6 +46,7 @@ local function describe(lock)
     for mark in lock.queue:gmatch("#(............)") do
       fields[#fields + 1] = mark
     end
+    fields[#fields + 1] = alarm.is_about_holder(lock) and "1" or "0"
   end
 end
 

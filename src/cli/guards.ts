@@ -19,12 +19,13 @@ function whichIn({ kind = "once", name, scope }: Options): Which {
 }
 
 function detailsOf(peeked: Peeked): (string | number)[][] {
-  if (peeked.status === "absent") return [];
+  if (peeked.status === "absent") return [["note", "so is work that failed, or whose record has expired"]];
   const token = ["token", peeked.token];
   const left = ["left", duration(peeked.remainingMs)];
   if (peeked.status === "running")
     return [token, ["held", duration(peeked.heldMs)], left, ["label", peeked.label]];
-  return peeked.value === undefined ? [token, left] : [token, left, ["value", toJson(peeked.value)]];
+  const details = [token, ["ran", new Date(peeked.ranAt).toISOString()], left];
+  return peeked.value === undefined ? details : [...details, ["value", toJson(peeked.value)]];
 }
 
 export async function peek({ subject: key, options }: Input): Promise<number> {
@@ -40,7 +41,9 @@ export async function forget({ subject: key, options }: Input): Promise<number> 
   const token = options.token === undefined ? undefined : readInteger("--token", options.token, 1);
   const { locks, place } = connect(options);
   if (await locks.forget(key, { ...which, token })) {
-    answer(options, { forgotten: true }, [`Forgot ${key}, so its work can run again.`]);
+    answer(options, { forgotten: true }, [
+      `Forgot ${key}, so its work can run again. Any steps keep records of their own.`,
+    ]);
     return EXIT.ok;
   }
   const { status } = await locks.peek(key, which);

@@ -34,7 +34,9 @@ async function stuckAmong(locks: Locks, { kind = "lock", prefix = "" }: ListOpti
   const wanted = kindOf(spaceOf(kind));
   const stuck = await inspectWithStuck(clientOf(locks).store.database("list"), []);
   return stuck.locks
-    .flatMap(({ kind, ...lock }) => (kind === wanted && lock.name.startsWith(prefix) ? lock : []))
+    .flatMap(({ kind, ...lock }) =>
+      kind === wanted && lock.isStuck && lock.name.startsWith(prefix) ? lock : [],
+    )
     .sort((a, b) => b.waiters - a.waiters || byName(a, b));
 }
 
@@ -47,7 +49,9 @@ function modeOf({ mode, permits, limit, names, nameCount = names?.length, isHand
   return parts.filter(Boolean).join(", ");
 }
 
-function rowsOf({ name, holders, waiters }: NamedLock): (string | number)[][] {
+function rowsOf({ name, holders, waiters: queued }: NamedLock): (string | number)[][] {
+  // One waiter in Redis may stand for a whole line of callers in its process.
+  const waiters = queued > 0 ? `${queued}+` : 0;
   if (holders.length === 0) return [[name, "-", "free", "-", "-", waiters]];
   return holders.map((holder) => {
     const { token, heldMs, remainingMs, label } = holder;

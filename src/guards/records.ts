@@ -41,10 +41,14 @@ export interface ForgetOptions extends Which {
 }
 
 export type Peeked<T = unknown> =
+  /** The work has never run, or it failed, or its record has expired. */
   | { status: "absent" }
   | { status: "running"; token: number; label: string; heldMs: number; remainingMs: number }
-  /** `value` is absent if none is stored. An HTTP guard's is `{ status, headers, body }`, with the body in base64. */
-  | { status: "done"; token: number; remainingMs: number; value?: T };
+  /**
+   * `ranAt` is when the run began, in milliseconds since 1970 on Redis's clock. `value` is absent if none is stored.
+   * An HTTP guard's is `{ status, headers, body }`, with the body in base64.
+   */
+  | { status: "done"; token: number; ranAt: number; remainingMs: number; value?: T };
 
 /** A webhook's id may be a number. */
 export type RecordKey = GuardKey | number | bigint;
@@ -61,6 +65,8 @@ export async function find(given: RecordKey, which?: Which): Promise<Found> {
   const key = readAnyKey(idAsKey(given));
   if (space === "lock") refuse("kind", "a guard's", kind, " For a lock, use `inspect`.");
   if (space === "request") {
+    // The name that `list` shows is a hash, from which the scope and the key cannot be had again.
+    if (scope === undefined && /^idempotency:[0-9a-f]{32}$/.test(key)) return { space, name: key };
     const guardName = name === undefined ? undefined : readGuardName(name);
     return { space, name: await requestName(guardName, readAnyScope(scope), key.replace(/^"(.*)"$/, "$1")) };
   }
@@ -72,7 +78,7 @@ export async function find(given: RecordKey, which?: Which): Promise<Found> {
   return { space, name: key };
 }
 
-function read<T>(
+export function readRecord<T>(
   { store, codec }: Client,
   { space, name }: Found,
   { withValue = false, takesStale = false },
@@ -91,7 +97,9 @@ function read<T>(
       done(reply) {
         const [token, remainingMs] = [reply.integer(), reply.integer()];
         const kept = keptIn<T>({ payload: reply.text(), extra: reply.text() }, codec);
-        return { status: "done", token, remainingMs, ...(kept && "value" in kept && kept) };
+        // A token is the time of its grant, in microseconds.
+        const ranAt = Math.floor(token / 1000);
+        return { status: "done", token, ranAt, remainingMs, ...(kept && "value" in kept && kept) };
       },
     },
   );
@@ -100,12 +108,16 @@ function read<T>(
 export async function peek<T>(client: Client, key: RecordKey, options?: PeekOptions): Promise<Peeked<T>> {
   const { codec = client.codec, ...which } = readOptions(options, ["kind", "name", "scope", "codec"]);
   const reader = { ...client, codec: readCodec(codec) };
-  return read<T>(reader, await find(key, which), { withValue: true });
+  return readRecord<T>(reader, await find(key, which), { withValue: true });
 }
 
 /** A cached value that is fresh or within its `staleFor`, and has not been invalidated. */
 export async function lastValueOf<T>(client: Client, name: string): Promise<{ value: T } | undefined> {
-  const seen = await read<T>(client, { space: client.space, name }, { withValue: true, takesStale: true });
+  const seen = await readRecord<T>(
+    client,
+    { space: client.space, name },
+    { withValue: true, takesStale: true },
+  );
   return "value" in seen ? { value: seen.value as T } : undefined;
 }
 
@@ -115,7 +127,7 @@ export async function forget(client: Client, key: RecordKey, options?: ForgetOpt
   const wanted = given === undefined ? undefined : readInteger("token", given, 1);
   const db = client.store.database("forget");
   const found = await find(key, which);
-  const seen = await read(client, found, {});
+  const seen = await readRecord(client, found, {});
   if (seen.status !== "done" || seen.token !== (wanted ?? seen.token)) return false;
   const call = callFor(db, { ...found, id: newId(), token: seen.token }, {}, "result");
   return db.run(scripts.forget, { ...call, name: [] }, { dropped: () => true, nothing: () => false });

@@ -59,7 +59,7 @@ export interface Locks {
   resume(ticket: string, options?: ResumeOptions): Promise<Lease>;
   /** Takes over a handed-off lease, and runs `fn` as `withLock` does. If the work fails, the ticket works again. */
   resume<T>(ticket: string, fn: Work<T>, options?: ResumeOptions): Promise<T>;
-  /** Who holds the lock now, and how many wait. */
+  /** Who holds the lock now, and at least how many wait: the callers of one process may count as one. */
   inspect(name: string): Promise<LockInfo>;
   /** One page of held locks, or of a kind of guard's running claims. */
   list(options?: ListOptions): Promise<LockPage>;

@@ -52,11 +52,13 @@ const onceForHold = (token: number, grant: GrantReport, step: string, pairs = ""
 });
 
 /** Both the holder and whoever forced it out report a loss, since neither knows that the other will. */
-function loss({ type, kind, name, token, heldMs }: LockEvent & { type: "lost" | "forced" }): Counted {
+function loss(event: LockEvent & { type: "lost" | "forced" }): Counted {
+  const { type, kind, name, token, heldMs } = event;
+  const isForced = event.type === "forced" || event.reason === "forced";
   const [firstName = ""] = [...namesOf(name)].sort();
   const lifeMs = type === "forced" ? NOTICED_WITHIN_MS : REPEATS_WITHIN_MS;
   return {
-    pairs: `lost=1 ${observation("hold", heldMs)}`,
+    pairs: `lost=1 ${isForced ? "forced=1 " : ""}${observation("hold", heldMs)}`,
     mark: { id: `lost:${token}:${kind}:${escapeText(firstName)}`, lifeMs },
   };
 }

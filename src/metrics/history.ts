@@ -10,6 +10,8 @@ import { byGroup, callOn } from "./totals.js";
 export interface Activity extends Omit<Counts, "wait" | "hold"> {
   /** The rate of `acquired`. */
   perSecond: number;
+  /** How many of `lost` were force-released. */
+  forced: number;
   wait: Percentiles;
   hold: Percentiles;
 }
@@ -47,7 +49,8 @@ const RANGES = { hour: { stepMinutes: 1, steps: 60 }, day: { stepMinutes: 60, st
 function activityOf(pairs: string, overMs: number): Activity {
   const [counts, stored] = [readCounts(pairs), countsIn(pairs)];
   const perSecond = counts.acquired / Math.max(1, overMs / 1000);
-  return { perSecond, ...counts, wait: percentilesOf("wait", stored), hold: percentilesOf("hold", stored) };
+  const [wait, hold] = [percentilesOf("wait", stored), percentilesOf("hold", stored)];
+  return { perSecond, ...counts, forced: stored("forced"), wait, hold };
 }
 
 export function readRecent(db: Database, options?: RecentOptions): Promise<Recent> {

@@ -40,6 +40,6 @@ export class Keys {
   }
 
   nameIn(key: string): string {
-    return unescapeText(key.slice(key.lastIndexOf("{") + 1, -1));
+    return unescapeText(key.slice(key.lastIndexOf("{") + 1, key.lastIndexOf("}")));
   }
 }

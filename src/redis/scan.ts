@@ -18,7 +18,7 @@ const NONCE_MARKS = "!#$&()+,;<=>|~'`";
  */
 function withNonce(pattern: string): string {
   const nonce = newId().replace(/./g, (digit) => NONCE_MARKS.charAt(Number.parseInt(digit, 16)));
-  return `${pattern.slice(0, -1)}[${pattern.at(-1)}${nonce}]`;
+  return pattern.replace(/\[([^[]+)\]$|.$/, (last, choices) => `[${choices ?? last}${nonce}]`);
 }
 
 /** A cluster's masters are walked in turn. The last digits of its cursor count the masters that are done. */

@@ -78,6 +78,7 @@ export type Freed = Pick<HolderInfo, "names" | "heldMs" | "isHandedOff">;
 
 export interface LockInfo {
   holders: HolderInfo[];
+  /** At least this many callers wait. Those that wait in one line in one process count as one. */
   waiters: number;
 }
 

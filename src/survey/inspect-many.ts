@@ -9,7 +9,7 @@ import { readLockInfo } from "../store/wire.js";
 import type { Target } from "./scan.js";
 
 export interface Inspected extends Target, LockInfo {
-  /** The name's callers have lately been kept waiting, or turned away by an old holder. */
+  /** The name has been noted as stuck, and callers still wait or its present holder has turned some away. */
   isStuck?: true;
 }
 
@@ -25,6 +25,7 @@ interface Marked {
   lock: Inspected;
   holders: { holder: HolderInfo; mark: string }[];
   waiterMarks: string[];
+  hasTurnedAway: boolean;
 }
 
 // A script locks its keys while it runs, so none takes very many.
@@ -35,7 +36,8 @@ const idOf = ({ kind, name }: Target): string => `${kind} ${name}`;
 function readMarked(reply: Reply, target: Target): Marked {
   const lock = { ...target, ...readLockInfo(reply) };
   const holders = lock.holders.map((holder) => ({ holder, mark: `${holder.token} ${reply.text()}` }));
-  return { lock, holders, waiterMarks: Array.from({ length: lock.waiters }, () => reply.text()) };
+  const waiterMarks = Array.from({ length: lock.waiters }, () => reply.text());
+  return { lock, holders, waiterMarks, hasTurnedAway: reply.integer() === 1 };
 }
 
 async function readAll(db: Database, targets: Target[]): Promise<Marked[]> {
@@ -65,22 +67,25 @@ function restoreNames(records: Marked[]): void {
   }
 }
 
-export async function inspectMany(db: Database, given: Target[]): Promise<Survey> {
-  const records = await readAll(db, [...new Map(given.map((target) => [idOf(target), target])).values()]);
+/** `noted` are names from the list of stuck ones, which are read whether or not they are among those given. */
+export async function inspectMany(db: Database, given: Target[], noted: Target[] = []): Promise<Survey> {
+  const targets = new Map([...noted, ...given].map((target) => [idOf(target), target]));
+  const records = await readAll(db, [...targets.values()]);
   restoreNames(records);
+  const notedIds = new Set(noted.map(idOf));
+  // A note outlasts the holder that caused it, and must not put the blame on a successor.
+  for (const { lock, hasTurnedAway } of records)
+    if (notedIds.has(idOf(lock)) && (lock.waiters > 0 || hasTurnedAway)) lock.isStuck = true;
   return {
     locks: records.flatMap(({ lock }) => (lock.holders.length > 0 || lock.waiters > 0 ? lock : [])),
     waiting: new Set(records.flatMap(({ waiterMarks }) => waiterMarks)).size,
   };
 }
 
-/** Also reads the names that callers have listed as stuck, whether or not they are among those given. */
 export async function inspectWithStuck(db: Database, given: Target[]): Promise<Survey> {
   const stuck = (await readStuck(db)).flatMap(({ space, name }) => {
     const kind = kindOf(space);
     return kind ? { kind, name } : [];
   });
-  const ids = new Set(stuck.map(idOf));
-  const { locks, waiting } = await inspectMany(db, [...stuck, ...given]);
-  return { locks: locks.map((each) => (ids.has(idOf(each)) ? { ...each, isStuck: true } : each)), waiting };
+  return inspectMany(db, given, stuck);
 }

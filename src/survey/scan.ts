@@ -9,9 +9,8 @@ export interface Target {
   name: string;
 }
 
-export interface Scan {
-  /** Some of the names are idle, since a record outlives its last holder by a minute. */
-  found: Target[];
+export interface Scan<Found = Target> {
+  found: Found[];
   cursor?: string;
   /** About how many keys this call looked at. */
   scannedKeys: number;
@@ -19,7 +18,7 @@ export interface Scan {
   totalKeys?: number;
 }
 
-const KEYS_A_PAGE = 1000;
+export const KEYS_A_PAGE = 1000;
 const ENOUGH_NAMES = 1000;
 const ENOUGH_MS = 1000;
 
@@ -38,14 +37,24 @@ async function countKeys(db: Database): Promise<number> {
   return (await Promise.all(sizes)).reduce((sum, size) => sum + size);
 }
 
-export async function scan(db: Database, from: string | undefined, pages: number): Promise<Scan> {
+/** Some of the names are idle, since a record outlives its last holder by a minute. */
+export const scan = (db: Database, from: string | undefined, pages: number): Promise<Scan> =>
+  walk(db, db.keys.patternFor("*", ""), { from, pages }, (key) => targetsAt(db, key));
+
+/** Reads up to `pages` pages of the keys that match `pattern`, and gives what `foundAt` makes of each key. */
+export async function walk<Found>(
+  db: Database,
+  pattern: string,
+  { from, pages }: { from: string | undefined; pages: number },
+  foundAt: (key: string) => Found[],
+): Promise<Scan<Found>> {
   const until = now() + ENOUGH_MS;
-  const found: Target[] = [];
+  const found: Found[] = [];
   let cursor = from;
   let read = 0;
   do {
-    const page = await scanKeys(db, "lock", db.keys.patternFor("*", ""), cursor ?? "0", KEYS_A_PAGE);
-    found.push(...page.keys.flatMap((key) => targetsAt(db, key)));
+    const page = await scanKeys(db, "lock", pattern, cursor ?? "0", KEYS_A_PAGE);
+    found.push(...page.keys.flatMap(foundAt));
     cursor = page.cursor;
   } while (++read < pages && cursor && found.length < ENOUGH_NAMES && now() < until);
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { cli, cliJson } from "../support/cli.js";
 import { answer } from "../support/faults.js";
+import { untilWaiting } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
 
 test("gives help with no database", async () => {
@@ -118,8 +119,30 @@ test("peeks at bytes and coded values as the HTTP API does, and leaves out a cyc
   expect(await peek("cycle")).toEqual({
     status: "done",
     token: expect.any(Number),
+    ranAt: expect.any(Number),
     remainingMs: expect.any(Number),
   });
+});
+
+test("peek says when the work ran, and what an absent record may mean", async () => {
+  const { site, locks } = await setUp();
+  const before = Date.now();
+  await locks.once("k", () => 1);
+  const after = Date.now();
+  const [, ranAt] = (await cli(site.env, "peek", "k")).stdout.match(/^ran +(.+)$/m);
+  expect(Date.parse(ranAt)).toBeGreaterThanOrEqual(before);
+  expect(Date.parse(ranAt)).toBeLessThanOrEqual(after);
+  expect((await cli(site.env, "peek", "other")).stdout).toMatch(/absent\n.*failed.*expired/);
+});
+
+test("a count of waiters is shown as the least that there are", async () => {
+  const { site, locks } = await setUp();
+  const lease = await locks.acquire("a");
+  const waiter = site.locks().acquire("a", { wait: "25s" });
+  await untilWaiting(locks, "a", 1);
+  expect((await cli(site.env, "inspect", "a")).stdout).toMatch(/ 1\+$/m);
+  await lease.release();
+  await waiter;
 });
 
 test("does not forget running work, but releases its claim", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isOnScreen, PHONE, useConsole } from "../support/console.js";
 import { addOtherKeys, gate, range } from "../support/helpers.js";
 
-const { site, open, hold, holdMany, queueOn, count } = useConsole();
+const { api, site, open, hold, holdMany, queueOn, count } = useConsole();
 
 test("shows one entry a lock, with its kind and holders, and those with waiters first", async () => {
   await hold("pool", { limit: 9, permits: 2, label: "csv" });
@@ -15,11 +15,11 @@ test("shows one entry a lock, with its kind and holders, and those with waiters 
   await expect
     .poll(entries)
     .toEqual([
-      `catalog 1 waiting read lock · 3 readers r1 ${times} r2 ${times} r3 ${times}`,
+      `catalog 1+ waiting read lock · 3 readers r1 ${times} r2 ${times} r3 ${times}`,
       `pool semaphore · 3 of 5 permits csv 2 permits ${times} pdf 1 permit ${times}`,
       `a b multi-lock transfer ${times}`,
     ]);
-  expect(await text(page.locator(".summary"))).toContain("Held now 3 Waiting now 1");
+  expect(await text(page.locator(".summary"))).toContain("Held now 3 Waiting now at least 1");
 });
 
 test("follows locks as they come and go, and folds away a crowd of holders", async () => {
@@ -54,7 +54,7 @@ test("finds a lock by any part of its name or label, in any script", async () =>
   for (const [name, queries] of Object.entries({ ...sought, labelled: ["отчёт"] })) {
     for (const query of queries) {
       await find("no such thing");
-      await expect.poll(text).toContain("No name or label matches");
+      await expect.poll(text).toContain("No name, label or kind matches");
       await find(query);
       await expect.poll(names, { message: query }).toEqual([name]);
     }
@@ -68,8 +68,8 @@ test("marks a lock that is handed off, and lists waiters on a name that nobody h
   await expect
     .poll(entries)
     .toEqual([
-      expect.stringMatching(/^video 1 waiting lock No label Handed off/),
-      expect.stringMatching(/^free 1 waiting lock Nobody holds it/),
+      expect.stringMatching(/^video 1\+ waiting lock No label Handed off/),
+      expect.stringMatching(/^free 1\+ waiting lock Nobody holds it/),
     ]);
 });
 
@@ -127,11 +127,19 @@ test("with 500 locks, the last of them and the timings are both within reach", a
   await expect.poll(() => isOnScreen(page.getByRole("button", { name: "job" }))).toBe(true);
 });
 
-test("among more locks than it follows, it says so and keeps the oldest in sight", async () => {
-  const { token } = await hold("stuck");
-  const record = await site.command("GET", "edgelock:lock:{stuck}");
+/** Holds `job:0` and so on, each a moment younger than `name`. */
+async function copyLock(name, total) {
+  const stored = await site.command("GET", `edgelock:lock:{${name}}`);
+  // Nobody polls for a copy's waiters, so their next poll must not fall due.
+  const record = stored.replace(/(?<=#\w{32}\d{16})\d{13}/g, Date.now() + 600_000);
+  const token = Number(record.split(" ")[1]);
   const copyOf = (index) => [`edgelock:lock:{job:${index}}`, record.replaceAll(token, token + index + 1)];
-  await site.command("MSET", ...range(2500).flatMap(copyOf));
+  await site.command("MSET", ...range(total).flatMap(copyOf));
+}
+
+test("among more locks than it follows, it says so and keeps the oldest in sight", async () => {
+  await hold("stuck");
+  await copyLock("stuck", 2500);
   const { page, text, names, pass } = await open();
   await expect.poll(text).toContain("Only 2,000 names are followed");
   await expect.poll(text).not.toContain("Searching");
@@ -179,3 +187,53 @@ test.for([PHONE, { width: 1200, height: 800 }])(
     expect(headers["content-security-policy"]).toMatch(/^default-src 'none'(?!.*unsafe).*trusted-types/);
   },
 );
+
+test("among 3,000 locks, a label that is not followed is looked for, and never said to be absent", async () => {
+  await hold("first");
+  await copyLock("first", 3000);
+  await hold("youngest", { label: "nightly report" });
+  const { page, find, names, text, holdBack } = await open();
+  await expect.poll(text).toContain("Only 2,000 names are followed");
+  await expect.poll(text).not.toContain("Searching");
+  await page.waitForResponse("**/inspect-many");
+  const deliver = await holdBack("locks/scan");
+  await find("nightly");
+  await expect.poll(text).toContain("Looking…");
+  const asked = await page.waitForRequest((request) => request.postDataJSON().pages === 10);
+  expect(asked.postDataJSON(), "a new walk").not.toHaveProperty("cursor");
+  expect(await text()).not.toContain("kind matches");
+  deliver();
+  await expect.poll(names, { timeout: 20_000 }).toEqual(["youngest"]);
+  await find("weekly");
+  await expect.poll(text, { timeout: 20_000 }).toContain("No name, label or kind matches");
+});
+
+test("the oldest hold leads to its lock, among 110 younger ones that have waiters", async () => {
+  await hold("job");
+  await hold("busy");
+  await queueOn(["busy"]);
+  await copyLock("busy", 110);
+  const { page, names, go } = await open();
+  await expect.poll(names).toHaveLength(100);
+  expect(await names()).not.toContain("job");
+  await go("Timings");
+  await page.locator(".summary").getByRole("link").click();
+  await expect.poll(async () => (await names())[0]).toBe("job");
+});
+
+test("finds locks by their kind", async () => {
+  await hold("pool", { limit: 5 });
+  await hold("plain");
+  await api.ok("guards/claim", { kind: "webhook", name: "shop", key: "evt_1", ttl: "10min" });
+  const { find, names } = await open();
+  const sought = {
+    webhook: "shop:evt_1",
+    Semaphore: "pool",
+    "webhook evt": "shop:evt_1",
+    o: "pool shop:evt_1",
+  };
+  for (const [query, found] of Object.entries(sought)) {
+    await find(query);
+    await expect.poll(async () => (await names()).join(" "), { message: query }).toBe(found);
+  }
+});

@@ -123,35 +123,3 @@ test("lists the claims of a once and a webhook that hang, and frees them", async
   }
   expect(await site.locks().once("invoice:7", () => "again")).toMatchObject({ value: "again" });
 });
-
-test.for([
-  ["invoice:7", " invoice:7 "],
-  [["search", "a b"], '["search", "a b"]'],
-  ['["text"]', '["text"]'],
-])("looks up the key %j, and forgets it", async ([key, typed]) => {
-  await site.locks().once(key, () => ({ total: 12 }));
-  const { page, dialog, go, press, text, notice } = await open();
-  await go("Look up a key");
-  await page.getByLabel("Key", { exact: true }).fill(typed);
-  await page.keyboard.press("Enter");
-  await expect.poll(text).toMatch(/Done, and remembered .* \{"total":12\}/);
-  await press("Forget");
-  await press("Forget", dialog);
-  await expect.poll(notice).toContain("Forgot");
-  await expect.poll(text).toContain("No record");
-  expect(await site.locks().peek(key)).toEqual({ status: "absent" });
-});
-
-test("looks up a running webhook by its event id, and frees it", async () => {
-  await hangWebhook("evt_1");
-  const { page, dialog, go, press, text } = await open();
-  await go("Look up a key");
-  await page.getByRole("combobox").selectOption("webhookGuard");
-  await page.getByLabel("Guard's name").fill("shop:eu");
-  await page.getByLabel("Event id").fill("evt_1");
-  await press("Look up");
-  await press("Force-release");
-  expect(await text(dialog)).toContain("Endpoint shop:eu");
-  await press("Force-release", dialog);
-  await expect.poll(text).toContain("No record");
-});

@@ -133,7 +133,7 @@ test("on a phone, every control is at least 44 px each way", async () => {
   await go("Timings");
   await expectLargeControlsBeside("Time waited");
   await go("Look up a key");
-  await expectLargeControlsBeside("Guard");
+  await expectLargeControlsBeside("Event id");
   await press("Sign out");
   await expectLargeControlsBeside("Sign in");
 });

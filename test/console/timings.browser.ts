@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { useConsole } from "../support/console.js";
 
-const { site, open, count } = useConsole();
+const { site, open, count, hold } = useConsole();
 
 async function openTimings() {
   const operator = await open();
@@ -21,23 +21,23 @@ test("ranks groups by their failures, then by how slow they are", async () => {
   await count({ name: "slow:1", heldMs: 9000, waitedMs: 4000 });
   await count({ name: "stock:1", heldMs: 40 });
   await count({ type: "busy", name: "stock:1", waitedMs: 1 });
-  await count({ type: "lost", name: "video:1", heldMs: 40, token: 1, ref: "a", reason: "expired" });
+  await count({ type: "lost", name: "video:1", heldMs: 40, token: 1, ref: "a", reason: "lapsed" });
   const { rows, text } = await openTimings();
   await expect
     .poll(rows)
     .toEqual([
-      expect.stringMatching(/^video .* 0 1 0$/),
-      expect.stringMatching(/^stock .* 1 0 0$/),
-      expect.stringMatching(/^slow 0\.00\d+ 4\.1 s 4\.1 s 8\.3 s 8\.3 s 0 0 0$/),
+      expect.stringMatching(/^video .* 0 1 0 0$/),
+      expect.stringMatching(/^stock .* 1 0 0 0$/),
+      expect.stringMatching(/^slow 0\.00\d+ 4\.1 s 4\.1 s 8\.3 s 8\.3 s 0 0 0 0$/),
       expect.stringMatching(/^cart /),
     ]);
   expect(await text()).toContain("Busy, last 5 min 1 Lost, last 5 min 1");
 });
 
-test("charts the last hour or day of all groups or one, and asks again once a minute", async () => {
+test("charts the last hour or day of all groups or one", async () => {
   await count({ name: "cart:1", heldMs: 40 });
   await count({ name: "slow:1", heldMs: 9000 });
-  const { page, press, pass, sent, text } = await openTimings();
+  const { page, press, text } = await openTimings();
   const chart = page.getByRole("img", { name: "Time held" });
   const peak = () => chart.getAttribute("aria-label");
   const steps = () => page.locator("details tbody tr").count();
@@ -54,12 +54,36 @@ test("charts the last hour or day of all groups or one, and asks again once a mi
   await expect.poll(peak).toBe("Time held, at most 42 ms");
   await press("Last day");
   await expect.poll(steps).toBe(24);
+  const DAY_AND_HOUR = /(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? \d\d:00/.source;
+  expect(await text(page.locator(".axis").last())).toMatch(new RegExp(`^(${DAY_AND_HOUR} ?){3}$`));
+  expect(await text()).toMatch(new RegExp(`for the hour from ${DAY_AND_HOUR}`));
+});
 
+test("the charts are read with the table, so the two agree", async () => {
+  await count({ name: "cart:1", heldMs: 40 });
+  const { page, pass, rows, sent } = await openTimings();
+  const peak = () => page.getByRole("img", { name: "Time held" }).getAttribute("aria-label");
+  await expect.poll(peak).toBe("Time held, at most 42 ms");
   await count({ name: "cart:1", heldMs: 900 });
-  expect(sent("metrics/series")).toBe(3);
-  await pass(60_000);
-  await expect.poll(peak).toMatch(/at most 8\d\d ms/);
-  expect(sent("metrics/series")).toBe(4);
+  await pass(10_000);
+  await expect.poll(rows).toEqual([expect.stringContaining("837 ms")]);
+  await expect.poll(peak).toBe("Time held, at most 837 ms");
+  expect(sent("metrics/series")).toBeLessThanOrEqual(sent("metrics/recent"));
+});
+
+test("an operator's own releases do not outrank a slow group, however long the holds were", async () => {
+  const operator = site.locks({ onEvent: count });
+  for (const name of ["a:1", "b:1"]) await operator.forceRelease(name, { token: (await hold(name)).token });
+  await count({ type: "forced", name: "stuck:1", heldMs: 600_000, token: 1 });
+  await count({ type: "lost", name: "noticed:1", heldMs: 600_000, token: 2, ref: "a", reason: "forced" });
+  for (const heldMs of [40, 40]) await count({ name: "stuck:2", heldMs });
+  await count({ name: "slow:1", heldMs: 9000 });
+  const { rows, text } = await openTimings();
+  await expect.poll(rows).toHaveLength(5);
+  const [first, second] = await rows();
+  expect(first).toMatch(/^slow /);
+  expect(second, "busy, lost, forced and errors").toMatch(/^stuck .* 0 0 1 0$/);
+  expect(await text()).toContain("Lost, last 5 min 0");
 });
 
 test("after a reset, the picker has the present groups, and lets go of one that has gone", async () => {
@@ -83,7 +107,7 @@ test("long holds are told apart and ranked, and a time past every bucket is said
   await expect
     .poll(async () => (await rows()).sort())
     .toEqual([
-      expect.stringMatching(/^days .* over \d+ h \d+ min over /),
+      expect.stringMatching(/^days .* over 30 h over /),
       expect.stringMatching(/^growing .* 33 min \d+ s 47 min /),
       expect.stringMatching(/^minute .* 1 min 9 s 1 min 9 s /),
     ]);

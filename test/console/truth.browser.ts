@@ -1,8 +1,6 @@
-import { idempotencyGuard, webhookGuard } from "edgelock/http";
-import { inventory } from "edgelock/objects";
 import { expect, test } from "vitest";
 import { isOnScreen, PHONE, useConsole } from "../support/console.js";
-import { hang } from "../support/faults.js";
+import { answer, unavailable } from "../support/faults.js";
 import { range } from "../support/helpers.js";
 
 const { api, site, open, hold, queueOn } = useConsole();
@@ -10,22 +8,9 @@ const { api, site, open, hold, queueOn } = useConsole();
 const TIME = /\d\d:\d\d:\d\d/.source;
 const LONG_NAMES = range(100).map((index) => `seat:${String(index).padStart(2, "0")}:${"x".repeat(60)}`);
 
-const post = (body) =>
-  new Request("https://shop.example/", { method: "POST", body, headers: { "idempotency-key": "k1" } });
-
 /** A large database whose search has ended, and finds nothing more. */
 const amongMany = (page) =>
   page.route("**/locks/scan", (route) => route.fulfill({ json: { found: [], scannedKeys: 1_000_000 } }));
-
-async function lookUp(kind, fields) {
-  const operator = await open();
-  await operator.go("Look up a key");
-  await operator.page.getByRole("combobox").selectOption(kind);
-  for (const [label, text] of Object.entries(fields))
-    await operator.page.getByLabel(label, { exact: true }).fill(text);
-  await operator.press("Look up");
-  return { ...operator, result: () => operator.text(operator.page.locator(".finding")) };
-}
 
 test("names that hold up their callers appear without the search, and until then it claims little", async () => {
   const { text, entries } = await open({ before: amongMany });
@@ -36,7 +21,7 @@ test("names that hold up their callers appear without the search, and until then
   await api.ok("guards/claim", { key: "invoice:7", ttl: "10min" });
   for (const name of ["quiet", "refusing", "queued"]) await hold(name);
   await queueOn(["queued"]);
-  await expect.poll(entries, { timeout: 15_000 }).toEqual([expect.stringMatching(/^queued 1 waiting/)]);
+  await expect.poll(entries, { timeout: 15_000 }).toEqual([expect.stringMatching(/^queued 1\+ waiting/)]);
   await site.locks().tryAcquire("refusing");
   await api.call("guards/claim", { key: "invoice:7" });
   await expect
@@ -92,7 +77,7 @@ test.for([
   for (const name of held) await hold(name);
   for (const names of callers) await queueOn(names);
   const { text } = await open();
-  await expect.poll(text).toContain(`Waiting now ${callers.length} `);
+  await expect.poll(text).toContain(`Waiting now at least ${callers.length} `);
 });
 
 test("names that differ only in the middle are told apart by a search and in the question", async () => {
@@ -111,68 +96,47 @@ test("a pause says since when, on a phone too", async () => {
   expect(await isOnScreen(page.getByText(new RegExp(`^Paused since ${TIME}`)))).toBe(true);
 });
 
-test("a key that has been looked up is kept up to date, or said not to be", async () => {
-  const { claim } = await api.ok("guards/claim", { key: "invoice:7", ttl: "10min" });
-  const { page, pass, result } = await lookUp("once", { Key: "invoice:7" });
-  await expect.poll(result).toContain("Running");
-  await api.ok("guards/complete", { claim });
+test("after a forced release, the waiter that takes over is not said to have held up callers", async () => {
+  await hold("bystander");
+  await hold("stock:42", { label: "hung" });
+  const successor = hold("stock:42", { label: "successor", wait: "1min" });
+  const { dialog, press, pass, entries } = await open();
+  await expect.poll(() => site.command("ZCARD", "edgelock:stuck:{all}"), { timeout: 15_000 }).toBe(1);
+  await site.locks().tryAcquire("stock:42");
   await pass();
-  await expect.poll(result).toContain("Done");
-  await page.route("**/guards/peek", (route) => route.abort());
-  await pass(10_000);
-  await expect.poll(result).toContain("Not up to date since");
+  await press("Force-release stock:42");
+  await press("Force-release", dialog);
+  await successor;
+  await pass();
+  await expect
+    .poll(entries, { timeout: 15_000 })
+    .toEqual([expect.stringMatching(/^bystander/), expect.stringMatching(/^stock:42 lock successor/)]);
+
+  async function afterRefusal() {
+    await site.locks().tryAcquire("stock:42");
+    return (await entries())[0];
+  }
+  await expect.poll(afterRefusal, { timeout: 20_000 }).toMatch(/^stock:42 held up callers lock successor/);
 });
 
-test("a record that a later run left while the question was open is not forgotten", async () => {
-  const locks = site.locks();
-  await locks.once("k", () => "old");
-  const { dialog, press, notice } = await lookUp("once", { Key: "k" });
-  await press("Forget");
-  await locks.forget("k");
-  await locks.once("k", () => "new");
-  await press("Forget", dialog);
-  await expect.poll(notice).toContain("Nothing was forgotten");
-  expect(await locks.peek("k")).toMatchObject({ value: "new" });
+test("a spent quota is called that, without the plan's figures", async () => {
+  site.harm(
+    "*",
+    answer(400, { error: "ERR max requests limit exceeded. Limit: 500000, Usage: 500001" }),
+    Infinity,
+  );
+  const { text } = await open();
+  await expect.poll(text).toContain("The database is over its quota");
+  expect(await text()).not.toContain("500001");
 });
 
 test.for([
-  ["shop:eu", "evt_1"],
-  ["shop%3Aeu", "evt_1"],
-  ["shop:eu", "shop%3Aeu:evt_1"],
-  ["", " shop%3Aeu:evt_1 "],
-])("finds a webhook by %j and %j, and names its endpoint", async ([name, id]) => {
-  const options = {
-    name: "shop:eu",
-    verify: (body) => ({ event: JSON.parse(body) }),
-    key: (event) => event.id,
-  };
-  await webhookGuard(site.locks(), options, () => new Response())(post('{"id":"evt_1"}'));
-  const { page, dialog, press, result, text } = await lookUp("webhookGuard", {
-    "Guard's name": name,
-    "Event id": id,
-  });
-  await expect.poll(result).toContain("evt_1 webhook Endpoint shop:eu Done");
-  await page.getByLabel("Guard's name").fill("other");
-  await press("Forget");
-  expect(await text(dialog)).toContain("evt_1 Endpoint shop:eu");
-});
-
-test("finds a request's claim by the name that the list shows", async () => {
-  idempotencyGuard(site.locks(), { scope: () => "user_7", ttl: "10min" }, hang)(post("{}"));
-  const listed = async () => (await site.locks().list({ kind: "request" })).locks[0]?.name;
-  await expect.poll(listed).toBeDefined();
-  const { result } = await lookUp("idempotencyGuard", { Key: await listed() });
-  await expect.poll(result).toContain("Running");
-});
-
-test("looks up an inventory by its name", async () => {
-  const seats = inventory(site.locks(), "gig", { stock: 10 });
-  await seats.reserve("a", { units: 3 });
-  await seats.confirm("a");
-  await seats.reserve("b");
-  const { page, press, result } = await lookUp("inventory", { Name: " gig " });
-  await expect.poll(result).toBe("gig inventory Stock 10 Available 6 Reserved 1 Sold 3");
-  await page.getByLabel("Name", { exact: true }).fill("other");
-  await press("Look up");
-  await expect.poll(result).toContain("No record");
+  ["#timings", "The timings could not be read"],
+  ["#locks", "Not up to date"],
+  ["#keys?id=evt_1", "The search could not go on"],
+])("in an outage, %s gives the failure and claims nothing else", async ([hash, failure]) => {
+  site.harm("*", unavailable, Infinity);
+  const { text } = await open({ hash });
+  await expect.poll(text, { timeout: 20_000 }).toContain(failure);
+  expect(await text()).not.toMatch(/Loading…|Looking…|Searching|No record|Nothing/);
 });

@@ -60,6 +60,7 @@ describe.each(GUARDS)("$which", ({ which, value, run }) => {
     expect(await locks.peek("42", which)).toEqual({
       status: "done",
       token: seen.token,
+      ranAt: Math.floor(seen.token / 1000),
       value,
       remainingMs: expect.any(Number),
     });

@@ -28,8 +28,14 @@ function operate(page) {
     notice: () => page.getByRole("status").innerText(),
     focused: () =>
       page.evaluate(() => `${document.activeElement.tagName} ${document.activeElement.textContent}`),
-    find: (query) => page.getByLabel("Find by name or label").fill(query),
+    find: (query) => page.getByLabel("Find by name, label or kind").fill(query),
     go: (view) => page.getByRole("link", { name: view }).click(),
+    async lookUp(id) {
+      await page.getByRole("link", { name: "Look up a key" }).click();
+      await page.getByLabel("Event id, key or inventory").fill(id);
+      await page.keyboard.press("Enter");
+    },
+    findings: () => textOf(page.locator(".finding")),
     pass: (ms = 2000) => page.clock.fastForward(ms),
     async signIn(key) {
       await page.getByLabel("API key or admin key").waitFor();
@@ -54,9 +60,9 @@ export function useConsole() {
   });
   afterAll(() => browser.close());
 
-  async function open({ key = ADMIN_KEY, viewport = { width: 1200, height: 800 }, before } = {}) {
+  async function open({ key = ADMIN_KEY, viewport = { width: 1200, height: 800 }, hash = "", before } = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
-    const page = await browser.newPage({ viewport, permissions, locale: "en-GB" });
+    const page = await browser.newPage({ viewport, permissions, locale: "en-GB", timezoneId: "UTC" });
     const [complaints, urls] = [[], []];
     page.on("pageerror", (error) => complaints.push(error.message));
     page.on(
@@ -71,7 +77,7 @@ export function useConsole() {
     });
     await page.clock.install();
     await before?.(page);
-    const headers = (await page.goto(api.url)).headers();
+    const headers = (await page.goto(api.url + hash)).headers();
     const operator = operate(page);
     await operator.signIn(key);
     return { ...operator, headers, sent: (path) => urls.filter((url) => url.endsWith(`/v1/${path}`)).length };

@@ -4,6 +4,7 @@ import type { Recent, Series } from "../../src/metrics/history.js";
 import type { StockLevels } from "../../src/objects/inventory-record.js";
 import type { Inspected } from "../../src/survey/inspect-many.js";
 import type { Scan } from "../../src/survey/scan.js";
+import type { Match } from "../../src/survey/search.js";
 import type { Role } from "../auth.js";
 
 export interface Replies {
@@ -11,6 +12,7 @@ export interface Replies {
   "locks/scan": Scan;
   "locks/inspect-many": { locks: Inspected[]; waiting: number };
   "locks/force-release": { released: boolean };
+  "guards/search": Scan<Match>;
   "guards/peek": Exclude<Peeked, { status: "running" }> | (Peeked & { status: "running"; name: string });
   "guards/forget": { forgotten: boolean };
   "inventory/inspect": Partial<StockLevels & { stock: number }>;

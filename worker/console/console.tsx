@@ -1,13 +1,14 @@
 /** The signed-in page. It keeps the data fresh, and shows one view of it. */
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { useAddress } from "./address.js";
 import { type Call, callWith, Refusal } from "./api.js";
 import { focusHeading } from "./focus.js";
-import { KeysView } from "./keys/keys-view.js";
+import { type Caller, KeysView } from "./keys/keys-view.js";
 import { LocksView } from "./locks/locks-view.js";
 import { Watch } from "./locks/watch.js";
 import { Confirm } from "./parts/confirm.js";
-import { Header, useView } from "./parts/header.js";
+import { Header } from "./parts/header.js";
 import { Summary } from "./parts/summary.js";
 import { usePolling, useSettled } from "./polling.js";
 import { type Question, type Session, SessionContext } from "./session.js";
@@ -31,7 +32,9 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
       if (error instanceof Refusal && error.isOfKey) onSignOut(`You were signed out. ${error.message}`);
       throw error;
     });
-  const view = useView();
+  const { view, id } = useAddress();
+  // A scope is often a credential, so it stays out of the address.
+  const [caller, setCaller] = useState<Caller>({});
   const [pausedAt, setPausedAt] = useState<number>();
   const isPaused = pausedAt !== undefined;
   const [query, setQuery] = useState("");
@@ -40,7 +43,14 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
   const expiredNotice = useSettled(notice, NOTICE_MS);
   const [changes, setChanges] = useState(0);
   const refresh = (): void => setChanges((count) => count + 1);
-  const session: Session = { role, call, isPaused, ask, notify: (message) => setNotice({ message }) };
+  const session: Session = {
+    role,
+    call,
+    isPaused,
+    changes,
+    ask,
+    notify: (message) => setNotice({ message }),
+  };
 
   const [watch] = useState(() => new Watch(call));
   const sought = useSettled(query, TYPING_MS);
@@ -82,12 +92,12 @@ export function Console({ signedIn: { key, role }, onSignOut }: Props): VNode {
         onSignOut={() => onSignOut("")}
       />
       <main class={staleness ? "stale" : ""}>
-        {view !== "keys" && <Summary sight={locks.value} recent={recent.value} />}
+        {view !== "keys" && <Summary sight={locks.value} recent={recent.value} onFind={setQuery} />}
         {view === "locks" && (
-          <LocksView sight={locks.value} query={query} onQuery={setQuery} onSearchAgain={searchAgain} />
+          <LocksView locks={locks} query={query} onQuery={setQuery} onSearchAgain={searchAgain} />
         )}
         {view === "timings" && <TimingsView recent={recent} />}
-        {view === "keys" && <KeysView changes={changes} />}
+        {view === "keys" && <KeysView id={id} caller={caller} onCaller={setCaller} />}
       </main>
       <div role="status">
         {notice && notice !== expiredNotice && (

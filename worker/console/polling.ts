@@ -10,8 +10,8 @@ export interface Polled<T> {
 
 export interface Polling<T> {
   read(): Promise<T>;
-  /** How long to wait after an answer. */
-  everyMs(value: T): number;
+  /** How long to wait after an answer. With none, the next read is when the inputs change. */
+  everyMs?(value: T): number;
   isPaused: boolean;
 }
 
@@ -44,7 +44,8 @@ export function usePolling<T>({ read, everyMs, isPaused }: Polling<T>, inputs: u
       );
       if (!isCurrent) return;
       setPolled((last) => (outcome.failure ? { ...last, ...outcome } : outcome));
-      if (!isPaused) timer = setTimeout(poll, outcome.value ? everyMs(outcome.value) : RETRY_MS);
+      const nextMs = outcome.value ? everyMs?.(outcome.value) : RETRY_MS;
+      if (!isPaused && nextMs !== undefined) timer = setTimeout(poll, nextMs);
     }
     if (!isHidden) poll();
     return () => {

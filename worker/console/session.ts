@@ -19,6 +19,8 @@ export interface Session {
   /** Signs out if the Worker no longer takes the key. */
   call: Call;
   isPaused: boolean;
+  /** Rises when the operator has changed something, which calls for another look. */
+  changes: number;
   ask(question: Question): void;
   notify(message: string): void;
 }

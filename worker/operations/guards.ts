@@ -36,7 +36,12 @@ export const guardOperations: Operation[] = [
         heldMs: z.int(),
         name: z.string().describe("The claim's name, as `locks/force-release` takes it."),
       }),
-      ShownValue.extend({ status: z.literal("done"), token: Token, remainingMs: z.int() }),
+      ShownValue.extend({
+        status: z.literal("done"),
+        token: Token,
+        ranAt: z.int().describe("When the run began, in milliseconds since 1970."),
+        remainingMs: z.int(),
+      }),
     ]),
     async run({ key, ...which }, { locks, role }) {
       const peeked = await locks.peek(key, { ...which, codec: AS_CODED_TEXT });

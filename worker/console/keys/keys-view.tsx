@@ -1,26 +1,28 @@
-/** Finished work is not listed, so it is found by the key that its user knows. */
+/** Finished work is not listed, so it is found by the id that its user knows. */
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { Typed } from "./look-up.js";
-import { Result, type Sought } from "./result.js";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Sought } from "../../../src/survey/search.js";
+import { addressOf, goTo } from "../address.js";
+import { Result } from "./result.js";
 
-const KINDS = {
-  once: "once",
-  singleFlight: "singleFlight",
-  webhook: "webhookGuard",
-  request: "idempotencyGuard",
-  inventory: "inventory",
-};
+export type Caller = Omit<Sought, "id">;
 
-const KEY_TITLES: Record<string, string> = { webhook: "Event id", inventory: "Name" };
-
-function Field({ title, name }: { title: string; name: keyof Typed }): VNode {
+function Field({
+  title,
+  name,
+  text = "",
+}: {
+  title: string;
+  name: keyof Sought;
+  text?: string | undefined;
+}): VNode {
   return (
     <label>
       {title}
       <input
         name={name}
-        required={name === "key"}
+        defaultValue={text}
+        required={name === "id"}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
@@ -29,16 +31,26 @@ function Field({ title, name }: { title: string; name: keyof Typed }): VNode {
   );
 }
 
-/** `changes` rises when the operator has changed something, which calls for another look. */
-export function KeysView({ changes }: { changes: number }): VNode {
-  const [kind, setKind] = useState<Sought["kind"]>("once");
-  const [sought, setSought] = useState<Sought>();
+interface Props {
+  id: string;
+  caller: Caller;
+  onCaller(caller: Caller): void;
+}
+
+export function KeysView({ id, caller, onCaller }: Props): VNode {
+  const [tries, setTries] = useState(0);
+  const form = useRef<HTMLFormElement>(null);
+  // The browser's Back button changes the id, and what was typed must then give way.
+  useEffect(() => form.current?.reset(), [id]);
 
   function submit(event: Event): void {
     event.preventDefault();
-    const form = new FormData(event.currentTarget as HTMLFormElement);
-    const field = (name: keyof Typed): string | undefined => String(form.get(name) ?? "") || undefined;
-    setSought({ kind, key: field("key") ?? "", name: field("name"), scope: field("scope") });
+    const { id: typed = "", ...rest }: Partial<Sought> = Object.fromEntries(
+      new FormData(form.current ?? undefined),
+    );
+    goTo(addressOf("keys", typed));
+    onCaller(rest);
+    setTries(tries + 1);
   }
 
   return (
@@ -46,34 +58,25 @@ export function KeysView({ changes }: { changes: number }): VNode {
       <div class="heading">
         <div>
           <h2 tabindex={-1}>Look up a key</h2>
-          <p class="hint">
-            See whether guarded work has run, or what an inventory has left. Type a key of several parts as a
-            JSON list.
-          </p>
+          <p class="hint">See whether guarded work has run and when, or what an inventory has left.</p>
         </div>
       </div>
-      <form class="look-up" onSubmit={submit}>
-        <label>
-          Kind
-          <select onChange={({ currentTarget }) => setKind(currentTarget.value as Sought["kind"])}>
-            {Object.entries(KINDS).map(([each, title]) => (
-              <option key={each} value={each}>
-                {title}
-              </option>
-            ))}
-          </select>
-        </label>
-        {kind === "webhook" && <Field title="Guard's name" name="name" />}
-        {kind === "request" && <Field title="Guard's name, if any" name="name" />}
-        {kind === "request" && <Field title="Scope" name="scope" />}
-        <Field title={KEY_TITLES[kind] ?? "Key"} name="key" />
-        <button type="submit" class="primary">
-          Look up
-        </button>
+      <form ref={form} onSubmit={submit}>
+        <div class="look-up">
+          <Field title="Event id, key or inventory" name="id" text={id} />
+          <button type="submit" class="primary">
+            Look up
+          </button>
+        </div>
+        <details open={Boolean(caller.scope)}>
+          <summary>An Idempotency-Key also needs its scope</summary>
+          <div class="look-up">
+            <Field title="Scope" name="scope" text={caller.scope} />
+            <Field title="Guard's name, if any" name="name" text={caller.name} />
+          </div>
+        </details>
       </form>
-      <div aria-live="polite">
-        {sought && <Result key={JSON.stringify(sought)} sought={sought} changes={changes} />}
-      </div>
+      <div aria-live="polite">{id && <Result key={`${tries} ${id}`} sought={{ id, ...caller }} />}</div>
     </section>
   );
 }

@@ -1,50 +1,63 @@
-/** What a look-up found, kept up to date. */
-import type { VNode } from "preact";
-import type { Call } from "../api.js";
+/** What a look-up has found, and how far it has looked. */
+import { Fragment, type VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Match, Sought } from "../../../src/survey/search.js";
 import { timeText } from "../format.js";
+import { type Progress, Search } from "../locks/search.js";
+import { Searching } from "../locks/search-state.js";
 import { usePolling } from "../polling.js";
 import { useSession } from "../session.js";
-import { lookUp, type Typed } from "./look-up.js";
-import { GuardRecord } from "./record.js";
-import { Stock } from "./stock.js";
+import { Finding } from "./finding.js";
+import { NO_TRACE } from "./record.js";
 
-export type Sought = Typed | { kind: "inventory"; key: string };
+const EVERY_MS = 10_000;
+const MOST_SHOWN = 10;
 
-const EVERY_MS = 2000;
-// A finished record's value may be large, and seldom changes.
-const DONE_EVERY_MS = 10_000;
-
-async function read(call: Call, sought: Sought): Promise<{ view: VNode; isDone?: boolean }> {
-  if (sought.kind === "inventory") {
-    const levelsOf = async (name: string) => ({ name, levels: await call("inventory/inspect", { name }) });
-    const typed = await levelsOf(sought.key);
-    const meant = sought.key.trim();
-    const isFinal = typed.levels.stock !== undefined || !meant || meant === sought.key;
-    return { view: <Stock {...(isFinal ? typed : await levelsOf(meant))} /> };
-  }
-  const finding = await lookUp(call, sought);
-  return { view: <GuardRecord {...finding} />, isDone: finding.record.status === "done" };
-}
-
-export function Result({ sought, changes }: { sought: Sought; changes: number }): VNode {
+export function Result({ sought }: { sought: Sought }): VNode {
   const { call, isPaused } = useSession();
-  const { value, at, failure } = usePolling(
-    {
-      read: () => read(call, sought),
-      everyMs: ({ isDone }) => (isDone ? DONE_EVERY_MS : EVERY_MS),
-      isPaused,
-    },
-    [sought, changes],
+  // The answer "no record" needs the whole database, so this search hurries to its end.
+  const [search] = useState(() => new Search(Infinity));
+  const [found] = useState(() => new Map<string, Match>());
+  async function read(): Promise<Progress> {
+    for (const match of await search.step((page) => call("guards/search", { ...sought, ...page })))
+      found.set(`${match.kind} ${match.name}`, match);
+    return search.progress;
+  }
+  const { failure } = usePolling(
+    { read, everyMs: ({ isHurried }) => (isHurried ? 0 : EVERY_MS), isPaused },
+    [],
   );
-  if (!value || !at) return <p class="finding">{failure ?? "Looking…"}</p>;
+
+  const { lastWalk } = search.progress;
+  const ranked = [...found].sort(([, a], [, b]) => Number(b.isExact) - Number(a.isExact));
+  const firstPart = ranked.findIndex(([, { isExact }]) => !isExact);
   return (
     <>
-      {failure && (
-        <p class="finding bad">
-          Not up to date since {timeText(at)}. {failure}
+      {failure && <p class="search bad">The search could not go on. {failure}</p>}
+      {!lastWalk && !failure && (
+        <Searching
+          search={search.progress}
+          advice={found.size > 0 ? "It may find more." : "Nothing found so far."}
+        />
+      )}
+      {lastWalk && !ranked[0]?.[1].isExact && (
+        <p class="finding">
+          <strong>No record</strong> has this key under any kind or endpoint, as of{" "}
+          {timeText(lastWalk.beganAt)}. {NO_TRACE} An Idempotency-Key is found only with its exact scope and
+          guard's name.
         </p>
       )}
-      {value.view}
+      {ranked.slice(0, MOST_SHOWN).map(([id, match], index) => (
+        <Fragment key={id}>
+          {index === firstPart && (
+            <p class="finding hint">These are other keys, which contain what you typed:</p>
+          )}
+          <Finding {...match} />
+        </Fragment>
+      ))}
+      {ranked.length > MOST_SHOWN && (
+        <p class="empty">More keys match. Add a word, such as the endpoint, to narrow the search.</p>
+      )}
     </>
   );
 }

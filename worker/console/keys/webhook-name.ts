@@ -1,7 +1,5 @@
-/** The list shows a webhook's claim as `<endpoint>:<event id>`, with `%` and `:` in the endpoint encoded. */
-export const decodeEndpoint = (text: string): string => text.replace(/%25|%3A/g, decodeURIComponent);
-
+/** A webhook's record is named `<endpoint>:<event id>`, with `%` and `:` in the endpoint encoded. */
 export function splitWebhookName(listed: string): { name: string; key: string } | undefined {
   const [, endpoint, key] = /^([^:]+):(.+)$/s.exec(listed) ?? [];
-  return endpoint && key ? { name: decodeEndpoint(endpoint), key } : undefined;
+  return endpoint && key ? { name: endpoint.replace(/%25|%3A/g, decodeURIComponent), key } : undefined;
 }

@@ -2,6 +2,7 @@
 import type { LockKind } from "../../../src/core/spaces.js";
 import type { HolderInfo } from "../../../src/store/lock-store.js";
 import type { Inspected } from "../../../src/survey/inspect-many.js";
+import { countText, numberText } from "../format.js";
 
 export interface Entry {
   id: string;
@@ -14,6 +15,18 @@ export interface Entry {
   isStuck: boolean;
   /** How long the oldest holder has held the lock, or 0. */
   heldMs: number;
+}
+
+export function kindText({ kind, holders }: Entry): string {
+  const [first] = holders;
+  if (kind !== "lock") return `${kind} claim`;
+  if (!first) return "lock";
+  if (first.mode === "read") return `read lock · ${countText(holders.length, "reader")}`;
+  if (!first.limit && first.nameCount) return `multi-lock of ${first.nameCount} names`;
+  if (!first.limit) return first.names ? "multi-lock" : "lock";
+  const used = holders.reduce((sum, { permits = 0 }) => sum + permits, 0);
+  const limit = Math.min(...holders.map(({ limit = Infinity }) => limit));
+  return `semaphore · ${numberText(used)} of ${countText(limit, "permit")}`;
 }
 
 function idOf({ kind, name, holders: [holder, ...others] }: Inspected): string {

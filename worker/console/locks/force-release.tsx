@@ -50,7 +50,7 @@ function questionFor({ kind, name, holder }: Props): Question {
           This does not stop its work.{" "}
           {kind === "lock"
             ? "If it is still running, it goes on without the lock until its next checkpoint or heartbeat."
-            : "The next caller with this key runs the work again, even if this run is still going."}
+            : "The next caller with this key runs the work again, even if this run is still going, but skips any steps that are done."}
         </p>
       </>
     ),

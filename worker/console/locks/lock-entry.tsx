@@ -4,23 +4,11 @@ import { useState } from "preact/hooks";
 import type { HolderInfo } from "../../../src/store/lock-store.js";
 import { countText, durationText, numberText } from "../format.js";
 import { UserText } from "../parts/user-text.js";
-import type { Entry } from "./entries.js";
+import { type Entry, kindText } from "./entries.js";
 import { FoldedNames } from "./folded.js";
 import { ForceRelease } from "./force-release.js";
 
 const FIRST_HOLDERS = 5;
-
-function kindText({ kind, holders }: Entry): string {
-  const [first] = holders;
-  if (kind !== "lock") return `${kind} claim`;
-  if (!first) return "lock";
-  if (first.mode === "read") return `read lock · ${countText(holders.length, "reader")}`;
-  if (!first.limit && first.nameCount) return `multi-lock of ${first.nameCount} names`;
-  if (!first.limit) return first.names ? "multi-lock" : "lock";
-  const used = holders.reduce((sum, { permits = 0 }) => sum + permits, 0);
-  const limit = Math.min(...holders.map(({ limit = Infinity }) => limit));
-  return `semaphore · ${numberText(used)} of ${countText(limit, "permit")}`;
-}
 
 function Holder({ entry: { kind, records }, holder }: { entry: Entry; holder: HolderInfo }): VNode {
   const { label, permits, holds, isHandedOff, heldMs, remainingMs, names = [] } = holder;
@@ -64,7 +52,7 @@ export function LockEntry({ entry }: { entry: Entry }): VNode {
               <h3 class="name">
                 <UserText text={record.name} />
               </h3>
-              {record.waiters > 0 && <span class="tag warn">{numberText(record.waiters)} waiting</span>}
+              {record.waiters > 0 && <span class="tag warn">{numberText(record.waiters)}+ waiting</span>}
             </span>
           )}
         </FoldedNames>

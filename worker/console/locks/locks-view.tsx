@@ -2,35 +2,39 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { numberText } from "../format.js";
 import { Sought } from "../parts/user-text.js";
+import type { Polled } from "../polling.js";
 import { wordsOf } from "../text.js";
 import { LockEntry } from "./lock-entry.js";
-import { matcherFor } from "./matching.js";
+import { matching } from "./matching.js";
 import { nothingText, SearchState } from "./search-state.js";
 import { MOST_WATCHED, type Sight } from "./watch.js";
 
 const ENTRIES_A_PAGE = 100;
 
 interface Props {
-  sight: Sight | undefined;
+  locks: Polled<Sight>;
   query: string;
   onQuery(query: string): void;
   onSearchAgain(): void;
 }
 
-export function LocksView({ sight, query, onQuery, onSearchAgain }: Props): VNode {
+export function LocksView({ locks: { value: sight, failure }, query, onQuery, onSearchAgain }: Props): VNode {
   const [most, setMost] = useState(ENTRIES_A_PAGE);
-  const entries = sight?.entries.filter(matcherFor(query)) ?? [];
+  const entries = matching(sight?.entries ?? [], query);
   return (
     <section class="card">
       <div class="heading">
         <div>
           <h2 tabindex={-1}>Locks and running claims</h2>
-          <p class="hint">Those that hold up callers come first, then the oldest.</p>
+          <p class="hint">
+            Those that hold up callers come first, then the oldest. Callers in one process may count as one
+            waiter.
+          </p>
         </div>
         <input
           type="search"
-          placeholder="Find by name or label"
-          aria-label="Find by name or label"
+          placeholder="Find by name, label or kind"
+          aria-label="Find by name, label or kind"
           autocapitalize="off"
           spellcheck={false}
           value={query}
@@ -51,8 +55,8 @@ export function LocksView({ sight, query, onQuery, onSearchAgain }: Props): VNod
           ))}
         </ul>
       </Sought.Provider>
-      {entries.length === 0 && (
-        <p class="empty data">{sight ? nothingText(sight.search, query.trim() !== "") : "Looking…"}</p>
+      {entries.length === 0 && (sight || !failure) && (
+        <p class="empty data">{sight?.query === query ? nothingText(sight) : "Looking…"}</p>
       )}
       {entries.length > most && (
         <p class="empty">

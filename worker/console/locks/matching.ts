@@ -1,16 +1,21 @@
 import { folded, wordsOf } from "../text.js";
-import type { Entry } from "./entries.js";
+import { type Entry, kindText } from "./entries.js";
 
-/** Whether each word of the query is somewhere in an entry's names or labels. */
-export function matcherFor(query: string): (entry: Entry) => boolean {
+// A letter or a digit alone would be found in nearly every kind.
+const KIND_WORD = /^\D{3,}$/;
+
+/** The entries that have each word of the query in their names, labels or kind. One of that very name comes first. */
+export function matching(entries: Entry[], query: string): Entry[] {
   const words = wordsOf(query);
-  return ({ records, holders }) => {
-    if (words.length === 0) return true;
+  if (words.length === 0) return entries;
+  function matches(entry: Entry): boolean {
     const texts = [
-      ...records.map(({ name }) => name),
-      ...holders.flatMap(({ label, names = [] }) => [label, ...names]),
+      ...entry.records.map(({ name }) => name),
+      ...entry.holders.flatMap(({ label, names = [] }) => [label, ...names]),
     ];
-    const all = folded(texts.join("\n"));
-    return words.every((word) => all.includes(word));
-  };
+    const [all, kind] = [folded(texts.join("\n")), folded(kindText(entry))];
+    return words.every((word) => all.includes(word) || (KIND_WORD.test(word) && kind.includes(word)));
+  }
+  const isNamed = ({ records }: Entry): number => Number(records.some(({ name }) => name === query));
+  return entries.filter(matches).sort((a, b) => isNamed(b) - isNamed(a));
 }

@@ -1,5 +1,4 @@
-import type { Target } from "../../../src/survey/scan.js";
-import type { Call } from "../api.js";
+import type { Scan } from "../../../src/survey/scan.js";
 
 export interface Progress {
   /** Whether the search is reading as fast as it can. Otherwise it reads one page at each refresh. */
@@ -12,7 +11,6 @@ export interface Progress {
 }
 
 const HURRIED_PAGES = 10;
-const MOST_HURRIED_KEYS = 2_000_000;
 
 const FEW_KEYS = 5000;
 
@@ -30,20 +28,24 @@ export class Search {
   #cursor: string | undefined;
   #beganAt = 0;
 
-  async step(call: Call): Promise<Target[]> {
+  constructor(readonly mostHurriedKeys = 2_000_000) {}
+
+  async step<T>(read: (page: object) => Promise<Scan<T>>): Promise<T[]> {
     const before = this.progress;
     if (!this.#cursor) this.#beganAt = Date.now();
-    const page = await call("locks/scan", {
-      cursor: this.#cursor,
-      pages: before.isHurried ? HURRIED_PAGES : 1,
-    });
+    const page = await read({ cursor: this.#cursor, pages: before.isHurried ? HURRIED_PAGES : 1 });
     // An overlapping step has been over the same ground.
     if (this.progress !== before) return page.found;
     const scannedKeys = before.scannedKeys + page.scannedKeys;
     const totalKeys = page.totalKeys ?? before.totalKeys;
     this.#cursor = page.cursor;
     this.progress = page.cursor
-      ? { ...before, scannedKeys, totalKeys, isHurried: before.isHurried && scannedKeys < MOST_HURRIED_KEYS }
+      ? {
+          ...before,
+          scannedKeys,
+          totalKeys,
+          isHurried: before.isHurried && scannedKeys < this.mostHurriedKeys,
+        }
       : {
           isHurried: false,
           scannedKeys: 0,

@@ -3,14 +3,16 @@ import { type LockKind, SPACES } from "../../../src/core/spaces.js";
 import type { Target } from "../../../src/survey/scan.js";
 import type { Call } from "../api.js";
 import { type Entry, entriesOf } from "./entries.js";
-import { matcherFor } from "./matching.js";
+import { matching } from "./matching.js";
 import { type Progress, Search } from "./search.js";
 
 export interface Sight {
   entries: Entry[];
-  /** How many callers wait for the entries. */
+  /** At least this many callers wait for the entries. */
   waiting: number;
   search: Progress;
+  /** What was being searched for. */
+  query: string;
   /** Whether some names in use have been left out, for being past `MOST_WATCHED`. */
   isCrowded: boolean;
 }
@@ -39,6 +41,7 @@ export class Watch {
   readonly #unread = new Map<string, Target>();
   #watched = new Map<string, { target: Target; seenAt: number }>();
   #crowdedAt = -Infinity;
+  #query = "";
 
   constructor(call: Call) {
     this.#call = call;
@@ -49,8 +52,12 @@ export class Watch {
   }
 
   async refresh(query: string): Promise<Sight> {
+    // A name that was left out may be the one that is sought now, and only a new walk brings it back.
+    if (query !== this.#query && query.trim() && this.#isCrowded()) this.searchAgain();
+    this.#query = query;
     if (this.#unread.size < MOST_WATCHED) {
-      for (const target of await this.#search.step(this.#call)) this.#unread.set(idOf(target), target);
+      const found = await this.#search.step((page) => this.#call("locks/scan", page));
+      for (const target of found) this.#unread.set(idOf(target), target);
     }
     const { progress } = this.#search;
     const watched = Array.from(this.#watched.values(), ({ target }) => target);
@@ -60,17 +67,20 @@ export class Watch {
     for (const target of targets) this.#unread.delete(idOf(target));
 
     const entries = entriesOf(locks);
-    this.#remember(entries, query);
-    // Names that were left out are found again only by a whole walk that began after the crowding.
+    this.#remember(entries);
     if (locks.length >= MOST_WATCHED) this.#crowdedAt = Date.now();
-    const isCrowded = this.#crowdedAt >= (progress.lastWalk?.beganAt ?? 0);
-    return { entries, waiting, search: progress, isCrowded };
+    return { entries, waiting, search: progress, query, isCrowded: this.#isCrowded() };
+  }
+
+  /** Names that were left out are found again only by a whole walk that began after the crowding. */
+  #isCrowded(): boolean {
+    return this.#crowdedAt >= (this.#search.progress.lastWalk?.beganAt ?? 0);
   }
 
   /** Keeps what is sought, then the worst of the rest, then the names that were in use a moment ago. */
-  #remember(entries: Entry[], query: string): void {
+  #remember(entries: Entry[]): void {
     const now = Date.now();
-    const inUse = [...entries.filter(matcherFor(query)), ...entries].flatMap(targetsOf);
+    const inUse = [...matching(entries, this.#query), ...entries].flatMap(targetsOf);
     const kept = new Map(inUse.map((target) => [idOf(target), { target, seenAt: now }]));
     for (const [id, idle] of this.#watched)
       if (!kept.has(id) && now - idle.seenAt < LINGER_MS) kept.set(id, idle);

@@ -1,17 +1,8 @@
 /** The bar that stays on the screen, with a link to each view and any warning that the page is out of date. */
 import type { VNode } from "preact";
+import { addressOf, VIEWS, type View } from "../address.js";
 import { timeText } from "../format.js";
-import { useLive } from "../polling.js";
 import { useSession } from "../session.js";
-
-const VIEWS = { locks: "Locks", timings: "Timings", keys: "Look up a key" };
-
-type View = keyof typeof VIEWS;
-
-export function useView(): View {
-  const view = useLive(() => location.hash.slice(1), window, "hashchange");
-  return Object.hasOwn(VIEWS, view) ? (view as View) : "locks";
-}
 
 interface Props {
   view: View;
@@ -37,7 +28,7 @@ export function Header({ view, updatedAt, pausedAt, staleness, onPause, onSignOu
         </p>
         <nav aria-label="Views">
           {Object.entries(VIEWS).map(([each, title]) => (
-            <a key={each} href={`#${each}`} aria-current={each === view ? "page" : undefined}>
+            <a key={each} href={addressOf(each)} aria-current={each === view ? "page" : undefined}>
               {title}
             </a>
           ))}

@@ -1,13 +1,13 @@
 /** Lines over time, from 0 to the highest value. */
 import type { VNode } from "preact";
 import type { Series } from "../../../src/metrics/history.js";
-import { clockText } from "../format.js";
 import { type Measure, readingOf } from "./measures.js";
 
 interface Props {
   title: string;
   measures: [Measure, ...Measure[]];
   points: Series["points"];
+  stepText(at: number): string;
   /** The index of the point whose values the legend gives. */
   chosen: number;
   onChoose(index: number | undefined): void;
@@ -32,7 +32,7 @@ function Line({ values, top, tone }: { values: (number | null)[]; top: number; t
   );
 }
 
-export function Chart({ title, measures, points, chosen, onChoose }: Props): VNode {
+export function Chart({ title, measures, points, stepText, chosen, onChoose }: Props): VNode {
   const last = points.length - 1;
   const top = Math.max(...measures.flatMap(({ of }) => points.map((point) => of(point) ?? 0)));
   const isTopOver = measures.some(({ of, isOver }) =>
@@ -73,7 +73,7 @@ export function Chart({ title, measures, points, chosen, onChoose }: Props): VNo
       </svg>
       <p class="axis">
         {[0, last >> 1, last].map((index) => (
-          <span key={index}>{clockText(points[index]?.at ?? 0)}</span>
+          <span key={index}>{stepText(points[index]?.at ?? 0)}</span>
         ))}
       </p>
     </figure>

@@ -8,8 +8,6 @@ import { ActivityTable } from "./activity-table.js";
 import { Chart } from "./chart.js";
 import { MEASURES, type Measure } from "./measures.js";
 
-const SERIES_EVERY_MS = 60_000;
-
 const CHARTS: Record<string, [Measure, ...Measure[]]> = {
   "Time waited": [MEASURES.waitP99, MEASURES.waitP50],
   "Time held": [MEASURES.holdP99, MEASURES.holdP50],
@@ -17,20 +15,27 @@ const CHARTS: Record<string, [Measure, ...Measure[]]> = {
   Failures: [MEASURES.busy, MEASURES.lost],
 };
 
-export function History({ range, group }: { range: "hour" | "day"; group: string | undefined }): VNode {
+interface Props {
+  range: "hour" | "day";
+  group: string | undefined;
+  /** When the table of groups was last read. The charts are read with it, so that the two agree. */
+  tableAt: number | undefined;
+}
+
+export function History({ range, group, tableAt }: Props): VNode {
   const { call, isPaused } = useSession();
   const [pointedAt, setPointedAt] = useState<number>();
-  const { value, failure } = usePolling(
-    { read: () => call("metrics/series", { range, group }), everyMs: () => SERIES_EVERY_MS, isPaused },
-    [],
-  );
+  const { value, failure } = usePolling({ read: () => call("metrics/series", { range, group }), isPaused }, [
+    tableAt,
+  ]);
   if (!value) return <p class="empty charts">{failure ?? "Loading…"}</p>;
 
   const { points } = value;
   const last = points.length - 1;
   const chosen = pointedAt ?? last;
   const step = range === "hour" ? "minute" : "hour";
-  const rows = points.map((point) => ({ id: point.at, heading: clockText(point.at), activity: point }));
+  const stepText = (at: number): string => clockText(at, range === "day");
+  const rows = points.map((point) => ({ id: point.at, heading: stepText(point.at), activity: point }));
   return (
     <>
       {failure && <p class="search bad">The charts are not up to date. {failure}</p>}
@@ -45,6 +50,7 @@ export function History({ range, group }: { range: "hour" | "day"; group: string
             title={title}
             measures={measures}
             points={points}
+            stepText={stepText}
             chosen={chosen}
             onChoose={setPointedAt}
           />

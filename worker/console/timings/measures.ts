@@ -27,7 +27,8 @@ export const MEASURES = {
   holdP50: percentile("Hold p50", "hold", "p50Ms"),
   holdP99: percentile("Hold p99", "hold", "p99Ms"),
   busy: { title: "Busy", of: ({ busy }) => busy, text: numberText, tone: "warn" },
-  lost: { title: "Lost", of: ({ lost }) => lost, text: numberText, tone: "bad" },
+  lost: { title: "Lost", of: ({ lost, forced }) => lost - forced, text: numberText, tone: "bad" },
+  forced: { title: "Forced", of: ({ forced }) => forced, text: numberText, tone: "main" },
   errors: { title: "Redis errors", of: ({ redisErrors }) => redisErrors, text: numberText, tone: "bad" },
 } satisfies Record<string, Measure>;
 
@@ -37,11 +38,17 @@ export function readingOf({ of, text, isOver }: Measure, activity: Activity): st
 }
 
 /** In whole percent, so that one failure in a million does not outrank a group that has become slow. */
-function failing({ acquired, busy, lost, redisErrors }: Activity): number {
-  return Math.round((100 * (busy + lost + redisErrors)) / Math.max(1, acquired + busy + redisErrors));
+function failing({ acquired, busy, lost, forced, redisErrors }: Activity): number {
+  return Math.round(
+    (100 * (busy + lost - forced + redisErrors)) / Math.max(1, acquired + busy + redisErrors),
+  );
 }
 
-const slowness = ({ wait, hold }: Activity): number => (wait.p99Ms ?? 0) + (hold.p99Ms ?? 0);
+/** A hold that an operator had to end was a long one, so this takes a percentile that such holds cannot account for. */
+function slowness({ wait, hold, forced }: Activity): number {
+  const usualMs = forced < hold.count / 2 ? hold.p50Ms : 0;
+  return (wait.p99Ms ?? 0) + ((forced < hold.count / 100 ? hold.p99Ms : usualMs) ?? 0);
+}
 
 export const worstFirst = (a: Activity, b: Activity): number =>
   failing(b) - failing(a) || slowness(b) - slowness(a);

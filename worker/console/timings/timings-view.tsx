@@ -10,7 +10,7 @@ import { worstFirst } from "./measures.js";
 
 const groupText = (group: string): string => shortened(group) || "(empty)";
 
-export function TimingsView({ recent: { value, failure } }: { recent: Polled<Recent> }): VNode {
+export function TimingsView({ recent: { value, at, failure } }: { recent: Polled<Recent> }): VNode {
   const [range, setRange] = useState<"hour" | "day">("hour");
   const [wanted, setWanted] = useState<string>();
   const picker = useRef<HTMLSelectElement>(null);
@@ -50,12 +50,13 @@ export function TimingsView({ recent: { value, failure } }: { recent: Polled<Rec
             <p class="hint">Worst first. A group is the part of a name before its first colon.</p>
           </div>
         </div>
-        {failure && <p class="search bad">The timings are not up to date. {failure}</p>}
-        {rows.length > 0 ? (
-          <ActivityTable subject="Group" rows={rows} />
-        ) : (
-          <p class="empty">{value ? nothing : "Loading…"}</p>
+        {failure && (
+          <p class="search bad">
+            The timings {value ? "are not up to date" : "could not be read"}. {failure}
+          </p>
         )}
+        {rows.length > 0 && <ActivityTable subject="Group" rows={rows} />}
+        {rows.length === 0 && !failure && <p class="empty">{value ? nothing : "Loading…"}</p>}
       </section>
       {rows.length > 0 && (
         <section class="card">
@@ -87,7 +88,7 @@ export function TimingsView({ recent: { value, failure } }: { recent: Polled<Rec
               ))}
             </div>
           </div>
-          <History key={JSON.stringify([range, group])} range={range} group={group} />
+          <History key={JSON.stringify([range, group])} range={range} group={group} tableAt={at} />
         </section>
       )}
     </>
