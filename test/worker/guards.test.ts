@@ -125,6 +125,7 @@ test("only the admin key is shown a stored HTTP response", async () => {
   expect(await api.ok("guards/peek", which)).toEqual({
     status: "done",
     token: expect.any(Number),
+    ranAt: expect.any(Number),
     remainingMs: expect.any(Number),
   });
   expect(await claim(which)).toEqual({ status: "done" });
