@@ -55,7 +55,7 @@ export default defineConfig({
     sequence: { sequencer: WaitersFirst },
     expect: { poll: { timeout: 15_000, interval: 10 }, requireAssertions: true },
     projects: [
-      suiteOn("embedded", SLOW),
+      suiteOn("embedded", [...SLOW, "test/tcp/*"]),
       suiteOn("redis"),
       { extends: true, test: { name: "browser", include: ["test/**/*.browser.ts"] } },
       { extends: true, test: { name: "next", include: ["test/**/*.next.ts"] } },

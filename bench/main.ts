@@ -19,6 +19,7 @@ import { sale } from "./suites/sale.js";
 import { scale } from "./suites/scale.js";
 import { shared } from "./suites/shared.js";
 import { size } from "./suites/size.js";
+import { tcp } from "./suites/tcp.js";
 
 const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   shared,
@@ -32,6 +33,7 @@ const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
   readers,
   policies,
   scale,
+  tcp,
   costs,
   cpu,
   lua,

@@ -13,12 +13,12 @@ export interface RunningEngine {
 }
 
 /** Reads the server's log and sets no timer, since a test's timers may be simulated. */
-function untilListening(log: Readable): Promise<void> {
+export function untilListening(log: Readable): Promise<void> {
   let text = "";
   return new Promise((resolve, reject) => {
     log.on("data", (chunk) => {
       text += chunk;
-      if (/ready to accept connections/i.test(text)) resolve();
+      if (/ready to accept connections|sentinel id is/i.test(text)) resolve();
     });
     log.on("end", () => reject(new Error(`redis-server ended before it listened:\n${text}`)));
   });

@@ -1,6 +1,8 @@
 /** What edgelock assumes of a database. A check that throws has failed. */
 import { createHash } from "node:crypto";
-import { clientOf, type Locks } from "../locks/create-locks.js";
+import type { Locks } from "../locks/create-locks.js";
+import type { Command } from "../redis/connection.js";
+import type { Database } from "../redis/database.js";
 import { isFlagRefused } from "../redis/failures.js";
 import { KEY_LOCKING_FLAG } from "../redis/script.js";
 import { newId } from "../util/ids.js";
@@ -18,55 +20,64 @@ function assume(isSo: boolean, otherwise: string): void {
   if (!isSo) throw new Error(otherwise);
 }
 
-const send = (locks: Locks, ...command: [string, ...string[]]): Promise<string> =>
-  clientOf(locks)
-    .store.database("doctor")
-    .query(() => command, String);
+/** A database, or one master of a cluster. */
+export interface Server {
+  db: Database;
+  master: number;
+}
 
-/** Runs a script that declares a key, as edgelock's own scripts do, but writes nothing. */
-const evaluate = (locks: Locks, source: string, command = "EVAL"): Promise<string> =>
-  send(locks, command, source, "1", clientOf(locks).store.database("doctor").keys.of("lock", "doctor"));
+const send = ({ db, master }: Server, ...command: Command): Promise<string> =>
+  db.query(() => command, String, { master });
 
-async function credentials(locks: Locks): Promise<Finding> {
-  assume((await send(locks, "PING")) === "PONG", "The server at that URL does not answer as Redis does.");
+/** Runs a script that writes nothing. It declares a key, as edgelock's own do, unless another master might own that. */
+const evaluate = (server: Server, source: string, command = "EVAL"): Promise<string> =>
+  send(
+    server,
+    command,
+    source,
+    ...(server.db.isCluster ? ["0"] : ["1", server.db.keys.of("lock", "doctor")]),
+  );
+
+async function credentials(server: Server): Promise<Finding> {
+  assume((await send(server, "PING")) === "PONG", "The server at that URL does not answer as Redis does.");
   return ok("Redis accepts the token.");
 }
 
-async function roundTrip(locks: Locks): Promise<Finding> {
+async function roundTrip(server: Server): Promise<Finding> {
   const times: number[] = [];
   while (times.length < 5) {
     const sentAt = now();
-    await send(locks, "PING");
+    await send(server, "PING");
     times.push(Math.ceil(now() - sentAt));
   }
   return ok(`${times.sort((a, b) => a - b)[2]} ms from this machine, as the median of 5.`);
 }
 
-async function scripts(locks: Locks): Promise<Finding> {
+async function scripts(server: Server): Promise<Finding> {
   const source = 'return "ran"';
   const digest = createHash("sha1").update(source).digest("hex");
-  const replies = [await evaluate(locks, source), await evaluate(locks, digest, "EVALSHA")];
+  const replies = [await evaluate(server, source), await evaluate(server, digest, "EVALSHA")];
   assume(replies.join() === "ran,ran", "A script gave the wrong answer.");
   return ok("EVAL and EVALSHA run.");
 }
 
-async function clock(locks: Locks): Promise<Finding> {
+async function clock(server: Server): Promise<Finding> {
   const source = 'return redis.call("TIME")';
-  const flagged = await evaluate(locks, KEY_LOCKING_FLAG + source).catch((error) => {
+  const flagged = await evaluate(server, KEY_LOCKING_FLAG + source).catch((error) => {
     if (!isFlagRefused(error)) throw error;
   });
-  assume(/^\d{10},\d{1,6}$/.test(flagged ?? (await evaluate(locks, source))), "TIME gave no time.");
+  assume(/^\d{10},\d{1,6}$/.test(flagged ?? (await evaluate(server, source))), "TIME gave no time.");
   return flagged
     ? ok("TIME works in a script with the allow-key-locking flag.")
     : ok("TIME works in a script. The server has no allow-key-locking flag, so edgelock leaves it out.");
 }
 
-async function stack(locks: Locks): Promise<Finding> {
+async function stack(server: Server): Promise<Finding> {
   const source = `local list = {}
     for index = 1, 5000 do list[index] = "x" end
     local unpacked = select("#", unpack(list))
     return { unpacked, #table.concat(list, "", 1, 2500) }`;
-  assume((await evaluate(locks, source)) === "5000,2500", "Lua dropped some of a long list.");
+  assume((await evaluate(server, source)) === "5000,2500", "Lua dropped some of a long list.");
   return ok("Lua unpacks 5,000 values and joins 2,500.");
 }
 
@@ -89,8 +100,8 @@ const listing = (locks: Locks, name = `edgelock-doctor:${newId()}`): Promise<Fin
   });
 
 /** Upstash's CONFIG GET does not know the policy, and the fields of its INFO are undocumented. */
-async function eviction(locks: Locks): Promise<Finding> {
-  const info = await send(locks, "INFO").catch(() => "");
+async function eviction(server: Server): Promise<Finding> {
+  const info = await send(server, "INFO").catch(() => "");
   const [, policy] = /^maxmemory_policy:([\w-]+)/m.exec(info) ?? [];
   if (!policy) {
     return {
@@ -105,13 +116,5 @@ async function eviction(locks: Locks): Promise<Finding> {
   return ok("Eviction is off.");
 }
 
-export const CHECKS = {
-  credentials,
-  "round trip": roundTrip,
-  scripts,
-  clock,
-  stack,
-  lock,
-  listing,
-  eviction,
-};
+export const SERVER_CHECKS = { credentials, "round trip": roundTrip, scripts, clock, stack, eviction };
+export const LOCK_CHECKS = { lock, listing };

@@ -3,7 +3,6 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "../../worker/index.js";
-import { clientOf } from "../locks/create-locks.js";
 import { newId } from "../util/ids.js";
 import { readInteger } from "../util/input.js";
 import type { Input, Options } from "./arguments.js";
@@ -23,10 +22,10 @@ interface Source {
 }
 
 async function ownDatabase(options: Options): Promise<Source> {
-  const { locks, place } = connect(options);
+  const { locks, env, place } = await connect(options);
   // Wrong credentials are easier to mend here than from the page.
   await locks.inspect("console");
-  return { variables: { ...process.env, EDGELOCK_PREFIX: clientOf(locks).prefix }, place };
+  return { variables: env, place };
 }
 
 async function sampleDatabase(): Promise<Source> {

@@ -30,7 +30,7 @@ function detailsOf(peeked: Peeked): (string | number)[][] {
 
 export async function peek({ subject: key, options }: Input): Promise<number> {
   const which = whichIn(options);
-  const found = await connect(options).locks.peek(key, { ...which, codec: AS_CODED_TEXT });
+  const found = await (await connect(options)).locks.peek(key, { ...which, codec: AS_CODED_TEXT });
   const peeked = found.status === "done" ? { ...found, value: undefined, ...shown(found.value) } : found;
   answer(options, peeked, table([["status", peeked.status], ...detailsOf(peeked)]));
   return EXIT.ok;
@@ -39,7 +39,7 @@ export async function peek({ subject: key, options }: Input): Promise<number> {
 export async function forget({ subject: key, options }: Input): Promise<number> {
   const which = whichIn(options);
   const token = options.token === undefined ? undefined : readInteger("--token", options.token, 1);
-  const { locks, place } = connect(options);
+  const { locks, place } = await connect(options);
   if (await locks.forget(key, { ...which, token })) {
     answer(options, { forgotten: true }, [
       `Forgot ${key}, so its work can run again. Any steps keep records of their own.`,

@@ -19,7 +19,7 @@ ${indented(commands.map((command) => [usageOf(command), command.summary]))}
 ${optionLines(COMMON_OPTIONS)}
 
 The database is the one in UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN,
-or in KV_REST_API_URL and KV_REST_API_TOKEN.
+or in KV_REST_API_URL and KV_REST_API_TOKEN, or else in REDIS_URL.
 
 Exit status: 0 done, 1 not done or a failed check, 64 wrong usage or settings,
 69 Redis unavailable, 75 lock busy, 76 lease lost. \`run\` passes on its command's own.`;

@@ -63,7 +63,7 @@ const tableOf = (locks: NamedLock[]): string[] =>
   table([["NAME", "TOKEN", "MODE", "HELD", "LEFT", "WAITERS", "LABEL"], ...locks.flatMap(rowsOf)]);
 
 export async function list({ subject, options }: Input): Promise<number> {
-  const { locks, place } = connect(options);
+  const { locks, place } = await connect(options);
   const kind = options.kind as LockKind | undefined;
   const which = { kind, prefix: subject };
   const page = await search(locks, { ...which, includeUnheld: true, cursor: options.cursor });
@@ -79,7 +79,7 @@ export async function list({ subject, options }: Input): Promise<number> {
 }
 
 export async function inspect({ subject: name, options }: Input): Promise<number> {
-  const lock = { name, ...(await connect(options).locks.inspect(name)) };
+  const lock = { name, ...(await (await connect(options)).locks.inspect(name)) };
   const together = lock.holders.flatMap(({ token, names }) =>
     names ? [`${token} holds ${names.join(", ")}`] : [],
   );

@@ -4,6 +4,7 @@ import { readArguments } from "./arguments.js";
 import { COMMANDS } from "./commands.js";
 import { EXIT, Failure, report } from "./failure.js";
 import { helpFor, overview } from "./help.js";
+import { closeConnections } from "./tcp.js";
 
 async function main(args: string[]): Promise<number> {
   const { command, input } = readArguments(args, COMMANDS);
@@ -18,3 +19,4 @@ const args = process.argv.slice(2);
 // `--json` is read before the other options are parsed, since an error in parsing them is printed as JSON too.
 const wantsJson = args.find((arg) => arg === "--json" || arg === "--") === "--json";
 process.exitCode = await main(args).catch((error) => report(error, wantsJson));
+await closeConnections();

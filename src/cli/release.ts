@@ -51,7 +51,7 @@ export async function release({ subject: name, options }: Input): Promise<number
   }
   const token = readInteger("--token", options.token, 1);
   const kind = (options.kind ?? "lock") as LockKind;
-  const { locks } = connect(options);
+  const { locks } = await connect(options);
   const { names, isComplete } =
     spaceOf(kind) === "lock" ? await extentOf(locks, name, token) : { names: [name], isComplete: true };
   const released = await locks.forceRelease(names, { token, kind });

@@ -12,7 +12,11 @@ export interface Serving {
   onEvent?: LockEventListener | undefined;
 }
 
+/** The binding in which the command line hands its TCP client to the console's API. */
+export const TCP_CLIENT = Symbol("TCP client");
+
 export const connectionIn = (env: object): ConnectionOptions => ({
+  redis: Reflect.get(env, TCP_CLIENT),
   env,
   prefix: variable(env, "EDGELOCK_PREFIX") || undefined,
 });

@@ -65,10 +65,10 @@ export function redisMetrics(options?: ConnectionOptions): RedisMetrics {
     recent: async (options) => readRecent(database(), options),
     series: async (options) => readSeries(database(), options),
     async prometheus() {
-      const info = database()
-        .query(() => ["INFO"], String, { kind: "aside" })
-        .catch(() => "");
-      return toPrometheus(await readTotals(database()), await info);
+      const db = database();
+      // One master's memory would pass for that of a whole cluster.
+      const info = db.isCluster ? "" : db.query(() => ["INFO"], String, { kind: "aside" }).catch(() => "");
+      return toPrometheus(await readTotals(db), await info);
     },
   };
 }

@@ -2,7 +2,7 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { refuse } from "../util/input.js";
 import type { AnyRedisClient, Command, CommandOutcome, RedisClient } from "./connection.js";
-import type { RemoteClock } from "./remote-clock.js";
+import type { RemoteClock } from "./tcp/remote-clock.js";
 import { isTcpClient, overTcp } from "./tcp/transport.js";
 
 export interface Transport {

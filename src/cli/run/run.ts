@@ -35,7 +35,7 @@ export async function run({ subject: name, options, program }: Input): Promise<n
   const maxHold = readTime("--max-hold", options["max-hold"] ?? "24h", ["1s", "24h"]);
   const ttl = Math.min(maxHold, readTime("--ttl", options.ttl ?? "30s", ["1s", "24h"]));
   const graceMs = Math.min(MOST_GRACE_MS, ttl / 4);
-  const { locks } = connect(options);
+  const { locks } = await connect(options);
   const interruption = new AbortController();
   const { signal } = interruption;
   let job: Job | undefined;

@@ -3,11 +3,11 @@ import { InvalidArgumentError } from "../../core/errors.js";
 import { ignore, now, sleep, unlessAborted } from "../../util/time.js";
 import type { Command, CommandOutcome } from "../connection.js";
 import { isOutage, isScriptMissing, isSlotMoving, toUnavailable } from "../failures.js";
-import { RemoteClock } from "../remote-clock.js";
 import type { Transport } from "../transport.js";
 import type { Adapter, ClusterAdapter } from "./adapter.js";
 import { adaptIoRedis, type IoRedisClient } from "./ioredis.js";
 import { adaptNodeRedis, type NodeRedisClient } from "./node-redis.js";
+import { RemoteClock } from "./remote-clock.js";
 
 export type TcpClient = IoRedisClient | NodeRedisClient;
 
