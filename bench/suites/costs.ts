@@ -21,7 +21,6 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
   const map = mapCache(locks, "a");
   const limiter = rateLimiter(locks, "b", { limit: 99, per: "1min" });
   await limiter.tryAcquire();
-  await limiter.tryAcquire();
   const opened = latch(locks, "opened", { count: 1 });
   await opened.countDown("a");
   const metrics = redisMetrics(connection);
@@ -54,7 +53,7 @@ export async function costs(db: DistantRedis): Promise<Row[]> {
     "`invalidate`": () => locks.invalidate("a"),
     "`rateLimiter.tryAcquire`": () => rateLimiter(locks, "a", { limit: 9, per: "1min" }).tryAcquire(),
     "`rateLimiter.peek`": () => limiter.peek(),
-    "`rateLimiter.refund`": () => limiter.refund(),
+    "`acquire` and then `rateLimiter.refund`": async () => limiter.refund((await limiter.acquire()).grant),
     "`tryAcquire` and then `rateLimiter.reset`": () => limiter.tryAcquire().then(() => limiter.reset()),
     "`latch.countDown`": () => latch(locks, "a", { count: 9 }).countDown(crypto.randomUUID()),
     "A poll of `latch.wait`": () => opened.wait(),

@@ -1,5 +1,6 @@
 -- A rate limiter's log, which is the first of KEYS. It has one member for each grant, scored by its time in
 -- microseconds: "<permits granted before it> <and with it>". So two members give a window's total.
+-- A refund names its grant by that time, so no two grants may ever have the same one.
 --
 -- ARGS     limit: number
 --          per_ms: number
@@ -19,13 +20,14 @@ local MOST_CLEARED = 1000
 
 local head = {}
 
-local function read_grants(first, last)
+function window.grants(first, last)
   local found = redis.call("ZRANGE", log, text.number(first), text.number(last), "WITHSCORES")
   local grants = {}
   for index = 1, #found, 2 do
     local before, after = found[index]:match("^(%d+) (%d+)$")
     grants[#grants + 1] = {
       rank = first + #grants,
+      member = found[index],
       before = tonumber(before),
       after = tonumber(after),
       at = tonumber(found[index + 1]),
@@ -35,7 +37,7 @@ local function read_grants(first, last)
 end
 
 function window.grant_at(rank)
-  return head[rank + 1] or read_grants(rank, rank)[1]
+  return head[rank + 1] or window.grants(rank, rank)[1]
 end
 
 function window.member(before, after)
@@ -49,7 +51,7 @@ end
 -- Returns the window's oldest grant, if there is one, and the log's newest.
 local function find_ends()
   local start = clock.micros - ARGS.per_ms * 1000
-  head = read_grants(0, HEAD - 1)
+  head = window.grants(0, HEAD - 1)
   local newest = #head < HEAD and (head[#head] or { after = 0, at = 0 }) or window.grant_at(-1)
   for _, grant in ipairs(head) do
     if grant.at >= start then
@@ -72,7 +74,7 @@ function window.read()
 end
 
 -- The first grant whose expiry frees `needed` permits. Each grant has at least one, which bounds the search.
-function window.freeing(oldest, needed)
+local function freeing(oldest, needed)
   if window.permits_in(oldest, oldest) >= needed then
     return oldest
   end
@@ -89,8 +91,20 @@ function window.freeing(oldest, needed)
   return found
 end
 
-function window.ms_until_free(oldest, needed)
-  return math.floor((window.freeing(oldest, needed).at - clock.micros) / 1000 + ARGS.per_ms) + 1
+-- More permits than the limit are never free. Their caller is told a whole window, so that it does not spin.
+function window.ms_until_room(permits, left, oldest)
+  if permits > ARGS.limit then
+    return ARGS.per_ms
+  end
+  return math.floor((freeing(oldest, permits - left).at - clock.micros) / 1000 + ARGS.per_ms) + 1
+end
+
+-- Call this when grants up to the time `at` are removed. If the clock has not passed that time, as on a
+-- fake clock, the second of KEYS keeps a later grant from taking it. `last` is that key's value.
+function window.retire(at, last)
+  if at >= clock.micros and at > tonumber(last or 0) then
+    redis.call("SET", KEYS[2], text.number(at), "PX", text.number((at - clock.micros) / 1000 + 60000))
+  end
 end
 
 return window

@@ -1,59 +1,65 @@
--- Gives back the window's oldest permits, of those that were granted before the call began.
+-- Gives back permits from what is left of one grant. The log's totals run on from grant to grant, so the
+-- grants on one side of this one are renumbered: the older up, or the newer down, whichever are fewer.
 --
--- KEYS     log, receipt
--- ARGS     permits: number
---          up_to: number     the time of the newest grant that the caller saw, in microseconds
---          asked_at: number  when it looked
---          settles: flag     take what is left of those grants, even if there are newer ones
+-- KEYS     log, last, receipt
+-- ARGS     at: number       the grant's time in microseconds
+--          permits: number  the most to give back
 -- Replies  refunded <permits given back> <permits left>
---          moved <up_to> <asked_at>  too few are left, as after a rival's refund, and nothing has changed. A
---                                    caller that is still there asks again with these, for the newer grants
-local clock = require("include.clock")
 local replay = require("include.replay")
 local text = require("include.text")
 local window = require("include.window")
 
 local log = KEYS[1]
 
-local MOST_GRANTS = 25000
+local MOST_RENUMBERED = 25000
+-- On Upstash, `unpack` fails near 5,000 values.
+local CHUNK = 4000
 
--- How many permits are in the grants that the caller saw, and whether one request can remove them all.
-local function permits_seen(oldest)
-  local grants = redis.call("ZCOUNT", log, text.number(oldest.at), text.number(ARGS.up_to))
-  if grants == 0 then
-    return 0, true
+local function call_in_chunks(command, values)
+  for first = 1, #values, CHUNK do
+    redis.call(command, log, unpack(values, first, math.min(first + CHUNK - 1, #values)))
   end
-  local furthest = window.grant_at(oldest.rank + math.min(grants, MOST_GRANTS) - 1)
-  return window.permits_in(oldest, furthest), grants < MOST_GRANTS
 end
 
-local function remove_from(oldest, permits)
-  local last = window.freeing(oldest, permits)
-  local kept = window.permits_in(oldest, last) - permits
-  if kept == 0 then
-    redis.call("ZREMRANGEBYSCORE", log, text.number(oldest.at), text.number(last.at))
-    return
+-- Moves every running total of these grants by `shift`, but for the one on the refunded grant's far side.
+local function renumber(grants, shift)
+  local added, is_kept, stale = {}, {}, {}
+  for _, grant in ipairs(grants) do
+    local before = grant.before + ((grant.at == ARGS.at and shift < 0) and 0 or shift)
+    local after = grant.after + ((grant.at == ARGS.at and shift > 0) and 0 or shift)
+    if window.permits_in({ before = before }, { after = after }) > 0 then
+      local member = window.member(before, after)
+      added[#added + 1] = text.number(grant.at)
+      added[#added + 1] = member
+      is_kept[member] = true
+    end
   end
-  -- The rest of the last grant is added before that grant is removed, since an empty log loses its expiry.
-  redis.call("ZREMRANGEBYSCORE", log, text.number(oldest.at), text.number(last.at - 1))
-  redis.call("ZADD", log, text.number(last.at), window.member(last.after - kept, last.after))
-  redis.call("ZREM", log, window.member(last.before, last.after))
+  for _, grant in ipairs(grants) do
+    stale[#stale + 1] = not is_kept[grant.member] and grant.member or nil
+  end
+  -- Adding comes first: a full database then loses no grant, and the log is never emptied of its expiry.
+  call_in_chunks("ZADD", added)
+  call_in_chunks("ZREM", stale)
 end
 
-return replay.once(function()
+return replay.once(function(last)
   local left, oldest, newest = window.read()
-  -- This may be a copy of a refund whose receipt has expired.
-  local is_too_late = clock.now >= ARGS.asked_at + replay.RECEIPT_LIFE_MS
-  if not oldest or is_too_late then
+  local rank = oldest and ARGS.at >= oldest.at and redis.call("ZCOUNT", log, "-inf", text.number(ARGS.at - 1))
+  local grant = rank and window.grant_at(rank)
+  if not grant or grant.at ~= ARGS.at or ARGS.permits == 0 then
+    return text.reply({ "refunded", 0, math.max(0, left) }), true
+  end
+  local older = rank - oldest.rank
+  local newer = grant.at == newest.at and 0 or redis.call("ZCARD", log) - rank - 1
+  if math.min(older, newer) > MOST_RENUMBERED then
     return text.reply({ "refunded", 0, math.max(0, left) })
   end
-  local seen, is_all = permits_seen(oldest)
-  if seen < ARGS.permits and is_all and newest.at > ARGS.up_to and not ARGS.settles then
-    return text.reply({ "moved", newest.at, clock.now }), true
-  end
-  local refunded = math.min(ARGS.permits, seen)
-  if refunded > 0 then
-    remove_from(oldest, refunded)
+  local refunded = math.min(ARGS.permits, window.permits_in(grant, grant))
+  window.retire(grant.at, last)
+  if newer <= older then
+    renumber(window.grants(rank, -1), -refunded)
+  else
+    renumber(window.grants(oldest.rank, rank), refunded)
   end
   return text.reply({ "refunded", refunded, math.max(0, left + refunded) })
-end)
+end, KEYS[2])

@@ -125,8 +125,16 @@ test.each([
   ["expected", (locks) => counter(locks, "n").compareAndSet(undefined, 1)],
   ["limit", (locks) => rateLimiter(locks, "r")],
   ["per", (locks) => rateLimiter(locks, "r", { limit: 5, per: 60 })],
-  ["permits", (locks) => rateLimiter(locks, "r", RATE).acquire(6)],
-  ["permits", (locks) => rateLimiter(locks, "r", RATE).refund(-1)],
+  ["limit", (locks) => rateLimiter(locks, "r", { ...RATE, limit: -1 })],
+  ["name", (locks) => rateLimiter(locks, "login:undefined", RATE)],
+  ["name", (locks) => rateLimiter(locks, ["login", undefined], RATE)],
+  ["permits", (locks) => rateLimiter(locks, "r", RATE).acquire(-1)],
+  ["permits", (locks) => rateLimiter(locks, "r", RATE).tryAcquire(Number.NaN)],
+  ["permits", (locks) => rateLimiter(locks, "r", RATE).tryAcquire(null)],
+  ["permits", (locks) => rateLimiter(locks, "r", RATE).refund("grant", -1)],
+  ["permits", (locks) => rateLimiter(locks, "r", RATE).refund("grant", null)],
+  ["grant", (locks) => rateLimiter(locks, "r", RATE).refund()],
+  ["grant", (locks) => rateLimiter(locks, "r", RATE).refund(2)],
   ["count", (locks) => latch(locks, "l", { count: 0 })],
   ["ttl", (locks) => latch(locks, "l", { count: 1, ttl: 86_400 })],
   ["ttl", (locks) => latch(locks, "l", { count: 1, ttl: "5s" })],
@@ -167,7 +175,7 @@ describe.each([
   [
     "rateLimiter",
     (locks) => rateLimiter(locks, "r", RATE),
-    { tryAcquire: 1, acquire: 2, peek: 0, refund: 1, reset: 0 },
+    { tryAcquire: 1, acquire: 2, peek: 0, refund: 2, reset: 0 },
   ],
 ])("%s", (_, open, calls) => {
   test.each(Object.entries(calls))("%s rejects more arguments than its %i", async (call, taken) => {

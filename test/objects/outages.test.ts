@@ -45,6 +45,7 @@ describe('a limiter with onUnavailable: "allow"', () => {
         const startedAt = Date.now();
         expect(await open(locks)[call]()).toEqual({
           allowed: true,
+          grant: expect.any(String),
           remaining: 0,
           retryAfterMs: 0,
           isUnchecked: true,
@@ -61,11 +62,19 @@ describe('a limiter with onUnavailable: "allow"', () => {
     });
   });
 
+  test("refuses what could never fit, and lets an unchecked grant be refunded", async () => {
+    const { site, locks } = await setUpSimulated();
+    site.harm("*", unavailable, Infinity);
+    expect(await open(locks).tryAcquire(6)).toMatchObject({ allowed: false, isUnchecked: true });
+    const { grant } = await open(locks).tryAcquire();
+    expect(await open(locks).refund(grant)).toEqual({ refunded: 0, remaining: 0 });
+  });
+
   test("still refuses past the limit, and refuses a wrong setting", async () => {
     const { site, locks } = await setUpSimulated();
     await open(locks).tryAcquire(5);
     expect(await open(locks).tryAcquire()).toMatchObject({ allowed: false });
-    expect(await failure(open(locks).tryAcquire(6))).toMatchObject(invalid("permits"));
+    expect(await failure(open(locks).tryAcquire(-1))).toMatchObject(invalid("permits"));
     const unset = site.locks({ redis: undefined, env: {} });
     expect(await failure(open(unset).tryAcquire())).toMatchObject({ name: "InvalidArgumentError" });
     const misspelt = async () => rateLimiter(locks, "r", { ...RATE, onUnavailable: "open" });

@@ -25,6 +25,7 @@ test("agrees with a plain log of grants on every answer", async () => {
         if (retryAfterMs === 0) grants.push({ at: stage.now, permits });
         expect(await limiter.tryAcquire(permits)).toEqual({
           allowed: retryAfterMs === 0,
+          grant: retryAfterMs === 0 ? expect.any(String) : undefined,
           remaining: 20 - usedAt(stage.now),
           retryAfterMs,
         });
@@ -42,6 +43,42 @@ test("a burst gets exactly the limit, and only its grants leave keys, which expi
   expect(await site.command("DBSIZE")).toBe(1 + 10);
   for (const key of await site.command("KEYS", "*"))
     expect(await site.command("PTTL", key)).toBeGreaterThan(0);
+});
+
+test("a cost of 0 is allowed, also with no room, and stores nothing", async () => {
+  const { site, locks } = await setUp();
+  const closed = rateLimiter(locks, "r", { limit: 0, per: "1h" });
+  expect(await closed.tryAcquire(0)).toMatchObject({ allowed: true, remaining: 0 });
+  const { grant } = await closed.acquire(0);
+  expect(await closed.refund(grant)).toEqual({ refunded: 0, remaining: 0 });
+  expect(await site.command("DBSIZE")).toBe(0);
+});
+
+test.each([
+  [0, 1],
+  [5, 6],
+  [5, Number.MAX_SAFE_INTEGER],
+])("a limit of %i refuses a cost of %i, and acquire does not wait for it", async (limit, cost) => {
+  const { site, locks } = await setUp();
+  const limiter = rateLimiter(locks, "r", { limit, per: "1s" });
+  expect(await limiter.tryAcquire(cost)).toEqual({ allowed: false, remaining: limit, retryAfterMs: 1000 });
+  expect(await limiter.peek()).toEqual({ remaining: limit, retryAfterMs: limit ? 0 : 1000 });
+  const busy = await failure(limiter.acquire(cost, { wait: "1h" }));
+  expect(busy).toMatchObject({ ...BUSY, reason: "rate-limited", message: expect.stringContaining("never") });
+  expect(site.count("rateAcquire")).toBeLessThanOrEqual(1);
+});
+
+test("a name that is a list may hold any text, and its parts stay apart", async () => {
+  const { locks } = await setUp();
+  const take = (name) => rateLimiter(locks, name, { limit: 1, per: "1h" }).tryAcquire();
+  for (const name of [
+    ["login", "undefined"],
+    ["login", "a:b", "c"],
+    ["login", "a", "b:c"],
+  ]) {
+    expect(await take(name)).toMatchObject({ allowed: true });
+    expect(await take(name)).toMatchObject({ allowed: false });
+  }
 });
 
 test("a short window on a name does not reset a long one", async () => {

@@ -31,13 +31,9 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     expect(await writer.tryAcquire()).toMatchObject({ allowed: false });
   });
 
-  test("a refund and a reset show in both", async () => {
+  test("a reset shows in both", async () => {
     const [writer, reader] = await openBoth("rateLimiter", { limit: 5, per: "1h" });
     for (const permits of [1, 4]) await writer.tryAcquire(permits);
-    expect(await writer.refund(2)).toEqual({ refunded: 2, remaining: 2 });
-    expect(await reader.tryAcquire(3)).toMatchObject({ allowed: false, remaining: 2 });
-    expect(await reader.tryAcquire(2)).toMatchObject({ allowed: true, remaining: 0 });
-    expect(await writer.peek()).toMatchObject({ remaining: 0 });
     await reader.reset();
     expect(await writer.tryAcquire(5)).toMatchObject({ allowed: true, remaining: 0 });
     expect(await reader.tryAcquire()).toMatchObject({ allowed: false });
@@ -175,5 +171,39 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
     expect(await both[0].read()).toMatchObject([{ acquired: 4, wait: groups[0].wait, hold: groups[0].hold }]);
     for (const metrics of both)
       expect((await metrics.recent()).groups).toMatchObject([{ hold: { count: 4 } }]);
+  });
+});
+
+describe("a rate limiter's refund", () => {
+  async function openBoth() {
+    const { writer, reader } = await sideBySide(DIRECTIONS[0]);
+    return [writer, reader].map((side) =>
+      side.rateLimiter(side.locks, AWKWARD_TEXT, { limit: 20, per: "1h" }),
+    );
+  }
+
+  test.each([0, 1, 3, 4])(
+    "with %i of the previous release's 4 grants before it shows there",
+    async (older) => {
+      const [previous, current] = await openBoth();
+      for (const _ of range(older)) await previous.tryAcquire(2);
+      const { grant } = await current.tryAcquire(12);
+      for (const _ of range(4 - older)) await previous.tryAcquire(2);
+      await current.refund(grant, 5);
+      expect(await previous.peek()).toMatchObject({ remaining: 5 });
+      await current.refund(grant);
+      expect(await previous.tryAcquire(13)).toMatchObject({ allowed: false, remaining: 12 });
+      expect(await previous.refund(3)).toEqual({ refunded: 3, remaining: 15 });
+      expect(await previous.tryAcquire(15)).toMatchObject({ allowed: true, remaining: 0 });
+      expect(await current.tryAcquire()).toMatchObject({ allowed: false });
+    },
+  );
+
+  test("gives back only what the previous release's refund left of its grant", async () => {
+    const [previous, current] = await openBoth();
+    const { grant } = await current.tryAcquire(5);
+    await previous.tryAcquire(4);
+    await previous.refund(3);
+    expect(await current.refund(grant)).toEqual({ refunded: 2, remaining: 16 });
   });
 });

@@ -4,10 +4,10 @@ import { DIRECTIONS, sideBySide } from "./side-by-side.js";
 function callerOf({ createApp, env }) {
   const app = createApp();
   const headers = { authorization: "Bearer key", "content-type": "application/json" };
-  return (path, body) =>
+  return (path, body, more) =>
     app.request(
       `/v1/${path}`,
-      { method: "POST", headers, body: JSON.stringify(body) },
+      { method: "POST", headers: { ...headers, ...more }, body: JSON.stringify(body) },
       { ...env, API_KEY: "key" },
     );
 }
@@ -21,4 +21,17 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       expect((await callerOf(reader)("guards/complete", { claim, value: 1 })).status).toBe(200);
     },
   );
+
+  test("a limiter's request that is retried on the other Worker counts once", async () => {
+    const { writer, reader } = await sideBySide(direction);
+    const retry = { "idempotency-key": crypto.randomUUID() };
+    for (const side of [writer, reader]) {
+      const answer = await callerOf(side)(
+        "rate-limiters/try-acquire",
+        { name: "r", limit: 5, per: "1h", permits: 2 },
+        retry,
+      );
+      expect(await answer.json()).toMatchObject({ allowed: true, remaining: 3 });
+    }
+  });
 });

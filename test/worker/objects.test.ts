@@ -23,7 +23,12 @@ test("counter, where a retry with an Idempotency-Key counts once", async () => {
 test("rate limiter", async () => {
   const rate = { limit: 3, per: "1h" };
   const call = on("rate-limiters", rate);
-  expect(await call("acquire", { permits: 2 })).toEqual({ allowed: true, remaining: 1, retryAfterMs: 0 });
+  expect(await call("acquire", { permits: 2 })).toEqual({
+    allowed: true,
+    grant: expect.any(String),
+    remaining: 1,
+    retryAfterMs: 0,
+  });
   expect(await call("try-acquire", { permits: 2 })).toMatchObject({ allowed: false, remaining: 1 });
   expect(await api.call("rate-limiters/acquire", { name: "x", ...rate, permits: 2 })).toMatchObject({
     status: 429,
@@ -38,12 +43,38 @@ test("a retried refund or reset spares the permits taken since", async () => {
   const call = on("rate-limiters", { name: "refunded", limit: 3, per: "1h" });
   const retry = withKey(crypto.randomUUID());
   expect(await call("reset", {}, retry)).toEqual({ reset: true });
-  await call("acquire", { permits: 3 });
+  const { grant } = await call("acquire", { permits: 3 });
   await call("reset", {}, retry);
-  for (const _ of [1, 2]) expect(await call("refund", {}, retry)).toEqual({ refunded: 1, remaining: 1 });
+  for (const _ of [1, 2])
+    expect(await call("refund", { grant, permits: 1 }, retry)).toEqual({ refunded: 1, remaining: 1 });
   expect(await call("peek")).toEqual({ remaining: 1, retryAfterMs: 0 });
   await call("reset");
   expect(await call("peek")).toMatchObject({ remaining: 3 });
+});
+
+test("a limiter takes a list as its name and any cost, and refunds only its own grants", async () => {
+  const limiter = { name: ["login", "undefined"], limit: 3, per: "1h" };
+  const call = on("rate-limiters", limiter);
+  const retry = withKey(crypto.randomUUID());
+  const { grant } = await call("try-acquire", { permits: 2 }, retry);
+  expect(await call("try-acquire", { permits: 2 }, retry)).toMatchObject({ grant });
+  expect(await call("try-acquire", { permits: 0 })).toMatchObject({ allowed: true });
+  expect(await call("try-acquire", { permits: 4 })).toEqual({
+    allowed: false,
+    remaining: 1,
+    retryAfterMs: 3_600_000,
+  });
+  expect(await call("try-acquire", { limit: 0 })).toMatchObject({ allowed: false });
+  const refused = [
+    [{ grant, name: "login:undefined" }, "name"],
+    [{ grant, name: "other" }, "grant"],
+    [{ permits: 1 }, "grant"],
+  ];
+  for (const [body, field] of refused)
+    expect(await api.call("rate-limiters/refund", { ...limiter, ...body })).toMatchObject(
+      problem(400, { field }),
+    );
+  expect(await call("refund", { grant })).toEqual({ refunded: 2, remaining: 3 });
 });
 
 test("latch", async () => {

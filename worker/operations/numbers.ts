@@ -2,14 +2,16 @@
 import { z } from "@hono/zod-openapi";
 import { counter, latch, rateLimiter } from "../../src/objects/index.js";
 import { confirming, type Operation, operation } from "../operation.js";
-import { Named, numberOrText, period, readCappedWait, wait, wholeNumber } from "../schemas.js";
+import { Key, Named, numberOrText, period, readCappedWait, wait, wholeNumber } from "../schemas.js";
 
 const Limiter = Named.extend({
+  name: Key,
   limit: wholeNumber("The most permits in any window."),
   per: period("The window's length."),
 });
 const Rate = Limiter.extend({ permits: wholeNumber("How many, by default 1.").optional() });
-const Decision = z.object({ allowed: z.boolean(), remaining: z.int(), retryAfterMs: z.int() });
+const Room = z.object({ remaining: z.int(), retryAfterMs: z.int() });
+const grant = z.string().describe("Names the permits of an allowed answer, for a refund.");
 
 const Latch = Named.extend({
   count: wholeNumber("How many different ids open it."),
@@ -24,7 +26,7 @@ export const numberOperations: Operation[] = [
     path: "/v1/rate-limiters/try-acquire",
     summary: "Take permits if they are free now",
     body: Rate,
-    reply: Decision,
+    reply: Room.extend({ allowed: z.boolean(), grant: grant.optional() }),
     takesIdempotencyKey: true,
     run: ({ name, permits, ...options }, { locks }) => rateLimiter(locks, name, options).tryAcquire(permits),
   }),
@@ -32,7 +34,7 @@ export const numberOperations: Operation[] = [
     path: "/v1/rate-limiters/acquire",
     summary: "Wait for permits",
     body: Rate.extend({ wait: wait("10s") }),
-    reply: Decision,
+    reply: Room.extend({ allowed: z.boolean(), grant }),
     problems: ["rate-limited"],
     takesIdempotencyKey: true,
     run: ({ name, permits, wait, ...options }, { locks, signal }) =>
@@ -42,16 +44,20 @@ export const numberOperations: Operation[] = [
     path: "/v1/rate-limiters/peek",
     summary: "Read how many permits are free, and take none",
     body: Limiter,
-    reply: Decision.omit({ allowed: true }),
+    reply: Room,
     run: ({ name, ...options }, { locks }) => rateLimiter(locks, name, options).peek(),
   }),
   operation({
     path: "/v1/rate-limiters/refund",
-    summary: "Give back the window's oldest permits",
-    body: Rate,
+    summary: "Give back permits of one grant",
+    body: Limiter.extend({
+      grant,
+      permits: wholeNumber("How many, by default all that is left.").optional(),
+    }),
     reply: z.object({ refunded: z.int(), remaining: z.int() }),
     takesIdempotencyKey: true,
-    run: ({ name, permits, ...options }, { locks }) => rateLimiter(locks, name, options).refund(permits),
+    run: ({ name, grant, permits, ...options }, { locks }) =>
+      rateLimiter(locks, name, options).refund(grant, permits),
   }),
   confirming("reset", {
     path: "/v1/rate-limiters/reset",

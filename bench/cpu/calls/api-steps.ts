@@ -47,12 +47,14 @@ export const API_STEPS: Record<string, (name: string) => Step[]> = {
     ["guards/fail", {}, "claim"],
     ...on("guards", { key }, { peek: {}, forget: {}, invalidate: {} }),
   ],
-  "API: rate limiter": (name) =>
-    on(
-      "rate-limiters",
-      { name, limit: 9, per: "1min" },
-      { "try-acquire": {}, acquire: {}, peek: {}, refund: {}, reset: {} },
-    ),
+  "API: rate limiter": (name) => {
+    const limiter = { name, limit: 9, per: "1min" };
+    return [
+      ...on("rate-limiters", limiter, { "try-acquire": {}, acquire: {} }),
+      ["rate-limiters/refund", limiter, "grant"],
+      ...on("rate-limiters", limiter, { peek: {}, reset: {} }),
+    ];
+  },
   "API: latch": (name) => on("latches", { name, count: 1 }, { "count-down": { id: "a" }, wait: {} }),
   "API: counter": (name) =>
     on(

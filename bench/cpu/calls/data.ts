@@ -27,9 +27,8 @@ export const DATA: Workloads = {
     inTurn(
       rateLimiter(locks, id, { limit: 9, per: "1min" }),
       (it) => it.tryAcquire(),
-      (it) => it.acquire(),
+      async (it) => it.refund((await it.acquire()).grant),
       (it) => it.peek(),
-      (it) => it.refund(),
       (it) => it.reset(),
     ),
   "latch: countDown, wait": ({ locks, id }) =>

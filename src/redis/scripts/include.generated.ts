@@ -390,16 +390,16 @@ export const turn_ask_9: string = "return hold_reply_lost()end end\nlocal functi
 
 export const window_1_0: string = "local window__log=KEYS[1]\nlocal window__head={}\n";
 
-export const window__find_ends_1: string = "local a=clock.micros-ARGS_per_ms*1000\nwindow__head=window__read_grants(0,16-1)\nlocal b=#window__head<16 and(window__head[#window__head]or{after=0,at=0})or window_grant_at(-1)\nfor c,d in ipairs(window__head)do\nif d.at>=a then\nreturn d,b end end\nif#window__head<16 then\nreturn nil,b end\nlocal c=redis.call(\"ZCOUNT\",window__log,\"-inf\",text_number(a-1))\nlocal d=redis.call(\"ZREMRANGEBYRANK\",window__log,\"0\",text_number(math.min(c,1000)-1))\nwindow__head={}\nreturn window_grant_at(c-d),b end\nlocal a,b=window__find_ends()\n";
+export const window__find_ends_1: string = "local a=clock.micros-ARGS_per_ms*1000\nwindow__head=window_grants(0,16-1)\nlocal b=#window__head<16 and(window__head[#window__head]or{after=0,at=0})or window_grant_at(-1)\nfor c,d in ipairs(window__head)do\nif d.at>=a then\nreturn d,b end end\nif#window__head<16 then\nreturn nil,b end\nlocal c=redis.call(\"ZCOUNT\",window__log,\"-inf\",text_number(a-1))\nlocal d=redis.call(\"ZREMRANGEBYRANK\",window__log,\"0\",text_number(math.min(c,1000)-1))\nwindow__head={}\nreturn window_grant_at(c-d),b end\nlocal a,b=window__find_ends()\n";
 
-export const window__read_grants_0: string = "local function window__read_grants(a,b)\nlocal c=redis.call(\"ZRANGE\",window__log,text_number(a),text_number(b),\"WITHSCORES\")\nlocal d={}\nfor e=1,#c,2 do\nlocal f,g=c[e]:match(\"^(%d+) (%d+)$\")\nd[#d+1]={rank=a+#d,before=tonumber(f),after=tonumber(g),at=tonumber(c[e+1]),}end\nreturn d end\nlocal function window_grant_at(a)\nreturn window__head[a+1]or window__read_grants(a,a)[1]end\nlocal function window_permits_in(a,b)\nreturn(b.after-a.before)%1e15 end\nlocal function window_read()\nlocal function window__find_ends()\n";
-
-export const window_freeing_0: string = "local function window_freeing(a,b)\nif window_permits_in(a,a)>=b then\nreturn a end\nlocal c,d,e=a.rank+1,a.rank+b-1,nil\nwhile c<=d do\nlocal f=math.floor((c+d)/2)\nlocal g=window_grant_at(f)\nif g and window_permits_in(a,g)<b then\nc=f+1 else\ne,d=g or e,f-1 end end\nreturn e end\n";
+export const window_grants_0: string = "local function window_grants(a,b)\nlocal c=redis.call(\"ZRANGE\",window__log,text_number(a),text_number(b),\"WITHSCORES\")\nlocal d={}\nfor e=1,#c,2 do\nlocal f,g=c[e]:match(\"^(%d+) (%d+)$\")\nd[#d+1]={rank=a+#d,member=c[e],before=tonumber(f),after=tonumber(g),at=tonumber(c[e+1]),}end\nreturn d end\nlocal function window_grant_at(a)\nreturn window__head[a+1]or window_grants(a,a)[1]end\n";
 
 export const window_member_0: string = "local function window_member(a,b)\nreturn text_join({a%1e15,b%1e15},\" \")end\n";
 
-export const window_ms_until_free_0: string = "local function window_ms_until_free(a,b)\n";
+export const window_ms_until_room_0: string = "local function window_ms_until_room(a,b,c)\nif a>ARGS_limit then\nreturn ARGS_per_ms end\nlocal function window__freeing(a,b)\nif window_permits_in(a,a)>=b then\nreturn a end\nlocal c,d,e=a.rank+1,a.rank+b-1,nil\nwhile c<=d do\nlocal f=math.floor((c+d)/2)\nlocal g=window_grant_at(f)\nif g and window_permits_in(a,g)<b then\nc=f+1 else\ne,d=g or e,f-1 end end\nreturn e end\nreturn math.floor((window__freeing(c,a-b).at-clock.micros)/1000+ARGS_per_ms)+1 end\n";
 
-export const window_ms_until_free_1: string = "return math.floor((window_freeing(a,b).at-clock.micros)/1000+ARGS_per_ms)+1 end\n";
+export const window_permits_in_0: string = "local function window_permits_in(a,b)\nreturn(b.after-a.before)%1e15 end\nlocal function window_read()\nlocal function window__find_ends()\n";
 
 export const window_read_2: string = "return ARGS_limit-(a and window_permits_in(a,b)or 0),a,b end\n";
+
+export const window_retire_0: string = "local function window_retire(a,b)\nif a>=clock.micros and a>tonumber(b or 0)then\nredis.call(\"SET\",KEYS[2],text_number(a),\"PX\",text_number((a-clock.micros)/1000+60000))end end\n";
