@@ -9,6 +9,8 @@ export interface Capacity {
   /** How many requests may be in flight, and how many parcels each may carry. */
   requests: number;
   parcels: number;
+  /** Work that ends on timers ends over several ticks, so the request after one that has just left waits this long. */
+  spacingMs: number;
 }
 
 /** Kept for last words and renewals, so that slow tries cannot cost a lease. */
@@ -17,8 +19,6 @@ const URGENT_REQUESTS = 2;
 const OVERDUE_MS = 2000;
 /** Calls that are made together reach the channel after different numbers of `await`s, but seldom this many apart. */
 const QUIET_TURNS = 32;
-/** Work that ends on timers ends over several ticks, so the request after one that has just left waits a moment. */
-const SPACING_MS = 2;
 
 /** The queue under every call. It decides when a request leaves, and which parcels go in it. */
 export class Channel {
@@ -43,7 +43,7 @@ export class Channel {
     parcel.leave = () => {
       if (this.#waiting.delete(parcel) && this.#waiting.size === 0) this.#clearTimer();
     };
-    const mayGoAt = this.#inFlight > 0 && this.#capacity.parcels > 1 ? this.#lastSentAt + SPACING_MS : 0;
+    const mayGoAt = this.#inFlight > 0 ? this.#lastSentAt + this.#capacity.spacingMs : 0;
     const dueAt = Math.max(parcel.handling.dueAt, mayGoAt);
     if (dueAt > now()) this.#lookAt(dueAt, parcel);
     else this.#lookAfterThisTick();

@@ -2,7 +2,7 @@ import { createLocks, transaction } from "edgelock";
 import { redisMetrics } from "edgelock/metrics";
 import { counter } from "edgelock/objects";
 import { createClient, createClientPool, createSentinel, RESP_TYPES } from "redis";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
 import { failure, holdersOf, invalid, range } from "../support/helpers.js";
 import { clientOf, LIBRARIES, startNode } from "./clients.js";
@@ -76,6 +76,18 @@ describe.for(LIBRARIES)("%s", (library) => {
       transaction(createLocks({ redis }), "n", (tx) => tx.set("n", (tx.get("n") ?? 0) + 1), { wait: "50s" });
     await Promise.all(range(30).map((index) => add(clients[index % 3])));
     expect(await node.command("GET", "n")).toBe("30");
+  });
+
+  test("a burst on a new client loads each script once a request, and leaves no warning", async () => {
+    const node = await startNode();
+    const locks = createLocks({ redis: await clientOf(library, node.url), timeout: "30s" });
+    const warn = vi.spyOn(process, "emitWarning");
+    onTestFinished(() => warn.mockRestore());
+    await Promise.all(range(500).map(() => counter(locks, "n").add()));
+    expect(await node.command("GET", "edgelock:counter:{n}")).toBe("500");
+    const [, sources] = /cmdstat_eval:calls=(\d+)/.exec(await node.command("INFO", "commandstats"));
+    expect(Number(sources)).toBeLessThan(100);
+    expect(warn).not.toHaveBeenCalled();
   });
 
   test("a client with a keyPrefix is refused", async () => {

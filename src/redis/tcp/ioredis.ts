@@ -8,6 +8,7 @@ export interface IoRedisClient {
 
 interface Single extends IoRedisClient {
   options: { keyPrefix?: string; host?: string; port?: number };
+  stream?: { cork(): void; uncork(): void };
 }
 
 interface Cluster extends Single {
@@ -21,7 +22,13 @@ export function adaptIoRedis(given: IoRedisClient): Adapter {
   const client = given as Single | Cluster;
   const adapter: Adapter = {
     keyPrefix: client.options.keyPrefix,
-    send: ([name, ...args]) => client.call(name, args),
+    send([name, ...args]) {
+      // Without this, each command of a load would take a system call of its own.
+      const { stream } = client;
+      stream?.cork();
+      Promise.resolve().then(() => stream?.uncork());
+      return client.call(name, args);
+    },
   };
   if (!("slots" in client)) return adapter;
   const masters = (): string[] => [...new Set(client.slots.flatMap(([master]) => master ?? []))];

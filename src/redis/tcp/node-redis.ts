@@ -19,8 +19,8 @@ interface Cluster extends Single {
   _slots: { rediscover(startWith: Single): Promise<void> };
 }
 
-/** The empty mapping undoes the user's own, as to buffers. The signal takes a command out of the offline queue. */
-const optionsFor = ({ signal }: AbortController): object => ({ typeMapping: {}, abortSignal: signal });
+/** This undoes the user's own mapping of replies, as to buffers. */
+const AS_TEXT = { typeMapping: {} };
 
 function adaptCluster(client: Cluster): ClusterAdapter {
   const masters = (): { address: string }[] => [...new Set(client.slots.flatMap(({ master }) => master))];
@@ -31,8 +31,8 @@ function adaptCluster(client: Cluster): ClusterAdapter {
   }
   return {
     masters: () => masters().map(({ address }) => address),
-    sendTo: async (master, command, request) =>
-      (await client.nodeClient(masters()[master])).sendCommand(command, optionsFor(request)),
+    sendTo: async (master, command) =>
+      (await client.nodeClient(masters()[master])).sendCommand(command, AS_TEXT),
     // Left to choose, the client may ask the silent master, and then follows no redirection until that one answers.
     refresh: async () => client._slots.rediscover(await Promise.any(masters().map(onceItAnswers))),
   };
@@ -48,11 +48,11 @@ export function adaptNodeRedis(given: NodeRedisClient): Adapter {
   }
   return {
     keyPrefix: client._keyPrefix,
-    async send(command, request) {
+    async send(command) {
       wasOpened ||= client.isOpen;
       if (!wasOpened)
         throw new InvalidArgumentError("redis", "is not connected. Call its `connect()` first.");
-      return client.sendCommand(...routeOf(command), command, optionsFor(request));
+      return client.sendCommand(...routeOf(command), command, AS_TEXT);
     },
     ...("slots" in client && { cluster: adaptCluster(client) }),
   };

@@ -23,7 +23,7 @@ function onOneServer({ send }: Adapter): Transport["send"] {
       (result) => ({ result }),
       (error) => ({ error }),
     );
-  return (commands, request) => Promise.all(commands.map((each) => outcomeOf(send(each, request))));
+  return (commands) => Promise.all(commands.map((each) => outcomeOf(send(each))));
 }
 
 function onCluster({ send }: Adapter, { sendTo, refresh }: ClusterAdapter): Transport["send"] {
@@ -38,7 +38,7 @@ function onCluster({ send }: Adapter, { sendTo, refresh }: ClusterAdapter): Tran
     const command = commands[0] as Command;
     for (;;) {
       try {
-        const reply = master === undefined ? send(command, request) : sendTo(master, command, request);
+        const reply = master === undefined ? send(command) : sendTo(master, command);
         return [{ result: await unlessAborted(reply, request.signal) }];
       } catch (error) {
         suspectFailover(error);
@@ -59,8 +59,9 @@ export function overTcp(client: TcpClient): Transport {
     );
   }
   return {
-    takesMany: false,
-    cache: undefined,
+    // On a cluster each command goes alone, so that a slow master holds up no other's calls.
+    takesMany: !cluster,
+    cache: "no-store",
     clock: new RemoteClock(),
     masters: cluster?.masters,
     send: cluster ? onCluster(adapter, cluster) : onOneServer(adapter),
