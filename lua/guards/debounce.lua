@@ -8,6 +8,7 @@
 --          patience_ms: number  how much longer the caller will wait for quiet
 --          backoff_ms: number   how long it sleeps if it cannot know better
 --          least_sleep_ms: number  the shortest sleep that the caller can afford
+--          is_last_poll: flag   the caller can wait no longer, even for a later caller
 -- Replies  held <token> <now> <expiry> <since>
 --          superseded, if a run that began after the call has finished
 --          failed, if two such runs have failed
@@ -59,8 +60,10 @@ end
 
 local position = queue.position_for(lock, arrival, hold.id)
 local is_last, until_quiet = position == queue.length(lock), state.quiet_at - clock.now
--- Once there is quiet, only the last caller may run, however long the others have waited behind a run.
-if not running and ((until_quiet <= 0 and is_last) or (until_quiet > 0 and ARGS.patience_ms <= 0)) then
+-- Once there is quiet, it is the last caller's turn, however long the others have waited behind a run.
+local is_due = (until_quiet <= 0 and is_last) or (until_quiet > 0 and ARGS.patience_ms <= 0)
+-- A later caller that still has its place may have died, so one that is about to leave runs instead.
+if not running and (is_due or ARGS.is_last_poll) then
   hold.grant({ mode = "w", permits = 0, limit = 0 }, ARGS.ttl_ms, ARGS.label)
   hold.save()
   return hold.reply_held()

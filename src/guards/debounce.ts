@@ -35,12 +35,12 @@ export type DebounceResult<T> =
   /** A run that began after this call has finished. */
   | { status: "superseded" };
 
-/** `request.waitMs` bounds only the wait for quiet. A run under way is by default waited for as long as it can last. */
+/** `request.waitMs` bounds only the wait for quiet. By default a caller outlasts the run under way, and the next. */
 export function waitForQuiet(
   client: Client,
   request: ClaimRequest,
   quietMs: number,
-  longestMs = request.waitMs + request.maxHoldMs + request.spec.ttlMs,
+  longestMs = request.waitMs + 2 * (request.maxHoldMs + request.spec.ttlMs),
 ): Promise<Grant | undefined> {
   const db = client.store.database("debounce");
   const { spec, label, waitMs } = request;
@@ -56,6 +56,7 @@ export function waitForQuiet(
           ...hold,
           label: escapeText(label),
           leastSleepMs: poll.leastSleepMs,
+          isLastPoll: poll.isLast,
           quietMs,
           patienceMs,
           backoffMs: Math.ceil(pollDelayMs(poll)),

@@ -71,12 +71,12 @@ test.each([
   ["makes `cacheFor` throw", () => "unknown"],
 ])("a value that %s leaves the stale value in place", async (_, load) => {
   const { locks } = await setUpSimulated();
-  const options = { cacheFor: (value) => ({ good: "1s", bad: "0s" })[value], staleFor: "1min" };
+  const options = { cacheFor: (value) => ({ good: "1s", newer: "1s", bad: "0s" })[value], staleFor: "1min" };
   const get = (each) => locks.singleFlight("k", each, options);
   await get(() => "good");
   await sleep(2000);
   await Promise.allSettled([get(load)]);
-  const reload = get(() => sleep(500, "good"));
+  const reload = get(() => sleep(500, "newer"));
   expect(await sleep(100).then(() => get(expect.unreachable))).toBe("good");
   await reload;
 });

@@ -70,7 +70,7 @@ test("under calls that never stop, one runs when its wait ends, and runs never o
 });
 
 test.each(
-  [15_000, 16_300, 24_000, 70_000].flatMap((runMs) => [
+  [15_000, 16_300, 70_000, 780_000].flatMap((runMs) => [
     [runMs, Infinity],
     [runMs, 50],
   ]),
@@ -84,6 +84,15 @@ test.each(
     expect(runs.map(({ who }) => who)).toEqual(["first", 2]);
   },
 );
+
+test("if the last caller dies in a long sleep, the one before it runs before its own wait is over", async () => {
+  const { site, runs, call } = await setUpBurst();
+  const dying = { exec: (command) => (runs[0]?.to ? hang() : site.client().exec(command)) };
+  const options = { subrequests: 10, ttl: "5s", maxHold: "10s" };
+  call("first", 0, { work: () => sleep(5000) });
+  call("last", 2000, { subrequests: 10, redis: dying }).catch(() => {});
+  expect(await call("earlier", 1500, options)).toEqual({ status: "ran", value: "earlier" });
+});
 
 test("inside its own work it is an error at once, unless it is on another database", async () => {
   const { site, locks, clock } = await setUpSimulated();

@@ -37,6 +37,15 @@ function deliver({ webhookGuard, locks }, handler, body = "first") {
 const request = ({ idempotencyGuard, locks }, handler, body = "first") =>
   idempotencyGuard(locks, { scope: () => AWKWARD_TEXT }, handler)(post(body));
 
+test("the previous release replays a record that has an `input`, a `toJSON` and a step's longer life", async () => {
+  const { writer, reader } = await sideBySide(DIRECTIONS[1]);
+  const price = Object.create({ toJSON: () => "19.99" });
+  await writer.locks.once("k", () => ({ price }), { input: 1, remember: "1min" });
+  await writer.locks.once("guard", () => writer.locks.once("k", mustNotRun));
+  expect(await reader.locks.once("k", mustNotRun)).toEqual({ status: "replayed", value: { price: "19.99" } });
+  expect((await reader.locks.peek("k")).remainingMs).toBeGreaterThan(3_600_000);
+});
+
 describe.each(DIRECTIONS)("$direction", (direction) => {
   describe("once", () => {
     test("replays every value exactly", async () => {
@@ -118,7 +127,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
 
     test("serves a stale value while the other loads", async () => {
       const { writer, reader } = await sideBySide(direction);
-      const options = { cacheFor: () => "0s", staleFor: "1h" };
+      const options = { cacheFor: "1ms", staleFor: "1h" };
       await writer.locks.singleFlight("k", () => "stale", options);
       const finish = await startRun((load) => writer.locks.singleFlight("k", load, options));
       expect(await reader.locks.singleFlight("k", mustNotRun, options)).toBe("stale");
