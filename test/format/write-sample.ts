@@ -64,7 +64,7 @@ async function writeGuards() {
   await locks.singleFlight("rich", () => RICH_VALUE, cached);
   await locks.singleFlight("invalidated", () => "old", cached);
   await locks.invalidate("invalidated");
-  const stale = { cacheFor: () => "0s", staleFor: "1h" };
+  const stale = { cacheFor: "1ms", staleFor: "1h" };
   await locks.singleFlight("stale", () => "old", stale);
   await begin((work) => locks.singleFlight("stale", work, stale));
   await locks.singleFlight("failed", fail(new Error("down")), cached).catch(ignore);

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { failure, gate } from "../support/helpers.js";
+import { failure, gate, sleep } from "../support/helpers.js";
 import { AWKWARD_TEXT, DIRECTIONS, sideBySide, VALUES } from "./side-by-side.js";
 
 const CACHED = { cacheFor: "1min" };
@@ -129,6 +129,7 @@ describe.each(DIRECTIONS)("$direction", (direction) => {
       const { writer, reader } = await sideBySide(direction);
       const options = { cacheFor: "1ms", staleFor: "1h" };
       await writer.locks.singleFlight("k", () => "stale", options);
+      await sleep(10);
       const finish = await startRun((load) => writer.locks.singleFlight("k", load, options));
       expect(await reader.locks.singleFlight("k", mustNotRun, options)).toBe("stale");
       await finish("fresh");
