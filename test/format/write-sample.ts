@@ -66,6 +66,7 @@ async function writeGuards() {
   await locks.invalidate("invalidated");
   const stale = { cacheFor: "1ms", staleFor: "1h" };
   await locks.singleFlight("stale", () => "old", stale);
+  await sleep(10);
   await begin((work) => locks.singleFlight("stale", work, stale));
   await locks.singleFlight("failed", fail(new Error("down")), cached).catch(ignore);
   await locks.debounce("search", ignore, { quietFor: "1s", wait: 0 });
