@@ -238,6 +238,17 @@ test("looks up an inventory by its name", async () => {
   await expect.poll(result).toContain("No record");
 });
 
+test.for([
+  [{ stock: 10 }, "Stock 15 Available 13"],
+  [{}, "Stock 5 Available 3"],
+])("the stock of an inventory with %j includes what was added", async ([options, levels]) => {
+  const credits = inventory(site.locks(), "credits", options);
+  await credits.add("top-up", 5);
+  await credits.reserve("a", { units: 2 });
+  const { result } = await lookUp("credits");
+  await expect.poll(result).toBe(`credits inventory ${levels} Reserved 2 Sold 0`);
+});
+
 test("on a phone, many long matches fit, and it says that there are more", async () => {
   for (const index of range(12))
     await deliver(`${index}${"w".repeat(100)}`, "7", () => new Response("W".repeat(300)));
