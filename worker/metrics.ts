@@ -58,6 +58,7 @@ const readSeries = operation({
   body: z.strictObject({
     range: z.enum(["hour", "day"]).describe("By default `hour`.").optional(),
     group: z.string().describe("By default all groups together.").optional(),
+    steps: wholeNumber("Only this many of the latest steps.").optional(),
   }),
   reply: z.object({ now, stepMs: z.int(), points: z.array(Activity.extend({ at: z.int() })) }),
   run: (body, { env, clients }) => clients.metricsFor(env).series(body),

@@ -34,6 +34,8 @@ export interface SeriesOptions {
   range?: "hour" | "day" | undefined;
   /** By default all groups together. */
   group?: string | undefined;
+  /** Only this many of the latest steps, which takes Redis far less time. By default the whole range. */
+  steps?: number | string | undefined;
 }
 
 export interface Series {
@@ -44,7 +46,7 @@ export interface Series {
 }
 
 const MINUTE_MS = 60_000;
-const RANGES = { hour: { stepMinutes: 1, steps: 60 }, day: { stepMinutes: 60, steps: 24 } };
+const RANGES = { hour: { stepMinutes: 1, most: 60 }, day: { stepMinutes: 60, most: 24 } };
 
 function activityOf(pairs: string, overMs: number): Activity {
   const [counts, stored] = [readCounts(pairs), countsIn(pairs)];
@@ -68,11 +70,13 @@ export function readRecent(db: Database, options?: RecentOptions): Promise<Recen
 }
 
 export function readSeries(db: Database, options?: SeriesOptions): Promise<Series> {
-  const { range = "hour", group } = readOptions(options, ["range", "group"]);
+  const { range = "hour", group, steps } = readOptions(options, ["range", "group", "steps"]);
   if (!Object.hasOwn(RANGES, range)) refuse("range", '"hour" or "day"', range);
   const which = { isOfAll: group === undefined, group: escapeText(readText("group", group ?? "", 0)) };
-  const stepMs = RANGES[range].stepMinutes * MINUTE_MS;
-  return db.run(scripts.metricsSeries, callOn(db, { ...RANGES[range], ...which }), {
+  const { stepMinutes, most } = RANGES[range];
+  const stepMs = stepMinutes * MINUTE_MS;
+  const args = { stepMinutes, steps: readInteger("steps", steps ?? most, 1, most), ...which };
+  return db.run(scripts.metricsSeries, callOn(db, args), {
     series(reply) {
       const now = reply.integer();
       const points = reply.rest(() => {

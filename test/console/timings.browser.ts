@@ -61,14 +61,21 @@ test("charts the last hour or day of all groups or one", async () => {
 
 test("the charts are read with the table, so the two agree", async () => {
   await count({ name: "cart:1", heldMs: 40 });
-  const { page, pass, rows, sent } = await openTimings();
+  const { page, pass, rows } = await openTimings();
   const peak = () => page.getByRole("img", { name: "Time held" }).getAttribute("aria-label");
   await expect.poll(peak).toBe("Time held, at most 42 ms");
+  const asked = [];
+  page.on("request", (request) => request.url().endsWith("/series") && asked.push(request));
   await count({ name: "cart:1", heldMs: 900 });
   await pass(10_000);
   await expect.poll(rows).toEqual([expect.stringContaining("837 ms")]);
   await expect.poll(peak).toBe("Time held, at most 837 ms");
-  expect(sent("metrics/series")).toBeLessThanOrEqual(sent("metrics/recent"));
+  expect(
+    asked.map((request) => request.postDataJSON().steps),
+    "only the end is read again",
+  ).toContain(2);
+  expect(asked.filter((request) => !request.postDataJSON().steps)).toEqual([]);
+  expect(await page.locator("details tbody tr").count()).toBe(60);
 });
 
 test("an operator's own releases do not outrank a slow group, however long the holds were", async () => {

@@ -124,6 +124,9 @@ test("a group that has turned slow stands out from its past", async () => {
   const perMinute = hour.points.map(({ acquired }) => acquired);
   expect([perMinute.length, sum(perMinute.slice(0, -5)), sum(perMinute.slice(-5))]).toEqual([60, 2, 4]);
   expect(hour.points.at(-1).at).toBe(now - (now % MINUTE));
+  const end = await metrics.series({ group: "stock", steps: 5 });
+  expect(end.points.map(({ acquired }) => acquired)).toEqual(perMinute.slice(-5));
+  await expect(metrics.series({ range: "day", steps: 25 })).rejects.toMatchObject({ argument: "steps" });
   expect(sum((await metrics.series({ range: "day" })).points.map(({ acquired }) => acquired))).toBe(7);
 });
 

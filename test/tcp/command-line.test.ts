@@ -75,16 +75,19 @@ describe.for([
     const { url, key } = JSON.parse(served.output.stdout);
     const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
     const ask = async (path, body) =>
-      (
-        await fetch(`${url}/v1/locks/${path}`, { method: "POST", headers, body: JSON.stringify(body) })
-      ).json();
+      (await fetch(`${url}/v1/${path}`, { method: "POST", headers, body: JSON.stringify(body) })).json();
 
-    const first = await ask("scan", {});
+    const first = await ask("locks/scan", {});
     const sizes = await Promise.all(cluster.masters.map((master) => master.command("DBSIZE")));
     expect(first.totalKeys).toBe(sizes.reduce((sum, size) => sum + size));
-    const rest = await ask("scan", { cursor: first.cursor, pages: 10 });
-    const held = await ask("inspect-many", { targets: [...first.found, ...rest.found] });
+    const rest = await ask("locks/scan", { cursor: first.cursor, pages: 10 });
+    const held = await ask("locks/inspect-many", { targets: [...first.found, ...rest.found] });
     expect(held.locks.map(({ name }) => name).sort()).toEqual(names);
+
+    const steps = ["a:evt_1", "b:evt_1", "c:{x}:evt_1", "d:{evt_1}"];
+    for (const key of steps) await locks.once(key, () => 1);
+    const { found } = await ask("guards/search", { id: "evt_1", pages: 10 });
+    expect(found.map(({ name }) => name).sort()).toEqual(steps);
     served.child.kill("SIGTERM");
     expect((await served.ended).status).toBe(0);
   });

@@ -15,9 +15,3 @@ export const useAddress = (): ReturnType<typeof readAddress> => useLive(readAddr
 
 export const addressOf = (view: string, id = readAddress().id): string =>
   `#${view}${id && `?${new URLSearchParams({ id })}`}`;
-
-/** The browser's own event comes a task later, and a render in between would show the old address's look-up. */
-export function goTo(address: string): void {
-  location.hash = address;
-  dispatchEvent(new Event("hashchange"));
-}

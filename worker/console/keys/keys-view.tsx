@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Sought } from "../../../src/survey/search.js";
-import { addressOf, goTo } from "../address.js";
+import { addressOf } from "../address.js";
 import { Result } from "./result.js";
 
 export type Caller = Omit<Sought, "id">;
@@ -48,9 +48,9 @@ export function KeysView({ id, caller, onCaller }: Props): VNode {
     const { id: typed = "", ...rest }: Partial<Sought> = Object.fromEntries(
       new FormData(form.current ?? undefined),
     );
-    goTo(addressOf("keys", typed));
+    location.hash = addressOf("keys", typed);
     onCaller(rest);
-    setTries(tries + 1);
+    if (typed === id) setTries(tries + 1);
   }
 
   return (
