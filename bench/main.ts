@@ -1,4 +1,5 @@
 /** `npm run bench [suite...]`. Prints one Markdown table a suite, for docs/performance.md. */
+
 import { cpus } from "node:os";
 import { type DistantRedis, startDistantRedis } from "../tooling/distant-redis.js";
 import { type Row, toMarkdown } from "./report.js";
@@ -8,6 +9,7 @@ import { costs } from "./suites/costs.js";
 import { cpu } from "./suites/cpu.js";
 import { crowds } from "./suites/crowds.js";
 import { guards } from "./suites/guards.js";
+import { hot } from "./suites/hot.js";
 import { kinds } from "./suites/kinds.js";
 import { liveness } from "./suites/liveness.js";
 import { lua } from "./suites/lua.js";
@@ -22,7 +24,8 @@ import { size } from "./suites/size.js";
 import { tcp } from "./suites/tcp.js";
 
 const SUITES: Record<string, (db: DistantRedis) => Promise<Row[]>> = {
-  shared,
+  shared: async (db) => [...(await shared(db)), ...(await hot(db))],
+  hot,
   sale,
   peers,
   kinds,

@@ -23,8 +23,9 @@ export {
 export type { LockEvent, LockEventListener, LockName } from "./core/events.js";
 export type { WaitUntil } from "./core/platform.js";
 export type { GuardKind, LockKind } from "./core/spaces.js";
+export type { Transaction } from "./data/callback.js";
 export { type Fenced, fenced } from "./data/fenced.js";
-export { type Transaction, type TransactionOptions, transaction } from "./data/transaction.js";
+export { type TransactionOptions, transaction } from "./data/transaction.js";
 export type { DebounceOptions, DebounceResult } from "./guards/debounce.js";
 export type { GuardKey } from "./guards/keys.js";
 export type { OnceOptions, OnceResult } from "./guards/once.js";

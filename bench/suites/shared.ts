@@ -11,9 +11,9 @@ type Job = (name: string) => Promise<unknown>;
 
 const ROUNDS = 5;
 const ROUND_MS = 1000;
-const PEER = "@upstash/lock";
+export const PEER = "@upstash/lock";
 
-function withPeerLock(redis: Redis, work: Job): Job {
+export function withPeerLock(redis: Redis, work: Job): Job {
   return async (name) => {
     const retry = { attempts: 6000, delay: 100 };
     // Its types name the CommonJS build of the same client.
@@ -59,7 +59,7 @@ export async function shared(db: DistantRedis): Promise<Row[]> {
     ["Locks", (name) => locks.withLock(name, idle), withPeerLock(redis, idle)],
     [
       "Changes",
-      (key) => transaction(locks, key, (tx) => tx.set(key, (tx.get<number>(key) ?? 0) + 1)),
+      (key) => transaction(locks, key, (tx) => tx.add(key, 1)),
       withPeerLock(redis, async (key) => redis.set(key, ((await redis.get<number>(key)) ?? 0) + 1)),
     ],
   ];

@@ -33,9 +33,9 @@ const WAYS: Record<string, Sell> = {
   },
   transaction: (locks, key) =>
     transaction(locks, key, (tx) => {
-      const stock = tx.get<number>(key) ?? 0;
+      const stock = tx.number(key);
       if (stock <= 0) return "sold out";
-      tx.set(key, stock - 1);
+      tx.add(key, -1);
       return "sold";
     }),
   async inventory(locks, _, env) {

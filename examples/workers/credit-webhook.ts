@@ -22,7 +22,7 @@ export default {
     },
     async (_, { event: { data } }) => {
       const wallet = `wallet:${data.user}`;
-      await transaction(locks, wallet, (tx) => tx.set(wallet, (tx.get<number>(wallet) ?? 0) + data.cents), {
+      await transaction(locks, wallet, (tx) => tx.add(wallet, data.cents), {
         once: ["credit", data.id],
       });
       return new Response(null, { status: 204 });

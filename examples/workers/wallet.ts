@@ -17,12 +17,11 @@ export async function transfer(
     locks,
     [payer, payee],
     (tx) => {
-      const balance = tx.get<number>(payer) ?? 0;
-      if (balance < cents) return "not enough";
-      tx.set(payer, balance - cents);
-      tx.set(payee, (tx.get<number>(payee) ?? 0) + cents);
+      if (tx.number(payer) < cents) return "not enough";
+      tx.add(payer, -cents);
+      tx.add(payee, cents);
       return "sent";
     },
-    { once: ["transfer", from, id], remember: "30d" },
+    { once: ["transfer", from, id], input: { to, cents }, remember: "30d" },
   );
 }

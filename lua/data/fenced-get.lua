@@ -4,12 +4,15 @@
 -- ARGS     token: number
 -- Replies  value <value>
 --          absent
+--          other-type, if the key holds another Redis type than a string
 --          lost <reason>
 local hold = require("include.hold")
 
-hold.load(0, 1)
+local value = hold.load(1)
 if not hold.own(ARGS.token) then
   return hold.reply_lost(ARGS.token)
 end
-local value = redis.call("GET", KEYS[#KEYS])
-return value and "value\n" .. value or "absent"
+if value then
+  return "value\n" .. value
+end
+return redis.call("EXISTS", KEYS[#KEYS]) == 1 and "other-type" or "absent"

@@ -12,6 +12,7 @@
 -- Replies  written, also for a repeat
 --          overtaken, if the number has been used or passed, and the key holds something else
 --          read-only
+--          other-type, if the key holds another Redis type than a string
 --          lost <reason>
 local clock = require("include.clock")
 local hold = require("include.hold")
@@ -20,8 +21,9 @@ local text = require("include.text")
 
 local number_key, key = KEYS[#KEYS - 1], KEYS[#KEYS]
 
-if tonumber(hold.load(1, 1) or "0") >= ARGS.number then
-  local is_as_asked = redis.call("MGET", key)[1] == (not ARGS.deletes and ARGS.value)
+local last_number, value = hold.load(2)
+if tonumber(last_number or "0") >= ARGS.number then
+  local is_as_asked = value == (not ARGS.deletes and ARGS.value)
   return is_as_asked and "written" or "overtaken"
 end
 local own = hold.own(ARGS.token)
@@ -30,6 +32,8 @@ if not own or clock.now >= ARGS.known_expiry + receipts.LIFE_MS then
   return hold.reply_lost(ARGS.token)
 elseif own[1].mode ~= "w" then
   return "read-only"
+elseif not value and redis.call("EXISTS", key) == 1 then
+  return "other-type"
 end
 
 if ARGS.deletes then

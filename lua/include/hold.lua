@@ -8,16 +8,15 @@ local receipts = require("include.receipts")
 local record = require("include.record")
 local text = require("include.text")
 
-local hold = { id = ARGS.id, locks = {}, is_in_use = false, outcome = false, receipt_key = false }
+local hold =
+  { id = ARGS.id, locks = {}, is_in_use = false, outcome = false, receipt_key = false, token_step = 1 }
 
 local MOST_NAMES_BYTES = 4096
 
--- Reads everything in one command, and returns the values of the script's own keys. The last
--- `unread_count` keys, which follow those, are left for the script to read if it needs them.
-function hold.load(own_key_count, unread_count)
-  local key_count = #KEYS - (unread_count or 0)
-  local stored = redis.call("MGET", unpack(KEYS, 1, key_count))
-  local name_count = key_count - 1 - (own_key_count or 0)
+-- Reads everything in one command, and returns the values of the script's own keys.
+function hold.load(own_key_count)
+  local stored = redis.call("MGET", unpack(KEYS))
+  local name_count = #KEYS - 1 - (own_key_count or 0)
   hold.receipt_key, hold.outcome = KEYS[name_count + 1], stored[name_count + 1]
   hold.has_receipt_key = hold.outcome
   for index = 1, name_count do
@@ -27,7 +26,7 @@ function hold.load(own_key_count, unread_count)
     hold.is_in_use = hold.is_in_use or holders.count(lock) > 0 or lock.queue ~= ""
     hold.locks[index], hold.outcome = lock, hold.outcome or receipts.find(lock, hold.id)
   end
-  return unpack(stored, name_count + 2, key_count)
+  return unpack(stored, name_count + 2, #KEYS)
 end
 
 function hold.save()
@@ -86,11 +85,21 @@ function hold.finish(outcome)
   end
 end
 
+-- Lets a hold that has only lapsed or been refused still get another outcome.
+function hold.take_back_lapse()
+  if hold.outcome == "lapsed" or hold.outcome == "abandoned" then
+    for _, lock in ipairs(hold.locks) do
+      receipts.remove(lock, hold.id)
+    end
+    hold.outcome = nil
+  end
+end
+
 -- A token comes from the clock, unless a quorum proposes one that is above every name's last token.
 function hold.next_token(proposed)
   local token, fits = clock.micros, proposed
   for _, lock in ipairs(hold.locks) do
-    token = math.max(token, lock.token + 1)
+    token = math.max(token, lock.token + hold.token_step)
     fits = fits and lock.token > 0 and proposed > lock.token
   end
   for _, lock in ipairs(hold.locks) do

@@ -58,6 +58,10 @@ local function find_places()
     waiter.arrival = waiter.arrival or (lock.left and lock.left.arrival)
     newest = math.max(newest, queue.last_arrival(lock) + 1)
   end
+  -- A caller that has waited in its own process takes the place that it would have had here.
+  if not waiter.arrival and ARGS.waited_ms >= 1 then
+    waiter.arrival = math.floor(clock.micros - ARGS.waited_ms * 1000)
+  end
   waiter.arrival = waiter.arrival or newest
   for _, lock in ipairs(hold.locks) do
     lock.position = queue.position_for(lock, waiter.arrival, hold.id)

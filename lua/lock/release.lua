@@ -2,7 +2,7 @@
 --
 -- KEYS     records..., receipt
 -- ARGS     token: number
---          is_in_quorum: flag  this node may have the hold under another token, or only in its queue
+--          is_final: flag  nothing may bring the hold back. A quorum's node may have it under another token
 -- Replies  released <ms held>
 --          already-released
 --          lost <reason>
@@ -11,12 +11,11 @@ local hold = require("include.hold")
 local holders = require("include.holders")
 local pace = require("include.pace")
 local queue = require("include.queue")
-local receipts = require("include.receipts")
 
 hold.load()
 for _, lock in ipairs(hold.locks) do
   local holder = holders.find(lock, "#" .. hold.id)
-  if holder and holder.token ~= ARGS.token and not ARGS.is_in_quorum then
+  if holder and holder.token ~= ARGS.token and not ARGS.is_final then
     return hold.reply_lost(ARGS.token)
   end
 end
@@ -33,14 +32,10 @@ for _, lock in ipairs(hold.locks) do
   end
 end
 
--- A quorum's node restores a hold that has only lapsed or been refused there. "ended" forbids that.
-if ARGS.is_in_quorum and not own then
-  if hold.outcome == "lapsed" or hold.outcome == "abandoned" then
-    for _, lock in ipairs(hold.locks) do
-      receipts.remove(lock, hold.id)
-    end
-    hold.outcome = nil
-  end
+-- A quorum's node restores a hold that has only lapsed or been refused there, and a commit may outlast its
+-- lease. "ended" forbids both.
+if ARGS.is_final and not own then
+  hold.take_back_lapse()
   hold.finish("ended")
 end
 return hold.release(own, ARGS.token)

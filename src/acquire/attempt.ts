@@ -3,7 +3,9 @@
 import type { Client } from "../client/client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
+import { isRenderedByNext } from "../core/platform.js";
 import { type Withdrawal, withdraw } from "../lease/withdraw.js";
+import { isOutage } from "../redis/failures.js";
 import type { Step } from "../redis/step.js";
 import { type Grant, validUntil } from "../store/hold.js";
 import { type Attempt, isInDoubt, newAttempt, type Refusal } from "../store/lock-store.js";
@@ -13,7 +15,7 @@ import type { Pause, Poll } from "../util/poll.js";
 import { ignore, now, within } from "../util/time.js";
 import { Alarm } from "./alarm.js";
 import type { LockRequest } from "./options.js";
-import type { Line } from "./same-tick.js";
+import type { Place } from "./place.js";
 import { Wait } from "./wait.js";
 import { WaitLog } from "./wait-log.js";
 
@@ -25,7 +27,8 @@ export interface Seeking<Outcome, Won extends Grant> {
   spans?: LockSpec | undefined;
   /** Whether a new attempt may go on if this one's grant ends before it can be used. */
   canStartOver: boolean;
-  line?: Line | undefined;
+  /** Its place among the callers that wait in memory. Whoever gives it must see that it is held or left. */
+  place?: Place<unknown> | undefined;
   /** The longest outage to ride out, if that is less than the wait. */
   outageMs?: number;
   /** Takes back an id in place of a plain `abandon`. */
@@ -65,21 +68,28 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
 ): Promise<Won | Outcome> {
   const { spec, waitMs, signal } = request;
   const { name } = spec;
-  const { line, outageMs } = seeking;
+  const { place, outageMs } = seeking;
   signal?.throwIfAborted();
   const wait = new Wait(client, request);
   const log = new WaitLog(client, request, wait);
   const alarm = new Alarm(client, request);
-  if (line?.turn)
-    await wait.behind(line.turn).catch((error) => {
-      log.failed(error);
-      throw error;
-    });
-  let attempt = newAttempt(client.nextId(), line?.shared.arrival);
+  if (place) {
+    if (isRenderedByNext()) await client.store.steer(signal);
+    const turn = place.join();
+    place.onFreed = () => wait.wake();
+    if (turn)
+      await wait.behind(turn).catch((error) => {
+        log.failed(error);
+        throw error;
+      });
+    // Its wait has run out in the line, and only Redis may say that the lock is busy.
+    if (place.isWaiting) place.leave();
+  }
+  let attempt = newAttempt(client.nextId());
   const canStartOver = seeking.canStartOver && attempt.ownsId;
 
-  /** A call that waited in memory has sent nothing, but shares the `arrival` of an earlier call in its line. */
-  const wasAnswered = (): boolean => attempt.polls > 0 || attempt.arrival > 0;
+  const wasAnswered = (): boolean =>
+    attempt.polls > 0 || attempt.arrival > 0 || place?.hasStoodInLine === true;
 
   async function abandon(): Promise<void> {
     const key = { ...(seeking.spans ?? spec), id: attempt.id };
@@ -120,12 +130,11 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
       alarm.refused(answer, asked);
       if (asked.isLast) throw busyError(name, answer, log.blockedBy);
       attempt = { ...answer.next, polls: attempt.polls + 1 };
-      if (line) line.shared.arrival = attempt.arrival;
+      place?.blockedOn(answer.obstacle?.name);
       return answer;
     }
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();
-    if (line) line.shared.arrival ||= answer.hold.token;
     return { value: merged(answer, log.granted(answer, attempt)) };
   }
 
@@ -150,6 +159,7 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
     return await wait.until(poll);
   } catch (error) {
     log.failed(error);
+    if (error instanceof RedisUnavailableError && !(wasAnswered() && isOutage(error))) place?.scatter();
     if ((signal?.aborted && error === signal.reason) || isInDoubt(error)) await abandon();
     throw error;
   }

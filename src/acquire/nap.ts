@@ -2,25 +2,32 @@ import type { Invocation } from "../core/invocation.js";
 import { onePer } from "../util/memo.js";
 import { deferred, now, within } from "../util/time.js";
 
-const sleepersIn = onePer<Invocation, Set<{ earliestAt: number; wake(): void }>>(() => new Set());
+const napsIn = onePer<Invocation, Map<Nap, number>>(() => new Map());
 
-/**
- * Sleeps for `ms`, or until another waiter of the invocation wakes after `leastMs`, so that their polls share a
- * request. Resolves to whether it slept for the whole time.
- */
-export async function nap(
-  invocation: Invocation,
-  ms: number,
-  leastMs: number,
-  signal?: AbortSignal,
-): Promise<boolean> {
-  const sleepers = sleepersIn(invocation);
-  const woken = deferred<boolean>();
-  const sleeper = { earliestAt: now() + leastMs, wake: () => woken.resolve(false) };
-  function wakeOthers(): true {
-    for (const other of sleepers) if (other !== sleeper && other.earliestAt <= now()) other.wake();
-    return true;
+/** A waiter's sleep after one poll. It can be cut short from the moment that the poll is sent. */
+export class Nap {
+  readonly #woken = deferred<boolean>();
+
+  cutShort(): void {
+    this.#woken.resolve(false);
   }
-  sleepers.add(sleeper);
-  return within(woken.promise, ms, wakeOthers, signal).finally(() => sleepers.delete(sleeper));
+
+  /**
+   * Resolves to whether it slept for all of `ms`. The waiters of an `invocation` wake each other once `leastMs` has
+   * passed, so that their polls share a request.
+   */
+  take(
+    ms: number,
+    leastMs: number,
+    invocation: Invocation | undefined,
+    signal?: AbortSignal,
+  ): Promise<boolean> {
+    const naps = invocation && napsIn(invocation).set(this, now() + leastMs);
+    const wakeOthers = (): true => {
+      for (const [other, earliestAt] of naps ?? [])
+        if (other !== this && earliestAt <= now()) other.cutShort();
+      return true;
+    };
+    return within(this.#woken.promise, ms, wakeOthers, signal).finally(() => naps?.delete(this));
+  }
 }

@@ -14,17 +14,17 @@ import type { Way } from "../store/lock-store.js";
 import { refuse } from "../util/input.js";
 import { waitForGrant } from "./attempt.js";
 import type { LockRequest } from "./options.js";
+import { Place } from "./place.js";
 import { assertCovers, isHeldByEnclosingCall, takeTurn, workAround } from "./reentry.js";
-import { joinLine, type Line } from "./same-tick.js";
 
-export function grantFor(client: Client, request: LockRequest, outer?: Hold, line?: Line): Promise<Grant> {
+export function grantFor(client: Client, request: LockRequest, outer?: Hold, place?: Place): Promise<Grant> {
   const { spec, label, fair } = request;
   if (outer) assertCovers(outer, spec);
   const way: Way = outer ? { by: "reentry", spec, outer } : { by: "queue", spec, label, fair };
   return waitForGrant(client, request, {
     spans: outer,
     canStartOver: !outer,
-    line,
+    place,
     ask: async (attempt, poll) => client.store.try(way, attempt, poll),
   });
 }
@@ -39,15 +39,15 @@ function outerLease({ store }: Client, reenter: Lease): ActiveLease {
 
 async function take(client: Client, request: LockRequest): Promise<CoveredWork> {
   const outer = typeof request.reenter === "boolean" ? undefined : outerLease(client, request.reenter);
-  const line = outer ? undefined : joinLine(client.store, request);
+  const place = outer ? undefined : Place.for(client, request);
   try {
-    const covered = await keep(client, await grantFor(client, request, outer?.hold, line), request, {
+    const covered = await keep(client, await grantFor(client, request, outer?.hold, place), request, {
       outer,
     });
-    if (line) covered.active.whenOver().then(line.leave);
+    place?.hold(covered.active);
     return covered;
   } catch (error) {
-    line?.leave();
+    place?.leave();
     if (
       error instanceof LockBusyError &&
       error !== request.signal?.reason &&

@@ -3,8 +3,8 @@ import { affordableSleepMs, leftForWait } from "../client/subrequests.js";
 import { currentAccount } from "../core/invocation.js";
 import { isOutage } from "../redis/failures.js";
 import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
-import { now, sleep, within } from "../util/time.js";
-import { nap } from "./nap.js";
+import { now, within } from "../util/time.js";
+import { Nap } from "./nap.js";
 import type { LockRequest } from "./options.js";
 
 /** The loop of a caller that polls Redis until its turn comes or its `wait` ends. */
@@ -15,6 +15,7 @@ export class Wait {
   readonly #startedAt = now();
   #sleptUntilMs = 0;
   #failingSinceMs: number | undefined;
+  #nap: Nap | undefined;
   /** How many requests this wait has sent to Redis. */
   requests = 0;
 
@@ -54,6 +55,7 @@ export class Wait {
       const times = { waitedMs, leftMs: Math.max(0, waitMs - waitedMs) };
       const left = leftForWait(subrequests, invocation?.spent ?? 0, spent);
       const leastSleepMs = affordableSleepMs(left, { spent, perPoll }, times);
+      this.#nap = new Nap();
       const answer = await ask({
         waitMs,
         waitedMs,
@@ -68,9 +70,8 @@ export class Wait {
       const sleepMs = Math.max(answer.from + answer.delayMs - now(), leastSleepMs);
       const wakesAtMs = Math.min(waitMs, sleepsFrom + sleepMs);
       if (wakesAtMs <= sleepsFrom) continue;
-      if (!invocation) await sleep(wakesAtMs - sleepsFrom, signal);
-      else if (!(await nap(invocation, wakesAtMs - sleepsFrom, leastSleepMs / 2, signal))) continue;
-      this.#sleptUntilMs = wakesAtMs;
+      if (await this.#nap.take(wakesAtMs - sleepsFrom, leastSleepMs / 2, invocation, signal))
+        this.#sleptUntilMs = wakesAtMs;
     }
   }
 
@@ -85,6 +86,11 @@ export class Wait {
         return this.pauseAfter(error);
       }
     });
+  }
+
+  /** Makes the next poll come at once. */
+  wake(): void {
+    this.#nap?.cutShort();
   }
 
   answered(): void {

@@ -59,7 +59,7 @@ async function makeTraffic({ redis }: EmbeddedRedis, signal: AbortSignal): Promi
       ["wallet:3", "wallet:8"],
       async (tx) => {
         await work(15_000 + upTo(9000));
-        for (const key of ["wallet:3", "wallet:8"]) tx.set(key, Number(tx.get(key) ?? 0) + 5);
+        for (const key of ["wallet:3", "wallet:8"]) tx.add(key, 5);
       },
       { label: "transaction: cashback", signal },
     ),

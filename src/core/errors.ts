@@ -160,7 +160,7 @@ export class RequestRefusedError extends LockError {
   override readonly name = "RequestRefusedError";
 }
 
-/** A key that a transaction read was changed by something that took no lock. Nothing was written. */
+/** What a transaction read is not what Redis holds, as when something took no lock. Nothing was written. */
 export class ConflictError extends LockError {
   protected static override readonly edgelockClass: string = "ConflictError";
   override readonly name = "ConflictError";
@@ -171,6 +171,12 @@ export class ConflictError extends LockError {
     const which = key === undefined ? "A key" : `Key ${JSON.stringify(key).slice(0, 200)}`;
     super(`${which} was changed during the transaction, so nothing was written.`);
     this.key = key;
+  }
+
+  /** For a transaction that read the writes of one before it in its group, which then did not land. */
+  static inGroup(): ConflictError {
+    const message = "The transaction read writes that did not land, so nothing was written.";
+    return Object.assign(new ConflictError(), { message });
   }
 }
 

@@ -34,7 +34,7 @@ function fromField(field: string | undefined): Found {
 export function toTransactionHandle({ hold, grantedAt, once, found }: CarriedTransaction): string {
   const texts = namesOf(hold.name).map((key) => found.get(key)?.text ?? null);
   // These come last, so that a handle which is cut short never reads as one with other values.
-  const facts = JSON.stringify([grantedAt, once?.name, once?.keepMs]);
+  const facts = JSON.stringify([grantedAt, once?.name, once?.keepMs, once?.details]);
   return [toHandle(TRANSACTION, hold), ...[...texts, facts].map(toField)].join(".");
 }
 
@@ -43,12 +43,19 @@ export const fromTransactionHandle = (handle: string): CarriedTransaction =>
     const [kind, encoded, ...fields] = handle.trim().split(".", 1000);
     const hold = fromHandle(TRANSACTION, `${kind}.${encoded}`);
     const keys = namesOf(hold.name);
-    const [grantedAt, name, keepMs] = JSON.parse(fromField(fields[keys.length]).text ?? "");
+    const [grantedAt, name, keepMs, details] = JSON.parse(fromField(fields[keys.length]).text ?? "");
     return {
       hold,
       grantedAt: readInteger("grantedAt", grantedAt, 0),
       once:
-        name === null ? undefined : { name: readAnyKey(name), keepMs: readPeriod("remember", `${keepMs}ms`) },
+        name === null
+          ? undefined
+          : {
+              name: readAnyKey(name),
+              keepMs: readPeriod("remember", `${keepMs}ms`),
+              stepMs: 0,
+              details: /^[0-9a-f]{32}$/.exec(details)?.[0] ?? "",
+            },
       found: new Map(keys.map((key, index) => [key, fromField(fields[index])])),
     };
   });

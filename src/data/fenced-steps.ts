@@ -35,6 +35,10 @@ function refuseWriter(): never {
   );
 }
 
+function refuseType(): never {
+  throw new InvalidArgumentError("key", "holds another Redis type than a string.");
+}
+
 export async function readFenced<T>(active: ActiveLease, key: string): Promise<T | null> {
   const { hold } = active;
   const db = active.client.store.database("fenced");
@@ -44,6 +48,7 @@ export async function readFenced<T>(active: ActiveLease, key: string): Promise<T
     db.run(scripts.fencedGet, call, {
       value: (reply) => decodeData(key, reply.remainder()) as T,
       absent: () => null,
+      "other-type": refuseType,
       lost,
     }),
   );
@@ -61,6 +66,12 @@ export async function writeFenced(
   const keys = keysOf(db, hold);
   keys.push(`${keys[0]}:write:${hold.token}:${escapeText(readText("key", key))}`, key);
   const call = { name: hold.name, space: hold.space, keys, args: { ...hold, ...write } };
-  const readers = { written: () => true, overtaken: () => false, "read-only": refuseWriter, lost };
+  const readers = {
+    written: () => true,
+    overtaken: () => false,
+    "read-only": refuseWriter,
+    "other-type": refuseType,
+    lost,
+  };
   return active.watch(db.run(scripts.fencedWrite, call, readers));
 }

@@ -30,7 +30,6 @@ const isHoldersDoing = (reason: LossReason): boolean => reason === "released" ||
 export class ActiveLease {
   readonly client: Client;
   readonly waitUntil: WaitUntilFunction | undefined;
-  readonly log: HoldLog;
   readonly deadline: Deadline;
   /** Numbers the fenced writes under this token, so that Redis can tell a late one. */
   readonly writes: { count: number };
@@ -39,13 +38,16 @@ export class ActiveLease {
   /** Aborts when the lease is lost, or its holder ends it. */
   readonly over = new Stop<LeaseLostError>();
   hold: Hold;
+  /** The token that the holder is shown, and where its events go. Each member of a group has its own. */
+  token: number;
+  log: HoldLog;
   /** Set if the lease ended against its holder's will. */
   loss: LossReason | undefined;
   /** Why the lease is about to run out, if its renewals know. */
   advice: string | undefined;
   isDowngraded = false;
-  readonly #grantedAt: number | undefined;
-  readonly #onOutcome: NonNullable<Grant["onOutcome"]>;
+  #grantedAt: number | undefined;
+  #onOutcome: NonNullable<Grant["onOutcome"]>;
   #state: State = { is: "held" };
 
   /** A hold that comes with no `reading` is kept by another process, so no clock here judges it. */
@@ -56,6 +58,7 @@ export class ActiveLease {
   ) {
     this.client = client;
     this.hold = hold;
+    this.token = hold.token;
     this.waitUntil = waitUntil;
     this.#onOutcome = onOutcome;
     this.#grantedAt = reading && now();
@@ -89,6 +92,13 @@ export class ActiveLease {
   async whenOver(): Promise<void> {
     await new Promise<void>((resolve) => this.over.onAbort(resolve));
     if (this.#state.is === "ending") await this.#state.step.underWay;
+  }
+
+  /** Makes the lease that of the next call that shares its hold. Gives that call's log. */
+  passTo({ hold, onOutcome = ignore }: Grant): HoldLog {
+    [this.token, this.#onOutcome, this.#grantedAt] = [hold.token, onOutcome, now()];
+    this.log = new HoldLog(this.client, hold, this.#grantedAt);
+    return this.log;
   }
 
   async extend(by: Extension, step?: Step): Promise<Grant> {

@@ -31,7 +31,7 @@ type Listener = (ending: Ending, heldByRedisMs: number | undefined) => void;
 const [MOST_REQUESTS, LEAST_RETRIES] = [15, 4];
 /** A record is tried for longer, in a process that lives on anyway. */
 const [LATER_RETRIES, LAST_RETRY_MS] = [30, 900_000];
-/** The step waits for company at most until this share of its `ttl` is left. Renewals go sooner, and take it along. */
+/** The step waits for company at most until this share of its `ttl`, or half of its time, is left. */
 const SAFE_SHARE_LEFT = 0.3;
 
 const isWorthRetrying = ({ answer }: Ending): boolean => answer.is === "missing" && mayPass(answer.error);
@@ -82,7 +82,8 @@ export class LastStep {
     // Freeing a lost lease is a courtesy, and not worth keeping the caller from its error.
     const isCourtesy = lostBefore && !isCompletion;
     const { patienceMs = companyMs, onSend } = client.patience?.("last") ?? {};
-    const safeMs = goodUntil - hold.ttlMs * SAFE_SHARE_LEFT - now();
+    const leftMs = goodUntil - now();
+    const safeMs = Math.max(leftMs - hold.ttlMs * SAFE_SHARE_LEFT, leftMs / 2);
     const kind = isCourtesy ? "brief" : "last";
     const ending = await this.#try({ kind, patienceMs: Math.min(patienceMs, safeMs), onSend, onFailure });
     if (isCourtesy || this.#retries || !isWorthRetrying(ending)) return ending;

@@ -21,7 +21,10 @@ function publish(
   own: Pick<Lease, "release" | "downgrade" | "handOff">,
 ): Lease {
   const { active } = covered;
-  const { token, ttlMs } = active.hold;
+  const {
+    token,
+    hold: { ttlMs },
+  } = active;
   const members: Omit<Lease, "signal"> = {
     name,
     token,

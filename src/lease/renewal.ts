@@ -6,12 +6,19 @@ import { HeartbeatError } from "../core/errors.js";
 import { toHandle } from "../store/handle.js";
 import type { Grant } from "../store/hold.js";
 import { Stop } from "../util/stop.js";
-import { ignore } from "../util/time.js";
+import { backgroundTimer, ignore } from "../util/time.js";
 import type { ActiveLease } from "./active-lease.js";
-import { keepRenewing, WHEN_NEEDED } from "./renewal-loop.js";
+import { keepRenewing, renewByTimer, WHEN_NEEDED } from "./renewal-loop.js";
 import { type Bounds, Renewer } from "./renewer.js";
 
-export type RenewalSettings = Pick<Settings, "heartbeat"> & Bounds;
+export type RenewalSettings = Pick<Settings, "heartbeat"> &
+  Bounds & {
+    /** The grant is for less than the lease's `ttl`, so the first renewal is due as soon as the renewals start. */
+    startsShort?: boolean;
+  };
+
+/** Most transactions have ended by then, and never need more than their short lease. */
+const SHORT_LEASE_RENEWED_AFTER_MS = 1000;
 
 function report({ client, hold }: ActiveLease, problem: string): void {
   client.emit({ type: "error", name: hold.name, error: new HeartbeatError(problem) });
@@ -48,10 +55,10 @@ function heartbeatLeaseOf(active: ActiveLease, renewer: Renewer, stopped: AbortS
 export async function startRenewal(
   active: ActiveLease,
   grant: Grant,
-  { heartbeat, maxHoldMs, holdsFrom }: RenewalSettings,
+  { heartbeat, maxHoldMs, holdsFrom, startsShort }: RenewalSettings,
 ): Promise<(isPaused: boolean) => void> {
   const { ttlMs, hasDefaultTtl } = active.hold;
-  const needsDefault = hasDefaultTtl && (maxHoldMs > ttlMs || holdsFrom !== undefined);
+  const needsDefault = hasDefaultTtl && (maxHoldMs > ttlMs || holdsFrom !== undefined || startsShort);
   if (!(heartbeat ?? needsDefault)) return ignore;
   const renewer = new Renewer(active, grant, { maxHoldMs, holdsFrom });
   const [remainingMs, renew] = [() => active.remainingMs, () => renewer.renew()];
@@ -64,6 +71,11 @@ export async function startRenewal(
     active.over.throwIfAborted();
   };
 
+  // A heartbeat in another process must be under way before the work, which may block this process's timers.
+  if (startsShort && (!heartbeat || heartbeat.start === renewByTimer)) {
+    active.over.onAbort(backgroundTimer(SHORT_LEASE_RENEWED_AFTER_MS, () => start().catch(ignore)));
+    return ignore;
+  }
   await start();
   return (isPaused) => {
     if (isPaused) running.abort(() => new DOMException("The renewals are paused.", "AbortError"));

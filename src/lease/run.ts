@@ -33,8 +33,6 @@ export interface Job<T, Kept = undefined> {
   finish?(outcome: Outcome<Kept>): Awaitable<Completion | undefined>;
   /** The value is a right answer even if the lease did not cover it. */
   answersAfterLoss?: boolean;
-  /** The job does not wait for inner calls' background work, and its caller judges how the hold ended. */
-  endsWithCallback?: boolean;
   /** With `false`, the caller is answered before Redis has confirmed that the lease covered the work. */
   awaitsEnding?: boolean;
 }
@@ -89,8 +87,7 @@ async function callBack<T, Kept>(
 
 /** Settles as the callback does: after the hold has ended, or at once if other parts of the work go on. */
 export async function run<T, Kept>(covered: CoveredWork, job: Job<T, Kept>): Promise<T> {
-  const { answersAfterLoss, endsWithCallback = false, awaitsEnding = true } = job;
-  covered.isSealed = endsWithCallback;
+  const { answersAfterLoss, awaitsEnding = true } = job;
   const { result, failure, value } = await covered.begin(() => callBack(covered, job));
   covered.fail(failure);
   // Work that goes on after the answer may be waiting for that answer to be read.
@@ -106,7 +103,7 @@ export async function run<T, Kept>(covered: CoveredWork, job: Job<T, Kept>): Pro
   if (!awaitsEnding) keepAlive(leaving, covered.waitUntil);
   const ending = awaitsEnding ? await leaving : standing;
   if (result.status === "rejected") throw result.reason;
-  if (answersAfterLoss || endsWithCallback) return value as T;
+  if (answersAfterLoss) return value as T;
   return outcomeOf({ status: "fulfilled", value: value as T }, ending);
 }
 

@@ -1,7 +1,9 @@
-import { InvalidArgumentError, type RedisUnavailableError } from "../core/errors.js";
+import { InvalidArgumentError, RedisUnavailableError } from "../core/errors.js";
 import type { Emit, LockName } from "../core/events.js";
 import { currentAccount } from "../core/invocation.js";
+import { isRenderedByNext, letNextSteer } from "../core/platform.js";
 import { shown } from "../util/input.js";
+import { within } from "../util/time.js";
 import type { AnyRedisClient, Command } from "./connection.js";
 import type { Health } from "./health.js";
 import { Keys, tagIn } from "./keys.js";
@@ -33,6 +35,10 @@ export interface DatabaseSettings {
   timeoutMs: number;
   subrequests(): number;
   emit: Emit;
+}
+
+function refuseHeldBack(): never {
+  throw new RedisUnavailableError("Next.js held the call's `fetch` back for too long.", "slow");
 }
 
 /** One client's view of a database. Any request may run twice or late, so every script is safe to repeat. */
@@ -96,6 +102,16 @@ export class Database {
     return this.#send({ name: [], space: "lock", ...step }, contents, ({ result }) => read(result));
   }
 
+  /** A call that may be answered by another's request must hear from Next.js first. */
+  steer(signal: AbortSignal | undefined): Promise<void> {
+    return within(
+      letNextSteer(this.#link.transport.cache),
+      treatmentOf({}).timeouts * this.timeoutMs,
+      refuseHeldBack,
+      signal,
+    );
+  }
+
   /** Sends the steps that are only waiting for company. */
   hurry(): void {
     this.#link.channelFor(currentAccount(this.#settings.subrequests())).hurry();
@@ -107,6 +123,7 @@ export class Database {
   }
 
   async #send<T>(step: Step & Subject, contents: () => Contents, read: (answer: Answer) => T): Promise<T> {
+    if (treatmentOf(step).opensCall && this.gathers && isRenderedByNext()) await this.steer(step.signal);
     const tries = new Tries(this.#link, step, this.timeoutMs, this.#settings.subrequests());
     for (;;) {
       try {

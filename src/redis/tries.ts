@@ -1,8 +1,8 @@
 import { LockError, RedisUnavailableError } from "../core/errors.js";
 import { type Account, currentAccount } from "../core/invocation.js";
-import { hasFewConnections, isControlFlow, isRenderedByNext, letNextSteer } from "../core/platform.js";
+import { hasFewConnections, isControlFlow } from "../core/platform.js";
 import { backoffMs } from "../util/backoff.js";
-import { ignore, now, unlessAborted, within } from "../util/time.js";
+import { now, unlessAborted } from "../util/time.js";
 import { toUnavailable } from "./failures.js";
 import type { Link } from "./link.js";
 import { LARGE_CHARACTERS } from "./loads.js";
@@ -55,12 +55,7 @@ export class Tries {
 
   async next(contents: Contents): Promise<Answer> {
     const { signal } = this.#step;
-    const { transport } = this.#link;
     signal?.throwIfAborted();
-    if (this.#treatment.opensCall && this.#failures === 0 && transport.takesMany && isRenderedByNext()) {
-      // A render that Next.js holds back for this long has been given up, and the parcel then expires unsent.
-      await within(letNextSteer(transport.cache), this.#lifeMs, ignore, signal);
-    }
     const parcel = this.#parcelOf(contents);
     this.#sentAt = undefined;
     this.#link.channelFor(this.#account).add(parcel);

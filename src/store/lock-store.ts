@@ -92,10 +92,15 @@ export interface NamePage {
 export interface LockStore {
   /** What one try at a step costs. */
   readonly requestsPerStep: number;
+  /** Whether steps that are sent together run in their order. */
+  readonly keepsOrder: boolean;
+  readonly isDown: boolean;
+  /** Lets Next.js stop the caller, as it could at a request of the caller's own. */
+  steer(signal: AbortSignal | undefined): Promise<void>;
   try(way: Way, attempt: Attempt, poll: Poll & Step): Promise<Grant | Refusal>;
   extend(hold: Hold, by: Extension, step?: Step): Promise<Grant>;
   /** Resolves to the time held, unless the hold had been released before. */
-  release(hold: Hold, step?: Step): Promise<number | undefined>;
+  release(hold: Hold, step?: Step, isFinal?: boolean): Promise<number | undefined>;
   downgrade(hold: Hold): Promise<Grant>;
   handOff(hold: Hold, ttlMs: number): Promise<void>;
   /** Parks a taker's hold under the ticket that it came from. It resolves as `release` does. */

@@ -34,11 +34,21 @@ async function releaseLater(node: SingleStore, hold: Hold): Promise<void> {
 /** Redlock: the same steps on independent databases, with a majority deciding. */
 export class QuorumStore implements LockStore {
   readonly requestsPerStep: number;
+  /** A try that overtook a release on one database would split the vote. */
+  readonly keepsOrder = false;
   readonly #nodes: SingleStore[];
 
   constructor(nodes: SingleStore[]) {
     this.#nodes = nodes;
     this.requestsPerStep = nodes.length;
+  }
+
+  get isDown(): boolean {
+    return this.#nodes.filter(({ isDown }) => isDown).length >= this.#nodes.length / 2;
+  }
+
+  steer(signal: AbortSignal | undefined): Promise<void> {
+    return (this.#nodes[0] as SingleStore).steer(signal);
   }
 
   assertSingle(feature: string): never {

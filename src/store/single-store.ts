@@ -50,6 +50,18 @@ export class SingleStore implements LockStore {
     this.#send = send;
   }
 
+  get keepsOrder(): boolean {
+    return this.database().gathers;
+  }
+
+  get isDown(): boolean {
+    return this.database().health.isDown;
+  }
+
+  steer(signal: AbortSignal | undefined): Promise<void> {
+    return this.database().steer(signal);
+  }
+
   assertSingle(): void {}
 
   database(): Database {
@@ -90,8 +102,8 @@ export class SingleStore implements LockStore {
     return this.run(scripts.extend, { ...hold, ttlMs, maxHoldMs }, grantReaders(hold), step);
   }
 
-  release(hold: Hold, step?: Step, isInQuorum = false): Promise<number | undefined> {
-    return this.run(scripts.release, merged(hold, { isInQuorum }), releaseReaders, step);
+  release(hold: Hold, step?: Step, isFinal = false): Promise<number | undefined> {
+    return this.run(scripts.release, merged(hold, { isFinal }), releaseReaders, step);
   }
 
   downgrade(hold: Hold, isInQuorum = false): Promise<Grant> {

@@ -17,11 +17,11 @@ const clones = new WeakMap<Response, Response>();
 /** Half of a Worker's memory, so no larger body can be both held and copied. */
 const MOST_HELD_BYTES = 64 * 1024 * 1024;
 
-/** Workers give out a body that they hold in memory 4 KiB at a time. Unlike a program's own stream, it is of bytes. */
-function mayBeInMemory({ url }: Response, body: ReadableStream): boolean {
+/** Unlike a program's own stream, a body that was fetched or made from data is a stream of bytes. */
+export function isOfBytes(body: ReadableStream): boolean {
   try {
     body.getReader({ mode: "byob" }).releaseLock();
-    return !url;
+    return true;
   } catch {
     return false;
   }
@@ -51,7 +51,8 @@ export async function completeBodyOf(response: Response): Promise<{ chunks?: Uin
     const chunks: Uint8Array[] = [];
     if (await endsWithin(MOST_READ_AHEAD_BYTES, chunks)) return { chunks };
     reader.releaseLock();
-    const readsOn = mayBeInMemory(response, body);
+    // Workers give out a body that they hold in memory 4 KiB at a time.
+    const readsOn = !response.url && isOfBytes(body);
     reader = body.getReader();
     return readsOn && (await endsWithin(MOST_HELD_BYTES)) ? {} : undefined;
   }

@@ -1,6 +1,16 @@
-import { transaction } from "edgelock";
+import { createLocks, transaction } from "edgelock";
 import { describe, expect, test } from "vitest";
-import { deliverTwice, hang, hangReply, holdBack, loseReply, loseRequest } from "../support/faults.js";
+import { scriptFor, scriptNameOf } from "../../tooling/scripts.js";
+import {
+  answer,
+  deliverTwice,
+  hang,
+  hangReply,
+  holdBack,
+  loseReply,
+  loseRequest,
+  unavailable,
+} from "../support/faults.js";
 import { BUSY, failure, holdersOf, invalid, range, sleep } from "../support/helpers.js";
 import { isRealRedis, setUp } from "../support/site.js";
 import { balances, bank, transfer } from "./bank.js";
@@ -30,15 +40,58 @@ describe.each(["begin", "commit"])("a %s", (script) => {
   });
 });
 
-test("a commit with no answer is unknown, and the background then only releases", async () => {
+test("a commit with no answer for long is unknown, and the background then only releases", async () => {
   const { site, locks } = await bank();
   const late = holdBack(loseRequest);
-  site.harm("commit", late, 3);
+  site.harm("commit", late, Infinity);
   expect(await failure(transfer(locks, 30))).toMatchObject(UNKNOWN);
-  await sleep(1000).then(late.deliver);
-  expect(site.requests).toEqual(["begin", "commit", "commit", "commit", "release"]);
+  await sleep(2000).then(late.deliver);
+  expect(site.requests).toEqual(["begin", ...Array(11).fill("commit"), "release"]);
   expect(await balances(site)).toEqual(["100", "100"]);
   expect(await holdersOf(locks, "a")).toEqual([]);
+});
+
+describe.each([
+  ["503", unavailable],
+  ["nothing", hang],
+  ["ERR internal error", answer(500, { error: "ERR internal error" })],
+])("when Redis answers %s", (_, fault) => {
+  describe.each([200, 10_000])("for %i ms", (outageMs) => {
+    test.each([true, false])(
+      "a commit ends in a definite answer, if its first try landed: %s",
+      async (lands) => {
+        const { site, locks } = await bank();
+        site.harm("commit", async (forward) => {
+          site.harm("*", fault, Infinity);
+          sleep(outageMs).then(site.heal);
+          return (lands ? forward() : sleep(0)).then(fault);
+        });
+        expect(await transfer(locks, 30)).toBe(70);
+        expect(await balances(site)).toEqual(["70", "130"]);
+      },
+    );
+  });
+});
+
+test("a commit whose receipt a full database refuses is never said to have written nothing", async () => {
+  const { site } = await bank();
+  // Upstash may check that it is full at each command, where stock Redis checks only a script's first write.
+  const FULL = `local redis = setmetatable({ call = function(name, key, ...)
+    if name == "SET" and key:find("^edgelock") then error("ERR DB capacity quota exceeded") end
+    return redis.call(name, key, ...)
+  end }, { __index = redis }) `.replace(
+    "return redis.call(name, key, ...)",
+    "return key and redis.call(name, key, ...) or redis.call(name)",
+  );
+  let commits = 0;
+  async function exec([command, sha, ...rest]) {
+    if (scriptNameOf([command, sha]) !== "commit" || commits++ > 0)
+      return site.command(command, sha, ...rest);
+    await site.command("EVAL", FULL + scriptFor(sha).parts.join(""), ...rest);
+    throw new Error("reply lost");
+  }
+  expect(await failure(transfer(createLocks({ redis: { exec } }), 30))).toMatchObject(UNKNOWN);
+  expect(await balances(site)).toEqual(["70", "130"]);
 });
 
 test("a retry that comes after the receipt has gone does not call a commit lost", async () => {
@@ -58,7 +111,7 @@ test.each([loseRequest, loseReply])(
   "with `once`, a repeat after $name on every try counts once",
   async (fault) => {
     const { site, locks } = await bank();
-    site.harm("commit", fault, 3);
+    site.harm("commit", fault, 11);
     expect(await failure(transfer(locks, 30, ONCE))).toMatchObject(UNKNOWN);
     expect(await transfer(locks, 30, ONCE)).toBe(70);
     expect(await balances(site)).toEqual(["70", "130"]);
@@ -109,6 +162,24 @@ test("the enclosing run's key, a record with no value and a value that cannot be
   await locks.once(ONCE.once, () => new Response());
   expect(await failure(inner())).toMatchObject(invalid("once"));
   expect(await balances(site)).toEqual(["100", "100"]);
+});
+
+test("a used key with another input is refused, if both runs have one", async () => {
+  const { site, locks } = await bank();
+  const send = (input) => transfer(locks, 10, { ...ONCE, input });
+  expect(await send({ to: "b", cents: 10 })).toBe(90);
+  expect(await send({ cents: 10, to: "b" })).toBe(90);
+  expect(await send(undefined)).toBe(90);
+  expect(await failure(send({ to: "c", cents: 500 }))).toMatchObject(invalid("input"));
+  expect(await failure(transfer(locks, 10, { input: 1 }))).toMatchObject(invalid("input"));
+  expect(await balances(site)).toEqual(["90", "110"]);
+});
+
+test("replayed as a step, it lasts as long as its guard", async () => {
+  const { locks } = await bank();
+  await transfer(locks, 30, ONCE);
+  await locks.once("job", () => transfer(locks, 30, ONCE), { remember: "30d" });
+  expect((await locks.peek(ONCE.once)).remainingMs).toBeGreaterThan((await locks.peek("job")).remainingMs);
 });
 
 test("as a step, it is remembered for as long as its guard", async () => {

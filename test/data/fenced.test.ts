@@ -142,7 +142,9 @@ test("misuse is refused by name", async () => {
   expect(await failure(data.set("k", 1, { ex: 60 }))).toMatchObject(invalid("ex"));
   expect(() => fenced(locks)).toThrow(expect.objectContaining(invalid("lease")));
   await site.command("HSET", "hash", "a", "1");
-  expect(await failure(data.get("hash"))).toMatchObject({ ...UNAVAILABLE, reason: "refused" });
+  expect(await failure(data.get("hash"))).toMatchObject(invalid("key"));
+  expect(await failure(data.set("hash", 1))).toMatchObject(invalid("key"));
+  expect(await site.command("HGET", "hash", "a")).toBe("1");
 
   const quorum = await (
     await setUpKind(

@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { createLocks, fenced, transaction } from "edgelock";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { BUSY, failure, holdersOf, invalid, lostBecause, range, sleep } from "../support/helpers.js";
 import { setUp } from "../support/site.js";
@@ -96,6 +98,85 @@ test("a complete Response is no stream", async () => {
   expect(await (await transaction(locks, "a", () => new Response("Sold"))).text()).toBe("Sold");
 });
 
+test.each([0, 50])(
+  "a fetched Response is returned whole, when its body comes %i ms after its headers",
+  async (ms) => {
+    const { site, locks } = await setUp();
+    const origin = createServer((_, response) => {
+      if (ms) response.flushHeaders();
+      setTimeout(() => response.end("fetched"), ms);
+    });
+    await once(origin.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => origin.close().closeAllConnections());
+    const url = `http://127.0.0.1:${origin.address().port}`;
+    const shapes = [
+      (tx) => fetch(url, { signal: tx.signal }),
+      async () => new Response((await fetch(url)).body),
+    ];
+    for (const shape of shapes) {
+      const response = await transaction(locks, "a", (tx) => tx.add("a", 1) && shape(tx));
+      expect(await response.text()).toBe("fetched");
+    }
+    expect(await site.command("GET", "a")).toBe("2");
+  },
+);
+
+test("a key that expires before a `set` with no ttl is not made permanent", async () => {
+  const { site, locks } = await setUpSimulated();
+  await site.command("SET", "k", 1, "PX", 500);
+  const late = transaction(locks, "k", (tx) => sleep(700).then(() => tx.set("k", 2)));
+  expect(await failure(late)).toMatchObject({ name: "ConflictError", key: "k" });
+  expect(await site.command("EXISTS", "k")).toBe(0);
+});
+
+describe("numbers", () => {
+  test.each([
+    ["619.0", 5, 624],
+    ["10.50", 5, 15.5],
+    ["10.60000000000000001", 0.1, 10.7],
+    ["0.1", 0.2, 0.3],
+    [" +007 ", -7, 0],
+    ["1.5E3", 1, 1501],
+    [".5", 1e-7, 0.5000001],
+    [null, -5, -5],
+  ])("%j and %d make %d", async (stored, amount, sum) => {
+    const { site, locks } = await setUpSimulated();
+    if (stored) await site.command("SET", "k", stored);
+    expect(await transaction(locks, "k", (tx) => tx.add("k", amount))).toBe(sum);
+    expect(await transaction(locks, "k", (tx) => tx.number("k"))).toBe(sum);
+  });
+
+  test.each([
+    ["100", "50", "amount"],
+    ["100", Number.NaN, "amount"],
+    ["100", undefined, "amount"],
+    ["9007199254740991", 1, "amount"],
+    ["9007199254740993", -5, "key"],
+    ["", 1, "key"],
+    ["0x10", 1, "key"],
+    ["1,5", 1, "key"],
+    ["null", 1, "key"],
+  ])("%j and %j are refused", async (stored, amount, argument) => {
+    const { site, locks } = await setUpSimulated();
+    await site.command("SET", "k", stored);
+    expect(await failure(transaction(locks, "k", (tx) => tx.add("k", amount)))).toMatchObject(
+      invalid(argument),
+    );
+    expect(await site.command("GET", "k")).toBe(stored);
+  });
+
+  test("`text` gives digits as they were stored", async () => {
+    const { locks } = await setUpSimulated();
+    await transaction(locks, "code", (tx) => tx.set("code", "123456"));
+    const read = (tx) => ({ parsed: tx.get("code"), text: tx.text("code"), absent: tx.text("none") });
+    expect(await transaction(locks, ["code", "none"], read)).toEqual({
+      parsed: 123456,
+      text: "123456",
+      absent: null,
+    });
+  });
+});
+
 test("long work is renewed or checkpoints, and `tx` is refused once the callback has ended", async () => {
   const { site, locks } = await bank();
   await transfer(locks, 1, {}, () => sleep(70_000));
@@ -149,6 +230,7 @@ test("misuse is refused by name, and nothing is overwritten", async () => {
     ["keys", ["a", "edgelock:lock:{a}"]],
     ["keys", ["a", 7]],
     ["keys", []],
+    ["keys", ["a", "b", "a"]],
     ["keys", ["a", "hash"]],
     ["keys", ["x", "y", "z"]],
     ["mode", "a", { mode: "read" }],

@@ -26,7 +26,7 @@ test.each([
   [
     "an unknown commit",
     500,
-    (locks, site) => site.harm("commit", loseReply, 9) ?? transaction(locks, "a", () => 1),
+    (locks, site) => site.harm("commit", loseReply, Infinity) ?? transaction(locks, "a", () => 1),
   ],
 ])("with no error handler, Hono answers %s with %i", async (_, status, act) => {
   const log = vi.spyOn(console, "error").mockImplementation(() => {});

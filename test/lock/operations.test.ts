@@ -16,12 +16,12 @@ async function listedNames(locks, prefix) {
 }
 
 test("inspect shows the holder and counts the waiters", async () => {
-  const { locks } = await setUp();
+  const { site, locks } = await setUp();
   expect(await locks.inspect("a")).toEqual({ holders: [], waiters: 0 });
   const label = "import; run 7\n<b>日本</b>";
   const lease = await locks.acquire("a", { label, ttl: "1min" });
   const again = await locks.acquire("a", { reenter: lease });
-  const { done } = await lineUp(locks, "a", [{}, {}]);
+  const { done } = await lineUp(site, "a", [{}, {}]);
   const { holders, waiters } = await locks.inspect("a");
   expect(waiters).toBe(2);
   expect(holders).toMatchObject([{ token: lease.token, mode: "write", holds: 2, label }]);

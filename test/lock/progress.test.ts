@@ -42,7 +42,7 @@ test("under overload, readers do not starve a writer that goes on waiting", asyn
   await readers;
 });
 
-test("calls of one tick on one name run in order, each with its own token, for 2 requests each", async () => {
+test("calls of one tick on one name run in order, each with its own token, for 1 request each", async () => {
   const { site, locks } = await setUpSimulated({ roundTripMs: 20 });
   const entered = [];
   await Promise.all(
@@ -50,7 +50,7 @@ test("calls of one tick on one name run in order, each with its own token, for 2
   );
   expect(entered.map(([index]) => index)).toEqual(range(10));
   expect(new Set(entered.map(([, token]) => token)).size).toBe(10);
-  expect(site.requests).toHaveLength(20);
+  expect(site.requests).toHaveLength(11);
 });
 
 test("each of them keeps its own wait and signal, and none waits for a lease that has run out", async () => {
@@ -70,13 +70,13 @@ test("each of them keeps its own wait and signal, and none waits for a lease tha
   expect(site.count("abandon")).toBe(0);
 });
 
-test("they do not go to the back of the queue one by one, and later ticks queue in Redis", async () => {
+test("they do not go to the back of the queue one by one, behind the callers of other processes", async () => {
   const { site, locks } = await setUpSimulated({ roundTripMs: 20 });
   const order = [];
   const call = (client, who) => client.withLock("a", () => sleep(100, order.push(who)));
   const calls = [
     ...range(3).map(() => call(locks, "tick")),
-    ...range(6).map((index) => sleep(5 + index).then(() => call(locks, "later"))),
+    ...range(6).map((index) => sleep(5 + index).then(() => call(site.locks(), "later"))),
   ];
   await sleep(60);
   expect((await site.locks().inspect("a")).waiters).toBe(6);

@@ -5,10 +5,10 @@ import { BUSY, failure, holdersOf, range, sleep, untilWaiting } from "../support
 import { frozenWaiter, lineUp } from "../support/waiters.js";
 
 test("fair waiters enter in the order they came, however long the hold", async () => {
-  const { locks } = await setUpSimulated({ fair: true });
+  const { site, locks } = await setUpSimulated({ fair: true });
   const holder = await locks.acquire("a");
   const { order, done } = await lineUp(
-    locks,
+    site,
     "a",
     range(8).map(() => ({})),
   );
@@ -35,7 +35,7 @@ test("a late waiter is passed, and keeps its place", async () => {
   const late = await frozenWaiter(site, "a");
   await holder.release();
   const passer = await locks.acquire("a");
-  const { order, done } = await lineUp(locks, "a", [{}]);
+  const { order, done } = await lineUp(site, "a", [{}]);
   late.thaw();
   await sleep(100);
   await passer.release();
@@ -59,7 +59,7 @@ test("a waiter that was dropped for slowness rejoins at its old place", async ()
   const holder = await locks.acquire("a");
   const slow = await frozenWaiter(site, "a", { fair: true });
   await untilWaiting(locks, "a", 0);
-  const { order, done } = await lineUp(locks, "a", [{}]);
+  const { order, done } = await lineUp(site, "a", [{}]);
   slow.thaw();
   await untilWaiting(locks, "a", 2);
   await holder.release();

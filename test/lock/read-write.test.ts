@@ -30,9 +30,9 @@ test("readers share, each with its own expiry", async () => {
 });
 
 test("a waiting writer holds back later readers", async () => {
-  const { locks } = await setUp();
+  const { site, locks } = await setUp();
   const reader = await locks.acquire("a", READ);
-  const { order, done } = await lineUp(locks, "a", [{ fair: true }, READ]);
+  const { order, done } = await lineUp(site, "a", [{ fair: true }, READ]);
   expect(await locks.tryAcquire("a", READ)).toBeNull();
   await reader.release();
   await done;
@@ -40,11 +40,11 @@ test("a waiting writer holds back later readers", async () => {
 });
 
 test("readers next to each other in the queue enter together", async () => {
-  const { locks } = await setUp();
+  const { site, locks } = await setUp();
   const writer = await locks.acquire("a");
   const leave = gate();
   const callers = [READ, READ, READ, {}, READ].map((options) => ({ ...options, fair: true }));
-  const { order, done } = await lineUp(locks, "a", callers, () => leave.opened);
+  const { order, done } = await lineUp(site, "a", callers, () => leave.opened);
   await writer.release();
   await expect.poll(() => order.toSorted()).toEqual([0, 1, 2]);
   expect(await locks.inspect("a")).toMatchObject({ holders: [READ, READ, READ], waiters: 2 });
@@ -67,9 +67,9 @@ test("a downgraded lease can be kept for three leases, open to readers and close
 });
 
 test("a downgrade lets no waiting writer in", async () => {
-  const { locks } = await setUpSimulated();
+  const { site, locks } = await setUpSimulated();
   const lease = await locks.acquire("a");
-  const { order, done } = await lineUp(locks, "a", [{}]);
+  const { order, done } = await lineUp(site, "a", [{}]);
   await lease.downgrade();
   await lease.downgrade();
   await sleep(300);

@@ -39,9 +39,9 @@ test("releasing a permit that had expired says so, and frees no other", async ()
 });
 
 test("small requests do not starve a large one", async () => {
-  const { locks } = await setUp();
+  const { site, locks } = await setUp();
   const small = await locks.acquire("a", { limit: 3 });
-  const { order, done } = await lineUp(locks, "a", [{ limit: 3, permits: 3, fair: true }, { limit: 3 }]);
+  const { order, done } = await lineUp(site, "a", [{ limit: 3, permits: 3, fair: true }, { limit: 3 }]);
   expect(await locks.tryAcquire("a", { limit: 3 })).toBeNull();
   await small.release();
   await done;

@@ -2,8 +2,9 @@ import { createLocks } from "edgelock";
 import { hang } from "./faults.js";
 import { gate, untilWaiting } from "./helpers.js";
 
-/** Starts callers one by one, each once the one before is queued. Returns the order in which they entered. */
-export async function lineUp(locks, name, callers, work = () => {}) {
+/** Starts callers one by one, each once the one before is queued. Each has a client of its own. */
+export async function lineUp(site, name, callers, work = () => {}) {
+  const locks = site.locks();
   const order = [];
   const sections = [];
   const { waiters } = await locks.inspect(name);
@@ -12,7 +13,7 @@ export async function lineUp(locks, name, callers, work = () => {}) {
       order.push(index);
       return work(index);
     };
-    sections.push(locks.withLock(name, enter, { wait: "50s", ...options }));
+    sections.push(site.locks().withLock(name, enter, { wait: "50s", ...options }));
     await untilWaiting(locks, name, waiters + index + 1);
   }
   return { order, done: Promise.all(sections) };

@@ -108,11 +108,23 @@ describe("a transaction", () => {
     expect(await stored()).toEqual([null, "1"]);
   });
 
-  test("says that an unanswered commit is unknown, and a repeat finds out", async () => {
+  test("asks until a commit is answered, and refuses a second one with other writes", async () => {
     const begun = await begin();
     site.harm("commit", loseReply, 3);
-    expect(await commit(begun)).toMatchObject(problem(500, { code: "commit-unknown" }));
     expect(await commit(begun)).toMatchObject(COMMITTED);
+    expect(await commit(begun)).toMatchObject(COMMITTED);
+    const writes = [{ key: "app:a", value: 0 }];
+    expect(await commit(begun, { writes })).toMatchObject(problem(400, { field: "writes" }));
+    expect(await stored()).toEqual(["70", "130"]);
+  });
+
+  test("refuses a key that is listed twice, and a `once` key with another input", async () => {
+    const twice = await api.call("transactions/begin", { keys: ["app:a", "app:a"] });
+    expect(twice).toMatchObject(problem(400, { field: "keys" }));
+    await commit(await begin({ once: "t1", input: { cents: 30 } }), { value: "sent" });
+    expect(await begin({ once: "t1", input: { cents: 30 } })).toMatchObject({ status: "replayed" });
+    const other = await api.call("transactions/begin", { keys: KEYS, once: "t1", input: { cents: 500 } });
+    expect(other).toMatchObject(problem(400, { field: "input" }));
   });
 
   test("does not call a commit lost once its receipt may have gone", async () => {

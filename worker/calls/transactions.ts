@@ -1,4 +1,5 @@
 /** `transaction` in separate steps, for a caller that works out its writes elsewhere. */
+
 import { z } from "@hono/zod-openapi";
 import { type LockOptions, readRequest } from "../../src/acquire/options.js";
 import type { Client } from "../../src/client/client.js";
@@ -6,19 +7,21 @@ import { InvalidArgumentError } from "../../src/core/errors.js";
 import type { LockName } from "../../src/core/events.js";
 import { begin as waitToBegin } from "../../src/data/begin.js";
 import { type CarriedTransaction, toTransactionHandle } from "../../src/data/carried.js";
-import { Commit } from "../../src/data/commit.js";
+import { Commits } from "../../src/data/commits.js";
 import { Draft, type Found } from "../../src/data/draft.js";
-import { readOnce, recordOf, valueIn } from "../../src/data/once.js";
+import { type Done, type Once, readOnce, recordOf, valueIn } from "../../src/data/once.js";
 import { readDataKeys } from "../../src/data/wire.js";
 import { AS_CODED_TEXT, type Shown, shown } from "../../src/guards/shown-values.js";
-import type { Stored } from "../../src/guards/stored-values.js";
 import { ActiveLease } from "../../src/lease/active-lease.js";
+import { namesOf } from "../../src/store/spec.js";
+import { idFor } from "../../src/util/ids.js";
 import { DataValue, period } from "../schemas.js";
 import { type Handed, handed } from "./grants.js";
 
 interface BeginOrder extends Pick<LockOptions, "ttl" | "wait" | "fair" | "label" | "signal"> {
   keys: LockName;
   once?: unknown;
+  input?: unknown;
   remember?: unknown;
 }
 
@@ -34,9 +37,9 @@ type Write = z.output<typeof Write>;
 type Begun = { status: "begun"; transaction: string; values: Record<string, unknown> } & Handed;
 type Replayed = { status: "replayed" } & Shown;
 
-const replayed = (client: Client, stored: Stored): Replayed => ({
+const replayed = async (client: Client, once: Once | undefined, done: Done): Promise<Replayed> => ({
   status: "replayed",
-  ...shown(valueIn({ ...client, codec: AS_CODED_TEXT }, stored)),
+  ...shown(await valueIn({ ...client, codec: AS_CODED_TEXT }, once, done)),
 });
 
 /** The caller is sent every value, so every key counts as read. */
@@ -46,11 +49,12 @@ function readAll(found: Map<string, Found>): { draft: Draft; values: Record<stri
 }
 
 export async function begin(client: Client, order: BeginOrder): Promise<Begun | Replayed> {
-  const { keys, once: _once, remember: _remember, ...options } = order;
-  const request = readRequest(client, readDataKeys(client, keys), options);
+  const { keys, once: _once, input: _input, remember: _remember, ...options } = order;
   const once = readOnce(client, order);
-  const begun = await waitToBegin(client, request, once?.name);
-  if (!("hold" in begun)) return replayed(client, begun);
+  const request = readRequest(client, readDataKeys(client, keys, once), options);
+  if (once) once.details = await once.details;
+  const begun = await waitToBegin(client, { request, once });
+  if (!("hold" in begun)) return replayed(client, once, begun);
   const { hold, found, reading } = begun;
   try {
     if (found instanceof Error) throw found;
@@ -81,10 +85,14 @@ export async function commit(
     throw new InvalidArgumentError("value", "is only for a transaction that began with a `once` key.");
   const { draft } = readAll(found);
   for (const write of writes) apply(draft, write);
-  const commit = new Commit(client, hold, grantedAt);
-  const step = commit.step({ changes: draft.changes(), once: once && recordOf(client, once, value) });
-  const earlier = commit.earlierRecord(await new ActiveLease(client, { hold }).end(step));
-  return earlier ? replayed(client, earlier) : { status: "committed" };
+  const record = once && (await recordOf(client, once, value));
+  const digest = await idFor(Draft.changesOf(namesOf(hold.name), [draft]), record?.payload, record?.extra);
+  const active = new ActiveLease(client, { hold });
+  const commits = new Commits(active, { carried: { grantedAt, digest } });
+  await active.end((step) => commits.send([{ draft, record }], true, step));
+  const { done, error } = commits.verdictOn(draft) ?? {};
+  if (error) throw error;
+  return done ? replayed(client, once, done) : { status: "committed" };
 }
 
 export const abort = (client: Client, { hold }: CarriedTransaction): Promise<void> =>

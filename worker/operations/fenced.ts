@@ -1,5 +1,4 @@
 import { z } from "@hono/zod-openapi";
-import { InvalidArgumentError } from "../../src/core/errors.js";
 import { problem } from "../../src/core/problem.js";
 import { type Change, DELETION, readFenced, settingOf, writeFenced } from "../../src/data/fenced-steps.js";
 import { carriedEither } from "../../src/guards/carried.js";
@@ -35,12 +34,6 @@ async function write(
   return problem("conflict", detail, { field: "number" });
 }
 
-/** Redis's refusal would be a 503, which a caller retries. */
-function blameKey(error: Error): never {
-  if (!error.message.includes("WRONGTYPE")) throw error;
-  throw new InvalidArgumentError("key", "holds another Redis type than a string.");
-}
-
 export const fencedOperations: Operation[] = [
   operation({
     path: "/v1/fenced/get",
@@ -50,7 +43,7 @@ export const fencedOperations: Operation[] = [
     problems: ["forbidden", "gone"],
     async run({ lease, key }, context) {
       assertReachable([key], context);
-      return { value: await readFenced(carriedEither(context.client, lease), key).catch(blameKey) };
+      return { value: await readFenced(carriedEither(context.client, lease), key) };
     },
   }),
   operation({

@@ -31,6 +31,9 @@ export const transactionOperations: Operation[] = [
       once: Key.describe(
         "A later transaction with this key changes nothing, and gets the `value`.",
       ).optional(),
+      input: DataValue.describe(
+        "What `once` stands for. The same key with another input is refused.",
+      ).optional(),
       remember: z.string().describe('For how long, with a unit. The default is "1d".').optional(),
     }),
     reply: z.discriminatedUnion("status", [

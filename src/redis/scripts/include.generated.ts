@@ -24,21 +24,33 @@ export const counts_add_0: string = "local function counts_add(a,b,c)\nfor d,e i
 
 export const counts_format_0: string = "local function counts_format(a)\nlocal b={}\nfor c,d in pairs(a)do\nif d>0 then\nb[#b+1]=c..\"=\"..text_number(d)end end\ntable.sort(b)\nreturn table.concat(b,\" \")end\n";
 
-export const data_0_0: string = "local data={keys={}}\n";
+export const data_0_0: string = "local data={keys={},step_lives={}}\n";
 
-export const data_load_0: string = "local function data_load()\nlocal a=ARGS_has_once and 2 or 0\nlocal b=(#KEYS-1-a)/2\n";
+export const data_load_0: string = "local function data_load()\n";
 
-export const data_load_3: string = "data.values={hold_load(b+a)}\nfor c=1,b do\ndata.keys[c]=KEYS[b+1+c]end end\n";
+export const data_load_1: string = "for a in ARGS_step_lives:gmatch(\"%d+\")do\ndata.step_lives[#data.step_lives+1]=tonumber(a)end\nlocal a=#KEYS/2-1-#data.step_lives\n";
 
-export const data_once_objection_0: string = "local function data_once_objection()\nif ARGS_has_once then\nlocal a=record_parse(KEYS[#KEYS-1],data.values[#data.keys+1])\n";
+export const data_load_4: string = "data.values={hold_load(#KEYS-a-1)}\ndata.commit_key,data.last_commit=KEYS[a+2],table.remove(data.values,1)\nfor b=1,a do\ndata.keys[b]=KEYS[a+2+b]end end\n";
 
-export const data_once_objection_3: string = "local b,c=results_parse(data.values[#data.keys+2]),a.holders[1]\n";
+export const data_objection_0: string = "local function data_objection(a)\nlocal b=#data.keys+2*a\n";
 
-export const data_once_objection_4: string = "if results_serves(b,0)then\nreturn text_reply({\"stored\",b.payload,b.extra})end\n";
+export const data_objection_2: string = "local c=record_parse(data_result_key(a),data.values[b-1])\n";
 
-export const data_once_objection_6: string = "return c and text_reply({\"running\",c.expiry-clock.now,note_label_of(a,c)})end end\n";
+export const data_objection_3: string = "local d,e=results_parse(data.values[b]),c.holders[1]\n";
+
+export const data_objection_4: string = "if results_serves(d,0)then\n";
+
+export const data_objection_5: string = "results_prolong(data_result_key(a),d,c,data.step_lives[a])\nreturn text_reply({\"done\",d.details,d.payload,d.extra})end\n";
+
+export const data_objection_7: string = "return e and text_reply({\"running\",e.expiry-clock.now,note_label_of(c,e)})end\n";
+
+export const data_objections_0: string = "local function data_objections()\nlocal a,b={0},0\n";
+
+export const data_objections_2: string = "for c=1,#data.step_lives do\nlocal d,e=pcall(data_objection,c)\nif not d or b>1000000 then\na[#a+1]=c..\"\\nunread\"\nbreak elseif e then\na[#a+1],b=c..\"\\n\"..e,b+#e end end\na[1]=#a-1\nreturn text_reply(a)end\n";
 
 export const data_other_type_0: string = "local function data_other_type()\nlocal a={}\nfor b,c in ipairs(data.keys)do\nif not data.values[b]then\na[#a+1]=c end end\nif#a>0 and redis.call(\"EXISTS\",unpack(a))>0 then\nfor b,c in ipairs(data.keys)do\nif not data.values[b]and redis.call(\"EXISTS\",c)==1 then\nreturn b end end end\nreturn 0 end\n";
+
+export const data_result_key_0: string = "local function data_result_key(a)\nreturn KEYS[2*(#data.keys+1+a)]end\n";
 
 export const history_0_0: string = "local history={minute=math.floor(clock.now/60000)}\n";
 
@@ -46,7 +58,7 @@ export const history_copies_0: string = "local function history_copies(a)\nretur
 
 export const history_load_0: string = "local function history_load()\nlocal a,b=redis.call(\"HGETALL\",KEYS[1]),redis.call(\"HGETALL\",KEYS[2])\nlocal c,d={},{}\nfor e=1,#b,2 do\nc[b[e]]=b[e+1]end\nfor e=1,#a,2 do\nlocal f=a[e]\nlocal g,h=a[e+1]:gsub(\"minute=%d+\",\"\")\nd[#d+1]={name=f,totals=g,lines=h>0 and c[f]or\"\"}end\nreturn d end\n";
 
-export const hold_0_0: string = "local hold={id=ARGS_id,locks={},is_in_use=false,outcome=false,receipt_key=false}\n";
+export const hold_0_0: string = "local hold={id=ARGS_id,locks={},is_in_use=false,outcome=false,receipt_key=false,token_step=1}\n";
 
 export const hold_adopt_0: string = "local function hold_adopt(a)\nlocal b=hold_own()\nfor c,d in ipairs(b or{})do\nd.token,hold.locks[c].token=a,math.max(hold.locks[c].token,a)end\nreturn b end\n";
 
@@ -58,13 +70,13 @@ export const hold_grant_0: string = "local function hold_grant(a,b,c,d)\n";
 
 export const hold_grant_1: string = "local e,f=hold_next_token(d),hold_names_together()\nlocal function holders_add(a,b)\nif a.crowd.count>0 and b.limit~=(a.holders[1]or{}).limit then\nholders__parse_crowd(a)end\nlocal c=#a.holders+1\nwhile c>1 and a.holders[c-1].limit>b.limit do\nc=c-1 end\ntable.insert(a.holders,c,b)end\nfor g,h in ipairs(hold.locks)do\nholders_add(h,{names=f,token=e,mode=a.mode,permits=a.permits,limit=a.limit,since=clock.now,expiry=clock.now+b,ids=\"#\"..hold.id,label=c,})end end\n";
 
-export const hold_load_0: string = "local function hold_load(a,b)\nlocal c=#KEYS-(b or 0)\nlocal d=redis.call(\"MGET\",unpack(KEYS,1,c))\nlocal e=c-1-(a or 0)\nhold.receipt_key,hold.outcome=KEYS[e+1],d[e+1]\nhold.has_receipt_key=hold.outcome\n";
+export const hold_load_0: string = "local function hold_load(a)\nlocal b=redis.call(\"MGET\",unpack(KEYS))\nlocal c=#KEYS-1-(a or 0)\nhold.receipt_key,hold.outcome=KEYS[c+1],b[c+1]\nhold.has_receipt_key=hold.outcome\n";
 
-export const hold_load_6: string = "for f=1,e do\nlocal g=record_parse(KEYS[f],d[f],true)\nholders_find(g,hold.id)\nhold.is_in_use=hold.is_in_use or holders_count(g)>0 or g.queue~=\"\"\nhold.locks[f],hold.outcome=g,hold.outcome or receipts_find(g,hold.id)end\nreturn unpack(d,e+2,c)end\n";
+export const hold_load_5: string = "for d=1,c do\nlocal e=record_parse(KEYS[d],b[d],true)\nholders_find(e,hold.id)\nhold.is_in_use=hold.is_in_use or holders_count(e)>0 or e.queue~=\"\"\nhold.locks[d],hold.outcome=e,hold.outcome or receipts_find(e,hold.id)end\nreturn unpack(b,c+2,#KEYS)end\n";
 
 export const hold_names_together_0: string = "local function hold_names_together()\nif#hold.locks==1 then\nreturn\"\"end\nlocal a=\"\"\nfor b,c in ipairs(hold.locks)do\na=a..c.key:match(\"{[^{]*$\")end\nreturn#a<=4096 and a or string.rep(\"{}\",#hold.locks)end\n";
 
-export const hold_next_token_0: string = "local function hold_next_token(a)\nlocal b,c=clock.micros,a\nfor d,e in ipairs(hold.locks)do\nb=math.max(b,e.token+1)\nc=c and e.token>0 and a>e.token end\nfor d,e in ipairs(hold.locks)do\ne.token=c and a or b end\nreturn hold.locks[1].token end\n";
+export const hold_next_token_0: string = "local function hold_next_token(a)\nlocal b,c=clock.micros,a\nfor d,e in ipairs(hold.locks)do\nb=math.max(b,e.token+hold.token_step)\nc=c and e.token>0 and a>e.token end\nfor d,e in ipairs(hold.locks)do\ne.token=c and a or b end\nreturn hold.locks[1].token end\n";
 
 export const hold_own_0: string = "local function hold_own(a)\n";
 
@@ -89,6 +101,10 @@ export const hold_save_0: string = "local function hold_save()\nif hold.needs_re
 export const hold_save_even_if_full_0: string = "local function hold_save_even_if_full()\n";
 
 export const hold_save_even_if_full_1: string = "if not pcall(hold_save)then\nredis.call(\"DEL\",hold.receipt_key)\nhold.needs_receipt_key=hold.needs_receipt_key or hold.has_receipt_key\nhold_save()end end\n";
+
+export const hold_take_back_lapse_0: string = "local function hold_take_back_lapse()\nif hold.outcome==\"lapsed\"or hold.outcome==\"abandoned\"then\n";
+
+export const hold_take_back_lapse_2: string = "for a,b in ipairs(hold.locks)do\nreceipts_remove(b,hold.id)end\nhold.outcome=nil end end\n";
 
 export const holders_0_0: string = "local holders={NO_CROWD={entries=\"\",count=0,permits=0}}\n";
 
@@ -232,7 +248,7 @@ export const queue_give_way_2: string = "for d=b,queue_length(a)-1 do\nc[#c+1]=q
 
 export const queue_join_0: string = "local function queue_join(a,b,c,d,e)\nlocal f=string.format(\"%016.0f%013.0f%013.0f\",c.arrival,d,e)\nlocal g=\"#\"..c.id..f..c.mode..string.format(\"%07.0f\",c.permits)\na.queue=a.queue:sub(1,b*83)..g..a.queue:sub(b*83+1)end\n";
 
-export const queue_last_arrival_0: string = "local function queue_last_arrival(a)\nreturn a.queue==\"\"and 0 or queue__arrival_at(a,queue_length(a)-1)end\nfor b,c in ipairs(hold.locks)do\nqueue_sweep(c)\nc.left=queue_leave(c,hold.id)\nturn__waiter.arrival=turn__waiter.arrival or(c.left and c.left.arrival)\na=math.max(a,queue_last_arrival(c)+1)end\nturn__waiter.arrival=turn__waiter.arrival or a\n";
+export const queue_last_arrival_0: string = "local function queue_last_arrival(a)\nreturn a.queue==\"\"and 0 or queue__arrival_at(a,queue_length(a)-1)end\nfor b,c in ipairs(hold.locks)do\nqueue_sweep(c)\nc.left=queue_leave(c,hold.id)\nturn__waiter.arrival=turn__waiter.arrival or(c.left and c.left.arrival)\na=math.max(a,queue_last_arrival(c)+1)end\nif not turn__waiter.arrival and ARGS_waited_ms>=1 then\nturn__waiter.arrival=math.floor(clock.micros-ARGS_waited_ms*1000)end\nturn__waiter.arrival=turn__waiter.arrival or a\n";
 
 export const queue_leave_0: string = "local function queue_leave(a,b)\nlocal c=a.queue:find(\"#\"..b,1,true)\nif c then\nlocal d=(c-1)/83\n";
 
@@ -287,6 +303,10 @@ export const results_format_0: string = "local function results_format(a,b)\nloc
 export const results_is_fresh_or_stale_0: string = "local function results_is_fresh_or_stale(a)\nreturn a and a.expiry+a.stale_ms>clock.now end\n";
 
 export const results_parse_0: string = "local function results_parse(a)\nif not a then\nreturn nil end\nlocal b,c,d,e=a:match(\"^v1 (%d+) (%d+) (%x*)\\n()\")\nif not b then\nerror( \"edgelock cannot read this result: another program or a later release wrote it\" )end\nlocal f=a:find(\"\\n\",e,true)or#a+1\nlocal g,h,i,j,k=a:match(\"^\\n(%d+) (%d+) (%d+) (%x*)\\n()\",f)\nreturn{token=tonumber(g or b),expiry=tonumber(h or c),stale_ms=tonumber(i or\"0\"),fingerprint=d,details=j or\"\",payload=a:sub(e,f-1),extra=k and a:sub(k)or\"\",}end\n";
+
+export const results_prolong_0: string = "local function results_prolong(a,b,c,d)\nif d>0 and b.expiry<clock.now+d then\nb.expiry=clock.now+d\n";
+
+export const results_prolong_3: string = "pcall(results_save,a,b,c)end end\n";
 
 export const results_save_0: string = "local function results_save(a,b,c)\n";
 
@@ -356,9 +376,11 @@ export const turn_1_0: string = "local turn__waiter={id=hold.id,mode=ARGS_mode,p
 
 export const turn__POLL_0: string = "local turn__POLL={wait=ARGS_wait_ms,waited=ARGS_waited_ms,round_trip=ARGS_round_trip_ms,jitter=ARGS_jitter,count=ARGS_polls,first_places=ARGS_first_places,}\nlocal function turn__find_obstacles()\nlocal a={locks={},plan={sleep=0,echo=0,turn_in=0},places=0}\nlocal function holders_leave_room(a,b,...)\nlocal c=b(a,...)\nif c or a.crowd.count==0 then\nreturn c end\nholders__parse_crowd(a)\nreturn b(a,...)end\nlocal function turn__has_free_entry(a)\nreturn holders_count(a)+queue_length(a)<2000 end\nlocal function admission__enter(a,b)\na.mode,a.permits=b.mode,a.permits+b.permits end\nlocal function admission__turn_under_way(a)\nlocal b={permits=0}\nfor c,d in ipairs(a.holders)do\nadmission__enter(b,d)end\nb.permits=b.permits+a.crowd.permits\nreturn b end\nlocal function admission__fits(a,b,c)\nif not a.mode then\nreturn true end\nreturn b.mode==a.mode and(b.mode==\"r\"or(b.mode==\"p\"and a.permits+b.permits<=c))end\nlocal function admission_admits(a,b,c)\nlocal function admission__fits_at(a,b,c)\nlocal d,e=admission__turn_under_way(a),admission__limit_for(a,b)\nfor f=0,c-1 do\nif not admission__fits(d,b,e)then\nreturn false end\nlocal g=queue_waiter_at(a,f)\nif g.blocks then\nif not admission__fits(d,g,e)then\nreturn false end\nadmission__enter(d,g)end end\nreturn admission__fits(d,b,e)end\nreturn holders_leave_room(a,admission__fits_at,b,c)end\nlocal function admission_other_kind(a,b)\nlocal c=a.holders[1]\nreturn c and(c.limit==0)~=(b.limit==0)and c.limit end\nfor b,c in ipairs(hold.locks)do\nlocal d=not holders_leave_room(c,turn__has_free_entry)\nlocal e=admission_admits(c,turn__waiter,c.position)\nlocal f=admission_other_kind(c,turn__waiter)\nif f or d then\nreturn{refusal=f and{\"other-limit\",f}or{\"full\"}}elseif not e then\na.locks[#a.locks+1]=c\nif not a.holder then\na.holder,a.position=c.holders[1],b end\nlocal function admission_ahead(a,b,c)\nlocal d,e,f=admission__turn_under_way(a),admission__limit_for(a,b),{turns=0,places=0}\nfor g=0,c-1 do\nif f.turns>0 and f.places>=48 then\nlocal h=f.places+c-g\nf.turns,f.places=f.turns*h/f.places,h\nreturn f end\nlocal h=queue_waiter_at(a,g)\nif h.blocks or h.due+50>clock.now then\nif not admission__fits(d,h,e)then\nd={permits=0}\nf.turns=f.turns+1 end\nadmission__enter(d,h)\nf.places,f.first_due=f.places+1,math.min(f.first_due or h.due,h.due)\nf.first_arrival=f.first_arrival or h.arrival\nf.is_unsettled=f.is_unsettled or h.is_unsettled end end\nlocal g=b.mode==\"p\"and d.permits/e or 0\nf.turns=math.max(1,f.turns+(admission__fits(d,b,e)and g or 1))\nreturn f end\nlocal g=admission_ahead(c,turn__waiter,c.position)\nlocal function schedule_next_poll(a,b,c,d)\nlocal function rhythm_of(a,b,c)\n";
 
-export const turn__find_places_2: string = "turn__waiter.arrival=ARGS_arrival>0 and ARGS_arrival\n";
+export const turn__find_places_0: string = "local function turn__find_places()\nlocal a=clock.micros\n";
 
-export const turn__find_places_9: string = "for b,c in ipairs(hold.locks)do\nc.position=queue_position_for(c,turn__waiter.arrival,hold.id)end end\nturn__find_places()\nlocal function admission__limit_for(a,b)\nreturn math.min(b.limit,(a.holders[1]or b).limit)end\n";
+export const turn__find_places_11: string = "for b,c in ipairs(hold.locks)do\nc.position=queue_position_for(c,turn__waiter.arrival,hold.id)end end\nturn__find_places()\nlocal function admission__limit_for(a,b)\nreturn math.min(b.limit,(a.holders[1]or b).limit)end\n";
+
+export const turn__find_places_2: string = "turn__waiter.arrival=ARGS_arrival>0 and ARGS_arrival\n";
 
 export const turn__give_up_0: string = "local function turn__give_up(a)\nfor b,c in ipairs(hold.locks)do\nlocal d,e=queue_leave(c,hold.id)\nif d or c.left then\n";
 
@@ -386,7 +408,7 @@ export const turn_ask_6: string = "local b=hold.outcome==\"abandoned\"and ARGS_i
 
 export const turn_ask_7: string = "for c,d in ipairs(hold.locks)do\nif holders_find(d,hold.id)or(hold.outcome and not b)then\n";
 
-export const turn_ask_9: string = "return hold_reply_lost()end end\nlocal function turn__find_places()\nlocal a=clock.micros\n";
+export const turn_ask_9: string = "return hold_reply_lost()end end\n";
 
 export const window_1_0: string = "local window__log=KEYS[1]\nlocal window__head={}\n";
 
