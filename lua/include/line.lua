@@ -66,10 +66,10 @@ local function save(self, fields, added, removed, forgotten)
     scored[2 * index - 1], scored[2 * index] = "0", member
   end
   local is_cancel = not (self.next.record or self.next.held)
+  local is_reserve = not (self.next.record or is_cancel)
   if not is_cancel then
     sales.write(self.sales_key, fields)
   end
-  local is_reserve = not (is_cancel or self.next.record)
   send("ZADD", self.reservations_key, is_reserve and scored or {})
   send("ZREM", self.reservations_key, removed)
   send("HDEL", self.sales_key, forgotten)
@@ -106,7 +106,10 @@ function line.prepare(self)
     fields.sales = fields.sales + (self.stored_record and 0 or 1)
     sales.record(fields, totals, ARGS.id, record, self.record)
   end
-  local added, removed, growth = tally.replace(count, ended, begun)
+  local added, removed, growth = {}, {}, 0
+  if #ended + #begun > 0 or count.is_exact then
+    added, removed, growth = tally.replace(count, ended, begun)
+  end
   local entries = fields.sales + count.members + growth
   if entries <= math.max(MOST_ENTRIES, totals.sales + count.members) then
     return function()
