@@ -20,7 +20,7 @@ export interface Remembering {
 }
 
 /** How long an answer waits for its record. Senders give up after as little as 3 s, and then send again. */
-const RECORD_PATIENCE_MS = 750;
+export const RECORD_PATIENCE_MS = 750;
 
 interface Answer {
   response: Response;

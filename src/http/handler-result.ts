@@ -1,9 +1,50 @@
 import { InvalidArgumentError } from "../core/errors.js";
+import { isOnWorkers } from "../core/platform.js";
+import { hasUnreadBody } from "../util/bodies.js";
+import { sharedKey } from "../util/copies.js";
+
+/** What `nodeHandler` tells a guard. It is kept under `EXCHANGE` on both the `Request` and `res`. */
+export interface NodeExchange {
+  /** Calls a handler, and gives a copy of its answer as a `Response` if it answers through `res`. */
+  call(handler: Handler, args: unknown[]): Promise<unknown>;
+  /** Throws if the request's body is not the bytes that were sent. */
+  assertExactBody(): void;
+}
+
+export const EXCHANGE = sharedKey("node-exchange");
+
+export const exchangeIn = (args: unknown[]): NodeExchange | undefined =>
+  args.map((each) => Object(each)[EXCHANGE]).find(Boolean);
+
+export type Handler = (...args: never[]) => unknown;
+
+/** A handler that is given Node's `req` and `res` may answer through `res`, and then return that or nothing. */
+export type HandlerResult<Rest> =
+  Response | (Rest extends [unknown, { writeHead: unknown }] ? Written : never);
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a function with no `return` gives `void`.
+type Written = { writeHead: unknown } | void;
+
+export const callHandler = async (handler: Handler, ...args: unknown[]): Promise<Response> =>
+  (await (exchangeIn(args)?.call(handler, args) ?? handler(...(args as never[])))) as Response;
+
+const DECODED_BY_FETCH = /^((x-)?gzip|deflate|br)(, *((x-)?gzip|deflate|br))*$/i;
+
+/** `fetch` decodes a body, but keeps the headers of the encoded one. Only Workers encode it again. */
+function withTrueHeaders(response: Response): Response {
+  const isDecoded = response.url && DECODED_BY_FETCH.test(response.headers.get("content-encoding") ?? "");
+  if (!isDecoded || isOnWorkers() || !hasUnreadBody(response)) return response;
+  const relabelled = new Response(response.body, response);
+  for (const name of ["content-encoding", "content-length"]) relabelled.headers.delete(name);
+  return relabelled;
+}
 
 /** Checks the shape and not the class, since servers such as Hono's on Node.js replace the global `Response`. */
+export const isResponse = (result: unknown): result is Response =>
+  typeof Object(result).status === "number" && typeof Object(result).clone === "function";
+
 export function readResponse(result: unknown): Response {
-  const { status, clone } = Object(result);
-  if (typeof status === "number" && typeof clone === "function") return result as Response;
+  if (isResponse(result)) return withTrueHeaders(result);
   const given = result == null ? "nothing" : `a value of type ${typeof result}`;
   throw new InvalidArgumentError(
     "handler",

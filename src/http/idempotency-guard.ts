@@ -14,6 +14,7 @@ import {
   responseGuard,
 } from "./guarded-response.js";
 import { checkedRequest } from "./handler-input.js";
+import { callHandler, type HandlerResult } from "./handler-result.js";
 import { type Body, unread } from "./request-body.js";
 
 export interface IdempotencyOptions<Rest extends unknown[] = PlatformArguments> extends HttpGuardOptions {
@@ -77,7 +78,7 @@ function keyIn(name: string, header: string | null): string | Response {
 export function idempotencyGuard<Rest extends unknown[] = [], R extends Request = Request>(
   locks: Locks,
   options: IdempotencyOptions,
-  handler: (request: R, ...rest: Rest) => Awaitable<Response>,
+  handler: (request: R, ...rest: Rest) => Awaitable<HandlerResult<NoInfer<Rest>>>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
   readOptions(options, OPTIONS);
   const {
@@ -115,7 +116,7 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
     if (caller instanceof Response) return caller;
     return guard.respond(
       await requestName(service, caller, key),
-      () => handler(unread(request, body), ...rest),
+      () => callHandler(handler, unread(request, body), ...rest),
       await fingerprintsOf(request, body, service === undefined),
     );
   }
@@ -123,7 +124,7 @@ export function idempotencyGuard<Rest extends unknown[] = [], R extends Request 
   return async (request, ...rest) => {
     const sent = checkedRequest(request).headers.get(headerName);
     const isUnguarded = SAFE_METHODS.includes(request.method) || (sent === null && !required);
-    if (isUnguarded) return handler(request, ...rest);
+    if (isUnguarded) return callHandler(handler, request, ...rest);
     const key = keyIn(headerName, sent);
     return key instanceof Response
       ? key

@@ -11,6 +11,7 @@ import {
   responseGuard,
 } from "./guarded-response.js";
 import { checkedRequest } from "./handler-input.js";
+import { callHandler, exchangeIn, type HandlerResult } from "./handler-result.js";
 import { type Body, unread } from "./request-body.js";
 import { statusReplayOf } from "./stored-response.js";
 import { type Falsy, type Verification, verified } from "./verification.js";
@@ -51,7 +52,7 @@ export interface Delivery<Event> {
 export function webhookGuard<Event = true, Rest extends unknown[] = [], R extends Request = Request>(
   locks: Locks,
   options: WebhookOptions<Event>,
-  handler: (request: R, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<Response>,
+  handler: (request: R, delivery: Delivery<Event>, ...rest: Rest) => Awaitable<HandlerResult<NoInfer<Rest>>>,
 ): (request: R, ...rest: Rest) => Promise<Response> {
   readOptions(options, ["name", "verify", "key", "remember", ...HTTP_GUARD_OPTIONS]);
   const { name, verify, key, remember = WEBHOOK_REMEMBER, ...guardOptions } = { ...options };
@@ -72,6 +73,7 @@ export function webhookGuard<Event = true, Rest extends unknown[] = [], R extend
   });
 
   async function answer(received: R, body: Body, rest: Rest): Promise<Response> {
+    exchangeIn([received, ...rest])?.assertExactBody();
     // A signature covers a byte order mark too, which `text()` would drop.
     const rawBody = new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
     const accepted = await verified<Event>(() => verify(rawBody, received, ...rest), guard.report);
@@ -83,7 +85,7 @@ export function webhookGuard<Event = true, Rest extends unknown[] = [], R extend
     const id = given instanceof Response ? given : guard.readOrReport(() => readWebhookId(given));
     if (id instanceof Response) return id;
     return guard.respond(webhookName(endpoint, id), (lease) =>
-      handler(unread(request, body), { event, lease }, ...rest),
+      callHandler(handler, unread(request, body), { event, lease }, ...rest),
     );
   }
   return async (request, ...rest) =>

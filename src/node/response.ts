@@ -1,11 +1,17 @@
 import type { ServerResponse } from "node:http";
-import { finished } from "node:stream";
+import { finished } from "node:stream/promises";
+import { onePer } from "../util/memo.js";
 import { ignore } from "../util/time.js";
+
+/** One for each response, since Node.js warns of a leak at the eleventh listener. */
+export const untilClosed = onePer((res: ServerResponse): Promise<void> => finished(res).catch(ignore));
 
 /** Ends each with the other, also if the client left before the answer or the body fails at its very start. */
 function tiedTo(res: ServerResponse, body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   const reader = body.getReader();
-  finished(res, () => void reader.cancel().catch(ignore));
+  untilClosed(res)
+    .then(() => reader.cancel())
+    .catch(ignore);
   return new ReadableStream({
     async pull(client) {
       const { done, value } = await reader.read().catch((error) => {
@@ -18,18 +24,30 @@ function tiedTo(res: ServerResponse, body: ReadableStream<Uint8Array>): Readable
   });
 }
 
-/** Keeps the cookies of earlier middleware, which the response's own would replace. A browser obeys the last. */
+/** Keeps the cookies and the `Vary` of earlier middleware, which the response's own would replace. */
 export function sendable(response: Response, res: ServerResponse): Response {
-  const sent = new Response(response.body && tiedTo(res, response.body), response);
-  const cookies = [res.getHeader("set-cookie") ?? [], sent.headers.getSetCookie()].flat();
+  const body = response.body && tiedTo(res, response.body);
+  // Node.js sends nothing for HEAD until the body has ended. The one that is left out is cancelled with `res`.
+  const sent = new Response(res.req.method === "HEAD" ? null : body, response);
+  const earlier = (name: string): string[] => [res.getHeader(name) ?? []].flat().map(String);
+  // Of two cookies with one name, a browser obeys the last.
+  const cookies = [...earlier("set-cookie"), ...sent.headers.getSetCookie()];
   sent.headers.delete("set-cookie");
-  for (const cookie of cookies) sent.headers.append("set-cookie", String(cookie));
+  for (const cookie of cookies) sent.headers.append("set-cookie", cookie);
+  const varies = [...earlier("vary"), sent.headers.get("vary")].join().match(/[^\s,]+/g);
+  if (varies) sent.headers.set("vary", [...new Set(varies)].join(", "));
   return sent;
 }
 
-/** The answer of an error that has its own, such as a busy lock's 409. */
-export function answerIn(thrown: unknown): Response | undefined {
-  return thrown instanceof Response ? thrown : Object(thrown).getResponse?.();
+/** Reads a body to its end, or until `res` has closed. If the body fails, so does `res`. */
+export const discard = async (response: Response | undefined, res: ServerResponse): Promise<void> =>
+  response?.body ? tiedTo(res, response.body).pipeTo(new WritableStream()).catch(ignore) : undefined;
+
+/** The answer of an error that has its own, such as a busy lock's 409. Throws any other, and any after a status. */
+export function answerIn(thrown: unknown, res: ServerResponse): Response {
+  const own = thrown instanceof Response ? thrown : Object(thrown).getResponse?.();
+  if (own && !res.headersSent) return own;
+  throw thrown;
 }
 
 /** For a server with no error handler, whose process a rejection would end. */

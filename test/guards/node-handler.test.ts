@@ -1,45 +1,22 @@
 import { once } from "node:events";
-import { createServer, request as httpRequest } from "node:http";
+import { Agent, request as httpRequest } from "node:http";
 import { PassThrough } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { idempotencyGuard, webhookGuard } from "edgelock/http";
 import { nodeHandler } from "edgelock/node";
 import express from "express";
 import Stripe from "stripe";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isReplay } from "../support/adapters.js";
-import { gate, invalid, untilFree } from "../support/helpers.js";
+import { gate, invalid, sleep, untilFree } from "../support/helpers.js";
+import { BODY, serve, serveExpress } from "../support/node-server.js";
 import { setUp } from "../support/site.js";
 
 const GLOBALS = { Request, Response };
-const BODY = '{ "id": "evt_1",\r\n  "note": "żółć" }';
 const echo = async (request) => new Response(await request.text());
 const guardedEcho = (locks, options) =>
   nodeHandler(idempotencyGuard(locks, { scope: () => "u1", ...options }, echo));
-
-async function serve(listener) {
-  const server = createServer(listener);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${server.address().port}`;
-  const send = (path = "/", { headers, ...init } = {}) =>
-    fetch(origin + path, {
-      method: "POST",
-      body: BODY,
-      headers: { "content-type": "application/json", "idempotency-key": "k1", ...headers },
-      ...init,
-    });
-  return Object.assign(send, { origin });
-}
-
-/** Serves an Express app whose error handler collects what it gets. */
-async function serveExpress(...middleware) {
-  const errors = [];
-  const app = express().use(...middleware);
-  app.use((error, _req, res, _next) => res.status(599).end(void errors.push(error)));
-  return { send: await serve(app), errors };
-}
 
 /** As Vercel's Node.js runtime leaves a request: read to its end, with the bytes put back and a lazy `body`. */
 async function asOnVercel(req, _res, next) {
@@ -57,6 +34,10 @@ describe("the body", () => {
     [
       "a parser that keeps rawBody",
       express.json({ verify: (req, _, rawBody) => Object.assign(req, { rawBody }) }),
+    ],
+    [
+      "a parser that keeps rawBody as text",
+      express.json({ verify: (req, _, raw) => Object.assign(req, { rawBody: String(raw) }) }),
     ],
     ["Vercel's helpers", asOnVercel],
   ])("keeps its signature after %s", async (_, parser) => {
@@ -77,10 +58,11 @@ describe("the body", () => {
   });
 
   test.each(["json", "text"])(
-    "that express.%s threw away is an error that says what to do",
+    "that express.%s threw away is, for a webhook, an error that says what to do",
     async (parser) => {
       const { locks, site } = await setUp();
-      const { send, errors } = await serveExpress(express[parser]({ type: "*/*" }), guardedEcho(locks));
+      const guarded = webhookGuard(locks, { name: "shop", verify: () => true, key: () => "e1" }, echo);
+      const { send, errors } = await serveExpress(express[parser]({ type: "*/*" }), nodeHandler(guarded));
       expect((await send()).status).toBe(599);
       expect(errors).toMatchObject([
         { ...invalid("request"), message: expect.stringContaining("express.json()") },
@@ -89,6 +71,57 @@ describe("the body", () => {
       expect((await send("/", { body: "" })).status, "an empty body has nothing to lose").toBe(200);
     },
   );
+
+  test.each([
+    ["json", "application/json", BODY, '{"id":"evt_1","note":"żółć"}'],
+    ["text", "text/plain", "żółć", "żółć"],
+    ["urlencoded", "application/x-www-form-urlencoded", "a[b]=1&c=2&c=%C5%BC", "a%5Bb%5D=1&c=2&c=%C5%BC"],
+  ])("that express.%s parsed is written again for idempotencyGuard", async (parser, type, body, seen) => {
+    const { locks } = await setUp();
+    const { send } = await serveExpress(express[parser]({ extended: true }), guardedEcho(locks));
+    const post = (text) => send("/", { body: text, headers: { "content-type": type } });
+    expect(await (await post(body)).text()).toBe(seen);
+    expect(isReplay(await post(body))).toBe(true);
+    expect((await post(body.replace(/1|ż/, "9"))).status).toBe(422);
+  });
+
+  test("of an upload whose parser kept only its fields is an error, since two files would look alike", async () => {
+    const { locks } = await setUp();
+    const takingFiles = (req, _res, next) =>
+      buffer(req).then(() => next(void Object.assign(req, { body: {} })));
+    const { send, errors } = await serveExpress(takingFiles, guardedEcho(locks));
+    await send("/", { headers: { "content-type": "multipart/form-data; boundary=x" } });
+    expect(errors).toMatchObject([invalid("request")]);
+  });
+
+  describe.each([
+    ["node:http", (handler) => handler],
+    ["Express", (handler) => express().use(handler)],
+  ])("that is left unread on %s", (_, mount) => {
+    test.each([
+      [400, { "content-length": 200 * 1024 }],
+      [413, { "idempotency-key": "k0", "content-length": 200 * 1024 }],
+      [413, { "idempotency-key": "k0", "transfer-encoding": "chunked" }],
+    ])("by an early %i does not reset the next request on its connection: %j", async (status, headers) => {
+      const { locks } = await setUp();
+      // Longer than the half second after which a connection with an unread body is closed.
+      const guarded = idempotencyGuard(locks, { scope: () => "u1", maxBodyBytes: 9 }, () =>
+        sleep(700, new Response()),
+      );
+      const { origin } = await serve(mount(nodeHandler(guarded)));
+      const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+      async function post(headers, body) {
+        const [response] = await once(
+          httpRequest(origin, { method: "POST", headers, agent }).end(body),
+          "response",
+        );
+        await buffer(response);
+        return response.statusCode;
+      }
+      expect(await post(headers, Buffer.alloc(200 * 1024))).toBe(status);
+      expect(await post({ "idempotency-key": "k1" }, "{}")).toBe(200);
+    });
+  });
 
   test("that a parser decompressed is no longer labelled as compressed", async () => {
     const describing = async (request) =>
@@ -145,6 +178,49 @@ test("the address is the client's, under a router and behind a trusted proxy", a
   expect(await response.text()).toBe(`${send.origin.replace("http", "https")}/shop/pay?a=1`);
 });
 
+test.each([
+  ["node:http", "https", "https:", (handler) => handler],
+  ["node:http", "https, http", "https:", (handler) => handler],
+  ["node:http", "http", "http:", (handler) => handler],
+  ["an Express that trusts no proxy", "https", "http:", (handler) => express().use(handler)],
+])("on %s, an x-forwarded-proto of %j gives %s", async (_, forwarded, protocol, mount) => {
+  const send = await serve(mount(nodeHandler(({ url }) => new Response(new URL(url).protocol))));
+  expect(await (await send("/", { headers: { "x-forwarded-proto": forwarded } })).text()).toBe(protocol);
+});
+
+test("a response's Vary joins that of earlier middleware, also in a replay", async () => {
+  const { locks } = await setUp();
+  const handler = () => new Response("hi", { headers: { vary: "Accept, Origin" } });
+  const guarded = nodeHandler(idempotencyGuard(locks, { scope: () => "u1" }, handler));
+  const { send } = await serveExpress(
+    (_req, res, next) => next(void res.vary("Origin").vary("Cookie")),
+    guarded,
+  );
+  for (const _ of ["first", "replay"])
+    expect((await send()).headers.get("vary")).toBe("Origin, Cookie, Accept");
+});
+
+describe.each([
+  ["gzip", gzipSync],
+  ["deflate", deflateSync],
+  ["br", brotliCompressSync],
+])("an answer in %s", (encoding, compress) => {
+  const text = BODY.repeat(5000);
+  const headers = { "content-encoding": encoding, "content-length": String(compress(text).length) };
+
+  test.each([
+    ["no guard", (_, answer) => answer],
+    ["a lock", (locks, answer) => () => locks.withLock("a", answer)],
+    ["a guard", (locks, answer) => idempotencyGuard(locks, { scope: () => "u1" }, answer)],
+  ])("decodes under %s, whether it was fetched or made", async (_, wrap) => {
+    const upstream = await serve((_req, res) => res.writeHead(200, headers).end(compress(text)));
+    for (const answer of [() => upstream(), () => new Response(compress(text), { headers })]) {
+      const send = await serve(nodeHandler(wrap((await setUp()).locks, answer)));
+      for (const _ of ["first", "again"]) expect(await (await send()).text()).toBe(text);
+    }
+  });
+});
+
 test("the headers and cookies of earlier middleware are kept", async () => {
   const earlier = (_req, res, next) => next(void res.cookie("a", "1").set("x-trace", "t"));
   const handler = () => new Response(null, { status: 204, headers: { "set-cookie": "b=2" } });
@@ -171,6 +247,17 @@ describe("a throw", () => {
     expect(logged.mock.calls).toMatchObject([[invalid("handler")]]);
   });
 
+  test("of a busy lock after a status has been sent cuts the answer", async () => {
+    const { locks } = await setUp();
+    await locks.acquire("a", { ttl: "1min" });
+    const handler = (_, _req, res) => {
+      res.flushHeaders();
+      return locks.withLock("a", echo, { wait: 0 });
+    };
+    const send = await serve(express().set("env", "test").use(nodeHandler(handler)));
+    await expect(send().then((response) => response.text())).rejects.toThrow(TypeError);
+  });
+
   test("of a busy lock is its 409", async () => {
     const { locks } = await setUp();
     await locks.acquire("a", { ttl: "1min" });
@@ -189,6 +276,18 @@ describe("a streamed answer", () => {
       new Response(new ReadableStream({ start: (stream) => stream.error(new Error("No.")) }));
     const send = await serve(nodeHandler(failing));
     await expect(send().then((response) => response.text())).rejects.toThrow(TypeError);
+  });
+
+  test("that has no end is not read for HEAD, and frees its lock", async () => {
+    const { locks } = await setUp();
+    const cancelled = gate();
+    const pull = async (stream) => stream.enqueue(await sleep(5, new Uint8Array(1)));
+    const endless = () =>
+      new Response(new ReadableStream({ pull, cancel: cancelled.open }), { headers: { "x-a": "1" } });
+    const send = await serve(nodeHandler(() => locks.withLock("a", endless)));
+    expect((await send("/", { method: "HEAD", body: null })).headers.get("x-a")).toBe("1");
+    await cancelled.opened;
+    await untilFree(locks, "a");
   });
 
   test.each(["before", "after"])("frees its lock if the client leaves %s it begins", async (when) => {
