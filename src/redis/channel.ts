@@ -1,9 +1,8 @@
 import { RedisUnavailableError } from "../core/errors.js";
 import { ignore, now, within } from "../util/time.js";
-import type { Link } from "./link.js";
 import { loadsOf } from "./loads.js";
 import type { Parcel } from "./parcel.js";
-import { Request } from "./request.js";
+import { type Destination, Request } from "./request.js";
 
 export interface Capacity {
   /** How many requests may be in flight, and how many parcels each may carry. */
@@ -22,7 +21,7 @@ const QUIET_TURNS = 32;
 
 /** The queue under every call. It decides when a request leaves, and which parcels go in it. */
 export class Channel {
-  readonly #link: Link;
+  readonly #destination: Destination;
   readonly #capacity: Capacity;
   readonly #waiting = new Set<Parcel>();
   #inFlight = 0;
@@ -33,8 +32,8 @@ export class Channel {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #timerAt = Infinity;
 
-  constructor(link: Link, capacity: Capacity) {
-    this.#link = link;
+  constructor(destination: Destination, capacity: Capacity) {
+    this.#destination = destination;
     this.#capacity = capacity;
   }
 
@@ -118,7 +117,7 @@ export class Channel {
     this.#inFlight++;
     this.#lastSentAt = now();
     await within(
-      new Request(this.#link, load, (parcel) => this.add(parcel)).send(carrier),
+      new Request(this.#destination, load, (parcel) => this.add(parcel)).send(carrier),
       OVERDUE_MS,
       ignore,
     );

@@ -3,10 +3,17 @@ import { newId } from "../util/ids.js";
 import { deferred, now } from "../util/time.js";
 import type { Command, CommandOutcome } from "./connection.js";
 import { isFlagRefused, isScriptMissing, isTooLarge } from "./failures.js";
-import type { Link } from "./link.js";
+import type { Health } from "./health.js";
 import { allowancesIn } from "./loads.js";
 import type { Parcel } from "./parcel.js";
 import { KEY_LOCKING_FLAG, type Script } from "./script.js";
+import type { Transport } from "./transport.js";
+
+/** The database that a request goes to. */
+export interface Destination {
+  transport: Transport;
+  health: Health;
+}
 
 /** After this many misses, a parcel stops relying on the source that another in its request brings. */
 const MOST_SCRIPT_MISSES = 3;
@@ -15,7 +22,7 @@ const NOT_SERVED = /^(large|overdue)\n(\d+)$/;
 
 /** One request, which gives each of its parcels an outcome of its own. */
 export class Request {
-  readonly #link: Link;
+  readonly #destination: Destination;
   readonly #load: Parcel[];
   readonly #sendAgain: (parcel: Parcel) => void;
   readonly #hasFlag: boolean;
@@ -26,11 +33,11 @@ export class Request {
   readonly #sentAt = now();
 
   /** `sendAgain` takes a parcel that Redis did not serve through no fault of its own. That is not counted as a try. */
-  constructor(link: Link, load: Parcel[], sendAgain: (parcel: Parcel) => void) {
-    this.#link = link;
+  constructor(destination: Destination, load: Parcel[], sendAgain: (parcel: Parcel) => void) {
+    this.#destination = destination;
     this.#load = load;
     this.#sendAgain = sendAgain;
-    this.#hasFlag = !link.health.refusesFlag;
+    this.#hasFlag = !destination.health.refusesFlag;
   }
 
   /** Resolves once it is answered, or nobody waits for it any more. It is sent in the context of `carrier`'s caller. */
@@ -43,7 +50,7 @@ export class Request {
       parcel.leave = () => this.#drop(parcel);
     }
     carrier.runAsCaller(() =>
-      this.#link.transport.send(this.#commands(), this.#controller, carrier.master).then(
+      this.#destination.transport.send(this.#commands(), this.#controller, carrier.master).then(
         (outcomes) => this.#end((parcel, index) => this.#deliver(parcel, outcomes[index] as CommandOutcome)),
         // A framework steers only the caller in whose context it threw.
         (error) =>
@@ -59,7 +66,7 @@ export class Request {
   #commands(): Command[] {
     // The nonce keeps frameworks that cache `fetch` from answering in Redis's place.
     const nonce = newId().slice(0, 16);
-    const { clock } = this.#link.transport;
+    const { clock } = this.#destination.transport;
     const allowanceOf = allowancesIn(this.#load);
     const carried = new Set<Script>();
     return this.#load.map((parcel, index): Command => {
@@ -75,7 +82,7 @@ export class Request {
   }
 
   #deliver(parcel: Parcel, { result, error }: CommandOutcome): void {
-    if (!error) this.#link.health.answered(this.#sentAt);
+    if (!error) this.#destination.health.answered(this.#sentAt);
     const [, why, number] = (typeof result === "string" && NOT_SERVED.exec(result)) || [];
     if (error) {
       this.#fail(parcel, error);
@@ -83,7 +90,7 @@ export class Request {
       parcel.replyBytes = Number(number);
       this.#sendAgain(parcel);
     } else if (why === "overdue" && now() < parcel.deadline) {
-      this.#link.transport.clock?.learn(Number(number));
+      this.#destination.transport.clock?.learn(Number(number));
       this.#sendAgain(parcel);
     } else if (why === "overdue") {
       parcel.reject(new Error("The request reached Redis after its timeout"));
@@ -102,7 +109,7 @@ export class Request {
     const { length } = this.#load;
     if (!parcel.script) return false;
     if (isScriptMissing(error)) return parcel.scriptMisses++ < MOST_SCRIPT_MISSES;
-    if (this.#hasFlag && isFlagRefused(error)) this.#link.health.refusesFlag = true;
+    if (this.#hasFlag && isFlagRefused(error)) this.#destination.health.refusesFlag = true;
     else if (length > 1 && isTooLarge(error)) parcel.mostTogether = Math.floor(length / 2);
     else return false;
     return true;

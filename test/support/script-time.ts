@@ -28,19 +28,28 @@ export function tellingTime(engine, now) {
   };
 }
 
-const AGE_KEYS = `for _, key in ipairs(redis.call("KEYS", "*")) do
+const AGE_KEYS = `local keys = redis.call("KEYS", "*")
+for _, key in ipairs(keys) do
   local left = redis.call("PTTL", key)
   if left >= 0 then redis.call("PEXPIRE", key, string.format("%.0f", left - ARGV[1])) end
-end`;
+end
+return #keys`;
 
 /** redis-server expires keys by the machine's clock, so each key's life is cut by what `now()` has gained on it. */
 export function expiringBy(engine, now) {
   const lead = () => now() - Math.round(process.uptime() * 1000);
   let applied = lead();
+  let keyCount = 0;
   return async (command) => {
     const gained = lead() - applied;
+    // Aging thousands of keys takes so long that it would be due again at every command.
+    if (Math.abs(gained) <= (keyCount > 1000 ? 1000 : 0)) return engine(command);
     applied += gained;
-    const aging = gained !== 0 && engine(["EVAL", AGE_KEYS, "0", String(gained)]);
-    return (await Promise.all([aging, engine(command)]))[1];
+    const [count, reply] = await Promise.all([
+      engine(["EVAL", AGE_KEYS, "0", String(gained)]),
+      engine(command),
+    ]);
+    keyCount = count;
+    return reply;
   };
 }
