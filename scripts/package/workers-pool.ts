@@ -5,7 +5,9 @@ import "../../tooling/offline-wrangler.js";
 import { run } from "./projects.js";
 import { wranglerConfig } from "./workers.js";
 
-export const WORKERS_POOL = "@cloudflare/vitest-pool-workers@0.15.1";
+/** The plugin's old name, which the page gives for Node.js 20. */
+const OLD_NAME = "@cloudflare/vitest-pool-workers";
+export const WORKERS_POOL = `${OLD_NAME}@0.15.1`;
 
 /** A developer's own database, which the tests must leave alone. No client would accept this URL. */
 const DEV_VARS = "UPSTASH_REDIS_REST_URL=not-for-tests\nUPSTASH_REDIS_REST_TOKEN=not-for-tests\n";
@@ -15,7 +17,7 @@ export function checkWorkersPool(project: string): void {
   mkdirSync(root);
   const page = readFileSync(join(project, "node_modules/edgelock/docs/testing.md"), "utf8");
   for (const [, code = "", file = ""] of page.matchAll(/^```[jt]s\n(\/\/ (\S+)\n.*?)^```/gms)) {
-    writeFileSync(join(root, file), code);
+    writeFileSync(join(root, file), code.replace("@cloudflare/vitest-plugin", OLD_NAME));
   }
   writeFileSync(join(root, "first.test.ts"), /```ts\n(.*?)```/s.exec(page)?.[1] ?? "");
   writeFileSync(

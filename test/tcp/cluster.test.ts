@@ -1,6 +1,6 @@
 import { createLocks, fenced, transaction } from "edgelock";
 import { redisMetrics } from "edgelock/metrics";
-import { bloomFilter, counter, inventory, latch, mapCache, rateLimiter, topic } from "edgelock/objects";
+import { bloomFilter, cart, counter, inventory, latch, mapCache, rateLimiter, topic } from "edgelock/objects";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { startRedisCluster } from "../../tooling/redis-cluster.js";
 import { failure, holdersOf, range, sleep, until } from "../support/helpers.js";
@@ -34,12 +34,14 @@ describe.for(LIBRARIES)("%s", (library) => {
     return { redis, locks: createLocks({ redis }) };
   }
 
-  test.for(["plain", "é *", "{tag}:a", "a{}b{c}"])("every call on the one name %j works", async (name) => {
+  test.for(["é * a{}b{c}", "{tag}:a"])("every call on the one name %j works", async (name) => {
     const { locks } = await setUp();
     const lease = await locks.acquire(name);
     expect(await locks.tryAcquire(name)).toBe(null);
     await lease.checkpoint();
     expect(await locks.resume(await lease.handOff({ ttl: "1min" }), () => "resumed")).toBe("resumed");
+    expect(await locks.singleFlight(name, () => "loaded", { cacheFor: "1min" })).toBe("loaded");
+    expect((await locks.debounce(name, () => {}, { quietFor: "100ms" })).status).toBe("ran");
     await locks.once(name, () => 1);
     expect((await locks.once(name, () => 2)).value).toBe(1);
     expect(await locks.forget(name)).toBe(true);
@@ -97,6 +99,27 @@ describe.for(LIBRARIES)("%s", (library) => {
     for (const _ of range(2)) await transaction(locks, names, move, { once: `move:${tag}` });
     expect(await redis.get(names[0])).toBe("9");
     expect(await redis.get(names[1])).toBe("1");
+  });
+
+  test("a cart takes from inventories that share a tag, and from no others", async () => {
+    const { locks } = await setUp();
+    const [adult, vip, other] = ["{gig}:adult", "{gig}:vip", "{fair}:adult"].map((name) =>
+      inventory(locks, name, { stock: 3 }),
+    );
+    const tickets = cart([
+      { from: adult, units: 2 },
+      { from: vip, units: 1 },
+    ]);
+    expect((await tickets.reserve("ann")).status).toBe("reserved");
+    expect((await tickets.reserve("bob")).status).toBe("sold-out");
+    await tickets.confirm("ann");
+    const mixed = cart([
+      { from: vip, units: 1 },
+      { from: other, units: 1 },
+    ]);
+    expect(await failure(mixed.reserve("cy"))).toMatchObject(NEEDS_A_TAG);
+    expect(await adult.peek()).toMatchObject({ sold: 2, available: 1 });
+    expect(await vip.peek()).toMatchObject({ sold: 1, available: 2 });
   });
 
   test("a once key that is a list can carry the tag", async () => {

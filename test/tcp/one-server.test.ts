@@ -4,7 +4,7 @@ import { counter } from "edgelock/objects";
 import { createClient, createClientPool, createSentinel, RESP_TYPES } from "redis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startBridge } from "../../src/testing/bridge.js";
-import { failure, holdersOf, invalid, range } from "../support/helpers.js";
+import { failure, holdersOf, invalid, range, until } from "../support/helpers.js";
 import { clientOf, LIBRARIES, startNode } from "./clients.js";
 
 const AS_BUFFERS = {
@@ -115,6 +115,19 @@ describe.for(LIBRARIES)("%s", (library) => {
           .then(() => locks.acquire("a")),
       ),
     ).toMatchObject({ reason });
+  });
+
+  test("a password that stops working is named auth, until it works again", async () => {
+    const node = await startNode("--user", "app", "on", ">old", "~*", "+@all");
+    const redis = await clientOf(library, `redis://app:old@${node.address}`);
+    const locks = createLocks({ redis });
+    await locks.inspect("a");
+    await node.command("ACL", "SETUSER", "app", "resetpass", ">new");
+    await node.command("CLIENT", "KILL", "USER", "app");
+    expect(await failure(locks.acquire("a"))).toMatchObject({ reason: "auth" });
+    await node.command("ACL", "SETUSER", "app", ">old");
+    await until(() => redis.ping());
+    expect(await locks.withLock("b", () => "ran")).toBe("ran");
   });
 
   test("calls fail while the server is down, and go on after its restart", async () => {

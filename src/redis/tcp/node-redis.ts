@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "../../core/errors.js";
 import type { Command } from "../connection.js";
+import { toUnavailable } from "../failures.js";
 import type { Adapter, ClusterAdapter } from "./adapter.js";
 
 /** A client, pool, sentinel or cluster of `node-redis`, from the package `redis` or `@redis/client`. */
@@ -10,6 +11,8 @@ export interface NodeRedisClient {
 
 interface Single extends NodeRedisClient {
   _keyPrefix?: string;
+  isReady?: boolean;
+  on(event: symbol, listener: (error: unknown) => void): void;
   sendCommand(...args: unknown[]): Promise<unknown>;
 }
 
@@ -41,6 +44,11 @@ function adaptCluster(client: Cluster): ClusterAdapter {
 export function adaptNodeRedis(given: NodeRedisClient): Adapter {
   const client = given as Single | Cluster;
   let wasOpened = false;
+  // The client tries a refused password for ever, and tells no command. Unlike "error", this event handles nothing.
+  let loginFailure: unknown;
+  client.on(Reflect.get(client.constructor, "errorMonitor"), (error) => {
+    loginFailure = toUnavailable(error).reason === "auth" && error;
+  });
   /** A cluster takes a key to route by. A cluster and a sentinel take whether a replica may answer. */
   function routeOf([, , , firstKey]: Command): unknown[] {
     if ("slots" in client) return [firstKey, false];
@@ -49,6 +57,7 @@ export function adaptNodeRedis(given: NodeRedisClient): Adapter {
   return {
     keyPrefix: client._keyPrefix,
     async send(command) {
+      if (loginFailure && client.isReady === false) throw loginFailure;
       wasOpened ||= client.isOpen;
       if (!wasOpened)
         throw new InvalidArgumentError("redis", "is not connected. Call its `connect()` first.");
