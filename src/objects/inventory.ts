@@ -1,3 +1,4 @@
+import { readCacheKey } from "../guards/keys.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readDuration, readInteger, readOptions, readPeriod } from "../util/input.js";
@@ -58,7 +59,11 @@ export function inventory(locks: Locks, name: string, given?: InventoryOptions, 
       return send(scripts.inventoryAdd, { ...order(id, added), idPrefix: "add" });
     },
     get: async (id) =>
-      (await record.read(scripts.inventoryGet, { id: await digestOf("id", id) }, readers)) as OrderState,
+      (await record.read(
+        scripts.inventoryGet,
+        { id: await digestOf("id", id, readCacheKey) },
+        readers,
+      )) as OrderState,
     async peek() {
       const { available, reserved, sold } = await readLevels(record, { stock, stamp: stamps.next() });
       return { available, reserved, sold };

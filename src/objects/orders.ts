@@ -1,5 +1,7 @@
 /** The caller's half of `lua/include/order.lua`: a call about one id, on a cart or on one inventory. */
+
 import { InvalidArgumentError } from "../core/errors.js";
+import { readCacheKey, readKey } from "../guards/keys.js";
 import type { Readers, Reply } from "../redis/reply.js";
 import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
@@ -66,9 +68,11 @@ export interface Order {
 /** The receipt is kept under the first inventory. */
 export async function send<Answer>(script: Script<never>, order: Order, more?: ScriptArgs): Promise<Answer> {
   const { lines, idPrefix = "" } = order;
+  // An earlier release took ids that this one refuses, and their units must still come back.
+  const onlyClears = [scripts.inventoryCancel, scripts.inventoryRefund].includes(script as never);
   const args = {
     ...more,
-    id: idPrefix + (await digestOf("id", order.id)),
+    id: idPrefix + (await digestOf("id", order.id, onlyClears ? readCacheKey : readKey)),
     owner: order.owner === undefined ? "" : await digestOf("owner", order.owner),
     lines: lines
       .map(({ from, units }) => `${from.stock} ${from.perOwner} ${from.rememberMs} ${units};`)

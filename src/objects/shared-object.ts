@@ -91,8 +91,8 @@ export function sharedObject(
 export type ObjectId = GuardKey | number | bigint;
 
 /** An id as 32 hex digits, so that a long id takes no more room in Redis than a short one. */
-export async function digestOf(argument: string, id: unknown): Promise<string> {
-  const key = readKey(idAsKey(id), argument);
+export async function digestOf(argument: string, id: unknown, read = readKey): Promise<string> {
+  const key = read(idAsKey(id), argument);
   return (await sha256(JSON.stringify(key))).slice(0, 32);
 }
 

@@ -93,3 +93,13 @@ test("calls that take turns between the releases agree with plain maps", async (
     { seed: 7, numRuns: 10, endOnFailure: true },
   );
 });
+
+test("an order under an id that is now refused can still be seen and given back", async () => {
+  const { older, newer } = (await setUpBoth()).open("gig", { stock: 10 });
+  const id = ["order", ""];
+  await older.reserve(id, { units: 3 });
+  expect(await failure(newer.reserve(id))).toMatchObject({ name: "InvalidArgumentError" });
+  expect(await newer.get(id)).toMatchObject({ status: "reserved", units: 3 });
+  await newer.cancel(id);
+  expect(await newer.peek()).toEqual(levels(10, 0, 0));
+});
