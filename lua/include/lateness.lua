@@ -1,6 +1,6 @@
--- A TCP client's offline queue, its resends and its socket's buffers can all deliver a script long after its caller
--- gave up, when the receipts that would stop it are gone. So the generator starts every script with this check.
--- Over TCP the last of ARGV is "@" and the time in ms, on Redis's clock, after which the script must do nothing.
+-- A TCP client's offline queue, its resends and its socket's buffers can all deliver a script long after its
+-- caller gave up, when the receipts that would stop it are gone. So the generator starts every script with
+-- this check. Over TCP the last of ARGV is "@" and the script's deadline, in ms on Redis's clock.
 local lateness = {}
 
 -- Returns the reply for a late script, from which its sender learns Redis's time, or else nothing.

@@ -1,7 +1,7 @@
 /** Connects to `REDIS_URL` with whichever TCP library the project has. */
 import type { EventEmitter } from "node:events";
+import type { TcpClient } from "../redis/connection.js";
 import { toUnavailable } from "../redis/failures.js";
-import type { TcpClient } from "../redis/tcp/transport.js";
 import { ignore, within } from "../util/time.js";
 import { EXIT, Failure } from "./failure.js";
 

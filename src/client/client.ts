@@ -1,10 +1,9 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { type LockEventListener, type Reporter, reporterFor } from "../core/events.js";
-import { type AnyRedisClient, clientFromEnv } from "../redis/connection.js";
+import { type AnyRedisClient, clientFromEnv, isTcpClient } from "../redis/connection.js";
 import { Database } from "../redis/database.js";
 import { linkOf } from "../redis/link.js";
 import type { Step } from "../redis/step.js";
-import { isTcpClient } from "../redis/tcp/transport.js";
 import { KINDS_OF_CLIENT } from "../redis/transport.js";
 import { type HandleKind, LEASE } from "../store/handle.js";
 import type { Attempt, LockStore } from "../store/lock-store.js";

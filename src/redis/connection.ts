@@ -2,7 +2,6 @@ import { Redis } from "@upstash/redis";
 import { InvalidArgumentError } from "../core/errors.js";
 import { onePerRecent } from "../util/memo.js";
 import { variable } from "../util/variables.js";
-import type { TcpClient } from "./tcp/transport.js";
 
 export type Command = [command: string, ...args: string[]];
 
@@ -19,6 +18,23 @@ export interface RedisClient {
   /** Sends commands in one request, to run in order. If a client has this, edgelock uses it for every request. */
   execMany?(commands: Command[], request: { signal: AbortSignal }): Promise<CommandOutcome[]>;
 }
+
+/** An `ioredis` client: a `Redis` or a `Cluster`. */
+export interface IoRedisClient {
+  readonly status: string;
+  call(command: string, args: string[]): Promise<unknown>;
+}
+
+/** A client, pool, sentinel or cluster of `node-redis`, from the package `redis` or `@redis/client`. */
+export interface NodeRedisClient {
+  readonly isOpen: boolean;
+  sendCommand(...args: never[]): Promise<unknown>;
+}
+
+export type TcpClient = IoRedisClient | NodeRedisClient;
+
+export const isTcpClient = (client: object): client is TcpClient =>
+  "sendCommand" in client && ("callBuffer" in client || "isOpen" in client);
 
 /** What the `redis` option takes. */
 export type AnyRedisClient = RedisClient | TcpClient;

@@ -2,9 +2,9 @@ import type { Account } from "../core/invocation.js";
 import { isIsolated } from "../core/platform.js";
 import { onePer } from "../util/memo.js";
 import { type Capacity, Channel } from "./channel.js";
-import type { AnyRedisClient } from "./connection.js";
+import { type AnyRedisClient, isTcpClient } from "./connection.js";
 import { Health } from "./health.js";
-import { isTcpClient } from "./tcp/transport.js";
+import { overTcp } from "./tcp/transport.js";
 import { type Transport, transportOf } from "./transport.js";
 
 // About 1,000 scripts in flight take Upstash a fraction of a timeout. More would only wait there, and time out.
@@ -23,7 +23,7 @@ export class Link {
   readonly #channelOf: (owner: object) => Channel;
 
   constructor(client: AnyRedisClient) {
-    this.transport = transportOf(client);
+    this.transport = isTcpClient(client) ? overTcp(client) : transportOf(client);
     this.#channelOf = onePer((owner) => {
       const shared = owner === this ? IN_A_PROCESS : IN_AN_INVOCATION;
       if (!this.transport.takesMany) return new Channel(this, ONE_BY_ONE);

@@ -1,9 +1,8 @@
 /** How the channel reaches each kind of client. */
 import { InvalidArgumentError } from "../core/errors.js";
 import { refuse } from "../util/input.js";
-import type { AnyRedisClient, Command, CommandOutcome, RedisClient } from "./connection.js";
+import type { Command, CommandOutcome, RedisClient } from "./connection.js";
 import type { RemoteClock } from "./tcp/remote-clock.js";
-import { isTcpClient, overTcp } from "./tcp/transport.js";
 
 export interface Transport {
   /** Whether one request can carry several commands. */
@@ -77,8 +76,7 @@ function overRest(requester: Requester): Transport {
   return { takesMany: true, cache: requester.options?.cache, send };
 }
 
-export function transportOf(client: AnyRedisClient): Transport {
-  if (isTcpClient(client)) return overTcp(client);
+export function transportOf(client: RedisClient): Transport {
   const requester: Requester | undefined = Reflect.get(client, "client");
   assertUsable(client, requester);
   if (typeof requester?.request === "function" && "createScript" in client) return overRest(requester);

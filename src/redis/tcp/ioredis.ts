@@ -1,10 +1,5 @@
+import type { IoRedisClient } from "../connection.js";
 import type { Adapter } from "./adapter.js";
-
-/** An `ioredis` client: a `Redis` or a `Cluster`. */
-export interface IoRedisClient {
-  readonly status: string;
-  call(command: string, args: string[]): Promise<unknown>;
-}
 
 interface Single extends IoRedisClient {
   options: { keyPrefix?: string; host?: string; port?: number };

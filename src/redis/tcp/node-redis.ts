@@ -1,13 +1,7 @@
 import { InvalidArgumentError } from "../../core/errors.js";
-import type { Command } from "../connection.js";
+import type { Command, NodeRedisClient } from "../connection.js";
 import { toUnavailable } from "../failures.js";
 import type { Adapter, ClusterAdapter } from "./adapter.js";
-
-/** A client, pool, sentinel or cluster of `node-redis`, from the package `redis` or `@redis/client`. */
-export interface NodeRedisClient {
-  readonly isOpen: boolean;
-  sendCommand(...args: never[]): Promise<unknown>;
-}
 
 interface Single extends NodeRedisClient {
   _keyPrefix?: string;

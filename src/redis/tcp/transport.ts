@@ -1,21 +1,16 @@
 /** The transport over a TCP client of the user's own. edgelock never connects it, closes it or changes its settings. */
 import { InvalidArgumentError } from "../../core/errors.js";
 import { ignore, now, sleep, unlessAborted } from "../../util/time.js";
-import type { Command, CommandOutcome } from "../connection.js";
+import type { Command, CommandOutcome, TcpClient } from "../connection.js";
 import { isOutage, isScriptMissing, isSlotMoving, toUnavailable } from "../failures.js";
 import type { Transport } from "../transport.js";
 import type { Adapter, ClusterAdapter } from "./adapter.js";
-import { adaptIoRedis, type IoRedisClient } from "./ioredis.js";
-import { adaptNodeRedis, type NodeRedisClient } from "./node-redis.js";
+import { adaptIoRedis } from "./ioredis.js";
+import { adaptNodeRedis } from "./node-redis.js";
 import { RemoteClock } from "./remote-clock.js";
-
-export type TcpClient = IoRedisClient | NodeRedisClient;
 
 const REFRESH_EVERY_MS = 1000;
 const MOVING_SLOT_PAUSE_MS = 50;
-
-export const isTcpClient = (client: object): client is TcpClient =>
-  "sendCommand" in client && ("callBuffer" in client || "isOpen" in client);
 
 function onOneServer({ send }: Adapter): Transport["send"] {
   const outcomeOf = (reply: Promise<unknown>): Promise<CommandOutcome> =>
