@@ -8,7 +8,6 @@
 --          details: text          a better fingerprint, which decides where both sides have one
 --          awaited_token: number  as the caller was first told, or 0
 --          least_sleep_ms: number  the shortest sleep that the caller can afford
---          is_last: flag          a refusal ends the wait
 --          spends_id: flag        a refusal bars the id from winning later
 --          takes_stale: flag      an expired result will do while another run is under way
 --          step_ms: number        how much longer a result that is replayed must last
@@ -53,7 +52,8 @@ elseif ARGS.awaited_token > 0 and noted.failed_token >= ARGS.awaited_token then
   return "failed"
 elseif running then
   local is_same = is_same_request(running.label, noted.token == running.token and noted.details or "")
-  local sounds_alarm = is_same and ARGS.is_last and alarm.falls_to_caller(lock, running)
+  -- A claim's waiters are in no queue, so only the alarm's receipt shows that this run holds them up.
+  local sounds_alarm = is_same and alarm.falls_to_caller(lock, running)
   if ARGS.spends_id then
     hold.finish("abandoned")
     hold.save()

@@ -84,7 +84,6 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
       details,
       awaitedToken,
       leastSleepMs: poll.leastSleepMs,
-      isLast: poll.isLast,
       spendsId,
       takesStale,
       stepMs,

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { isOnScreen, PHONE, useConsole } from "../support/console.js";
-import { answer, unavailable } from "../support/faults.js";
+import { answer, hang, unavailable } from "../support/faults.js";
 import { range } from "../support/helpers.js";
 
 const { api, site, open, hold, queueOn } = useConsole();
@@ -117,6 +117,20 @@ test("after a forced release, the waiter that takes over is not said to have hel
     return (await entries())[0];
   }
   await expect.poll(afterRefusal, { timeout: 20_000 }).toMatch(/^stock:42 held up callers lock successor/);
+});
+
+test("a load that keeps a caller waiting is marked, and so is a line behind a holder of its own process", async () => {
+  await api.ok("guards/claim", { kind: "singleFlight", key: "prices", ttl: "10min" });
+  const locks = site.locks({ wait: "5min", ttl: "10min" });
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  const { signal } = stop;
+  locks.singleFlight("prices", hang, { cacheFor: "1min", signal }).catch(() => {});
+  for (const _ of range(6)) locks.withLock("hot", hang, { signal }).catch(() => {});
+  const { entries } = await open({ before: amongMany });
+  await expect
+    .poll(entries, { timeout: 20_000 })
+    .toEqual([expect.stringMatching(/^prices held up callers/), expect.stringMatching(/^hot 1\+ waiting/)]);
 });
 
 test("a spent quota is called that, without the plan's figures", async () => {
