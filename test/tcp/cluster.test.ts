@@ -129,6 +129,15 @@ describe.for(LIBRARIES)("%s", (library) => {
     expect(await redis.get("{acct}:a")).toBe("1");
   });
 
+  test("a once key with the wrong tag fails no transaction that was made with it", async () => {
+    const { redis, locks } = await setUp();
+    const add = (once) =>
+      transaction(locks, "{t}n", (tx) => tx.set("{t}n", (tx.get("{t}n") ?? 0) + 1), { once });
+    const [, refused] = await Promise.all([add("{t}1"), failure(add("{u}2")), add("{t}3"), add("{t}4")]);
+    expect(refused).toMatchObject(NEEDS_A_TAG);
+    expect(await redis.get("{t}n")).toBe("3");
+  });
+
   test("a transaction on one plain key needs no tag", async () => {
     const { redis, locks } = await setUp();
     await transaction(locks, "wallet:7", (tx) => tx.set("wallet:7", 5));
