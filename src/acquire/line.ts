@@ -2,7 +2,6 @@
  * Callers that share memory wait for an exclusive lock in memory, so that only the first of them asks Redis. This
  * saves requests and decides nothing: whoever leaves a line, for whatever reason, still has to be granted by Redis.
  */
-import { onePer } from "../util/memo.js";
 import { backgroundTimer } from "../util/time.js";
 
 /** A caller as the lines of its names see it. */
@@ -68,6 +67,3 @@ export class Line<Caller extends Standing> {
     this.#stopTrusting = undefined;
   }
 }
-
-/** By owner, then by store, then by name. */
-export const linesOf = onePer((_owner: object) => onePer((_store: object) => new Map<string, Line<never>>()));

@@ -1,16 +1,11 @@
 import type { Client } from "../client/client.js";
-import { isTight } from "../client/subrequests.js";
-import { currentAccount, type Invocation } from "../core/invocation.js";
-import { isIsolated } from "../core/platform.js";
+import { currentAccount } from "../core/invocation.js";
 import type { ActiveLease } from "../lease/active-lease.js";
 import { namesOf } from "../store/spec.js";
 import { deferred, ignore } from "../util/time.js";
-import { Line, linesOf } from "./line.js";
+import { Line } from "./line.js";
+import { linesFor, trustedMsFor } from "./lines.js";
 import type { LockRequest } from "./options.js";
-
-/** Most holds have ended by then, and a forced release is still noticed promptly. */
-export const TRUSTED_MS = 250;
-const TRUSTED_WHEN_FRUGAL_MS = 2000;
 
 let arrivals = 0;
 
@@ -25,8 +20,8 @@ export class Place<Rider = unknown> {
   hasStoodInLine = false;
   /** Called when a holder in this process lets go of one of its names. */
   onFreed: () => void = ignore;
+  readonly trustedMs: () => number;
   readonly #client: Client;
-  readonly #invocation: Invocation | undefined;
   readonly #lines: Map<string, Line<Place<Rider>>>;
   #aheadIn: string[] = [];
   #waitsIn: Line<Place<Rider>> | undefined;
@@ -36,8 +31,9 @@ export class Place<Rider = unknown> {
     this.#client = client;
     this.names = names;
     this.rider = rider;
-    this.#invocation = currentAccount(client.subrequests())?.invocation;
-    this.#lines = linesOf((isIsolated() && this.#invocation) || client.store)(client.store) as never;
+    const invocation = currentAccount(client.subrequests())?.invocation;
+    this.#lines = linesFor(client, invocation);
+    this.trustedMs = () => trustedMsFor(client, invocation);
   }
 
   /** Gives nothing for a call that goes past the lines. */
@@ -45,8 +41,7 @@ export class Place<Rider = unknown> {
     const { spec, fair, waitMs } = request;
     // Rivals cannot see a caller that waits in memory, so they could pass a fair one.
     if (spec.mode !== "write" || spec.limit || fair || waitMs === 0) return undefined;
-    // In an outage a new call fails fast, and does not wait behind those that are riding it out.
-    return client.store.isDown ? undefined : new Place(client, namesOf(spec.name), rider);
+    return new Place(client, namesOf(spec.name), rider);
   }
 
   get isWaiting(): boolean {
@@ -114,13 +109,6 @@ export class Place<Rider = unknown> {
       if (end !== 0 && next.length > 0) return end < 0 ? next : next.slice(0, end);
     }
     return [];
-  }
-
-  /** An invocation that is short of subrequests leaves it to the holder's own renewals to notice a loss. */
-  trustedMs(): number {
-    const subrequests = this.#client.subrequests();
-    if (subrequests === Infinity) return TRUSTED_MS;
-    return isTight(subrequests, this.#invocation?.spent ?? 0, 0) ? Infinity : TRUSTED_WHEN_FRUGAL_MS;
   }
 
   #standAheadIn(names: string[]): void {

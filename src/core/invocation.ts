@@ -21,7 +21,7 @@ export interface Account {
 const accounts = sharedByCopies("accounts", new AsyncLocalStorage<Account>());
 const thisRun = sharedByCopies<{ invocation?: Invocation | undefined }>("run", {});
 
-function invocationOfThisRun(): Invocation {
+export function invocationOfThisRun(): Invocation {
   if (thisRun.invocation) return thisRun.invocation;
   // Not `queueMicrotask`, which Jest's fake timers hold back.
   Promise.resolve().then(() => {

@@ -1,4 +1,4 @@
-import { TRUSTED_MS } from "../acquire/place.js";
+import { TRUSTED_MS } from "../acquire/lines.js";
 import type { Client } from "../client/client.js";
 import { isTight } from "../client/subrequests.js";
 import { CommitUnknownError, LeaseLostError } from "../core/errors.js";
@@ -11,9 +11,9 @@ import { keep } from "../lease/run.js";
 import type { Grant, Reading } from "../store/hold.js";
 import { merged } from "../util/merged.js";
 import { deferred, ignore, now } from "../util/time.js";
-import { type Begun, type Member, serve } from "./begin.js";
 import { type Change, Commits, sizeOf, type Verdict } from "./commits.js";
 import { Draft } from "./draft.js";
+import { type Begun, type Member, serve } from "./member.js";
 
 /** How long finished members wait for a callback that is still running, before they are committed without it. */
 const PATIENCE_MS = { usual: 5, whenTight: 1000 };
@@ -96,12 +96,17 @@ export class Group {
     return merged(verdict, { value: result.value.value });
   }
 
+  get #isOpen(): boolean {
+    const { isOver, peers } = this.#whole.active;
+    const isFull = now() > this.#closesAt || this.#batch.bytes > MOST_PENDING_BYTES;
+    // A member that has kept a further hold by `reenter` still has the lock.
+    return !(isFull || isOver || this.#commits.hasFailed || peers.size > 1);
+  }
+
   /** Gives the next follower its turn. If there is none, it commits what is pending and ends the hold. */
   #serveNext(): void {
     const { hold, reading, followers } = this.#begun;
-    const { active } = this.#whole;
-    const isFull = now() > this.#closesAt || this.#batch.bytes > MOST_PENDING_BYTES;
-    while (!(isFull || active.isOver || this.#commits.hasFailed) && this.#served < followers.length) {
+    while (this.#isOpen && this.#served < followers.length) {
       const follower = followers[this.#served++] as Member;
       // A follower that has begun to ask Redis by itself is next, and none may pass it.
       if (follower.place?.isAhead) break;
@@ -124,11 +129,11 @@ export class Group {
   }
 
   #patienceMs(): number {
-    const subrequests = this.#whole.active.client.subrequests();
+    const { client, remainingMs } = this.#whole.active;
+    const subrequests = client.subrequests();
     const spent = currentAccount(subrequests)?.invocation.spent ?? 0;
-    return isTight(subrequests, spent, this.#begun.followers.length)
-      ? PATIENCE_MS.whenTight
-      : PATIENCE_MS.usual;
+    if (!isTight(subrequests, spent, this.#begun.followers.length)) return PATIENCE_MS.usual;
+    return Math.min(PATIENCE_MS.whenTight, remainingMs / 4);
   }
 
   /** It takes its members when the commit before it has been answered, so it has all that have ended by then. */

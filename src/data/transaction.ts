@@ -10,12 +10,14 @@ import { withOwnAccount } from "../core/invocation.js";
 import { keepAlive } from "../core/platform.js";
 import type { GuardKey } from "../guards/keys.js";
 import { noteOnce } from "../guards/steps.js";
+import { canStartShort } from "../lease/renewal.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import { readFunction, readOptions, refuse } from "../util/input.js";
 import { merged } from "../util/merged.js";
-import { type Begun, begin, type Member } from "./begin.js";
+import { begin } from "./begin.js";
 import { type Callback, callWith } from "./callback.js";
 import { Group } from "./group.js";
+import type { Begun, Member } from "./member.js";
 import { type Done, readOnce, recordOf, valueIn } from "./once.js";
 import { readDataKeys } from "./wire.js";
 
@@ -87,7 +89,7 @@ export async function transaction<T>(
   const member: Member = {
     request,
     once,
-    mayStartShort: request.spec.hasDefaultTtl && request.heartbeat !== false,
+    mayStartShort: request.spec.hasDefaultTtl && canStartShort(request),
   };
   return withOwnAccount(client.subrequests(), () => {
     member.place = Place.for(client, request, member);

@@ -17,8 +17,12 @@ export type RenewalSettings = Pick<Settings, "heartbeat"> &
     startsShort?: boolean;
   };
 
-/** Most transactions have ended by then, and never need more than their short lease. */
-const SHORT_LEASE_RENEWED_AFTER_MS = 1000;
+/** A short lease is renewed when this much of it is left. Most transactions have ended by then. */
+const SHORT_LEASE_LEFT_MS = 2000;
+
+/** Only our own timers know of a short lease. Any other heartbeat goes by the `ttl`, and may be slow to start. */
+export const canStartShort = ({ heartbeat }: RenewalSettings): boolean =>
+  heartbeat === undefined || Object(heartbeat).start === renewByTimer;
 
 function report({ client, hold }: ActiveLease, problem: string): void {
   client.emit({ type: "error", name: hold.name, error: new HeartbeatError(problem) });
@@ -71,9 +75,9 @@ export async function startRenewal(
     active.over.throwIfAborted();
   };
 
-  // A heartbeat in another process must be under way before the work, which may block this process's timers.
-  if (startsShort && (!heartbeat || heartbeat.start === renewByTimer)) {
-    active.over.onAbort(backgroundTimer(SHORT_LEASE_RENEWED_AFTER_MS, () => start().catch(ignore)));
+  if (startsShort) {
+    const dueInMs = Math.max(0, active.remainingMs - SHORT_LEASE_LEFT_MS);
+    active.over.onAbort(backgroundTimer(dueInMs, () => start().catch(ignore)));
     return ignore;
   }
   await start();

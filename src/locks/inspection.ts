@@ -1,4 +1,5 @@
 /** What an operator needs: who holds a lock, which locks are held, and freeing a stuck holder. */
+import { forgetLines } from "../acquire/lines.js";
 import type { Client } from "../client/client.js";
 import type { LockName } from "../core/events.js";
 import { type LockKind, spaceOf } from "../core/spaces.js";
@@ -71,6 +72,7 @@ export async function forceRelease(client: Client, name: LockName, options: Forc
   const checkedToken = readInteger("token", token, 1);
   const freed = await client.store.forceRelease(request, checkedToken);
   if (!freed) return false;
+  forgetLines();
   const heldMs = freed.isHandedOff ? undefined : freed.heldMs;
   client.emit(
     { type: "forced", name: freed.names ?? checkedName, token: checkedToken, heldMs },

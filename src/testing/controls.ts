@@ -1,4 +1,5 @@
 /** What a test can do to its database. These are commands, so that they also reach it from inside workerd. */
+import { forgetLines } from "../acquire/lines.js";
 import type { Command, RedisClient } from "../redis/connection.js";
 import { transportOf } from "../redis/transport.js";
 import { type Duration, readDuration } from "../util/input.js";
@@ -17,8 +18,10 @@ export interface Controls {
 }
 
 export function controlsOf(redis: RedisClient): Controls {
-  const send = async (...command: Command): Promise<void> =>
-    void (await transportOf(redis).send([command], new AbortController()));
+  async function send(...command: Command): Promise<void> {
+    await transportOf(redis).send([command], new AbortController());
+    forgetLines();
+  }
   return {
     reset: () => send(RESET),
     advance: async (by) => send(ADVANCE, String(readDuration("by", by, ["0ms", "3660d"]))),

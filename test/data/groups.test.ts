@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import {
   answer,
+  delayReply,
   deliverTwice,
   hang,
   holdBack,
@@ -12,7 +13,7 @@ import {
   loseRequest,
   unavailable,
 } from "../support/faults.js";
-import { BUSY, holdersOf, invalid, lostBecause, range, sleep } from "../support/helpers.js";
+import { BUSY, failure, holdersOf, invalid, lostBecause, range, sleep } from "../support/helpers.js";
 import { setUpWorker } from "../support/simulated-platform.js";
 
 const CONFLICT = { name: "ConflictError" };
@@ -79,6 +80,18 @@ test("one whose writes Redis refuses for their size fails alone", async () => {
   const large = (tx) => tx.set("big", "x".repeat(200_000));
   expect(await outcomesOf([addOne, large, addOne])).toMatchObject([1, { reason: "refused" }, 2]);
   expect(await stored("big")).toBeNull();
+});
+
+test("a further hold that a member keeps also keeps out the members after it", async () => {
+  const { locks, outcomesOf, clock } = await setUpLine();
+  async function keepFurtherHold() {
+    const further = await locks.withLock("n", (reenter) => locks.acquire("n", { reenter }), {
+      reenter: true,
+    });
+    sleep(1000).then(further.release);
+  }
+  const [, enteredAt] = await outcomesOf([keepFurtherHold, clock.now]);
+  expect(enteredAt).toBeGreaterThan(1000);
 });
 
 describe("once", () => {
@@ -231,6 +244,29 @@ describe("on a free Worker", () => {
     expect(await holdersOf(outsider, "shop")).toEqual([]);
   });
 
+  test("20 payouts all commit after an outage that an earlier invocation met", async () => {
+    const { invoke, site, clock } = await setUpWorker();
+    site.harm("*", unavailable, Infinity);
+    await failure(invoke(({ locks }) => locks.inspect("a")).result);
+    site.heal();
+    await clock.pass(60_000);
+    const pay = (locks, payee) => transaction(locks, ["shop", payee], (tx) => tx.add(payee, 1));
+    const call = invoke(({ locks }) => Promise.all(range(20).map((index) => pay(locks, `payee ${index}`))));
+    expect(await call.result).toEqual(Array(20).fill(1));
+    expect(call.requests).toBe(21);
+  });
+
+  test("a member that hangs does not outlast a short `ttl` of those before it", async () => {
+    const { invoke } = await setUpWorker();
+    const call = invoke(({ locks }) => {
+      const calls = range(30).map((index) =>
+        transaction(locks, "n", index === 2 ? hang : addOne, { ttl: "500ms" }),
+      );
+      return Promise.all(calls.slice(0, 2));
+    });
+    expect(await call.result).toEqual([1, 2]);
+  });
+
   test("100 slow transactions on one key all commit", async () => {
     const { invoke } = await setUpWorker();
     const slow = (locks) => transaction(locks, "n", (tx) => sleep(30, addOne(tx)));
@@ -260,6 +296,25 @@ describe("the short lease", () => {
     const leftMs = async () => (await holdersOf(site.locks(), "n"))[0].remainingMs;
     expect(await transaction(locks, "n", () => sleep(800).then(leftMs))).toBeLessThan(3000);
     expect(await transaction(locks, "n", () => sleep(1200).then(leftMs))).toBeGreaterThan(29_000);
+  });
+
+  const outlast = (tx) => sleep(5000).then(() => tx.signal.aborted);
+
+  test("is renewed in time after a grant that was slow to arrive", async () => {
+    const { site, locks } = await setUpLine();
+    site.harm("begin", delayReply(1950));
+    expect(await transaction(locks, "n", outlast)).toBe(false);
+  });
+
+  test("is not given to a heartbeat of one's own, which goes by the lease's `ttlMs`", async () => {
+    const { locks } = await setUpLine();
+    const heartbeat = {
+      start: (lease) =>
+        void sleep(lease.ttlMs / 3)
+          .then(lease.renew)
+          .catch(() => {}),
+    };
+    expect(await transaction(locks, "n", outlast, { heartbeat })).toBe(false);
   });
 
   describe("that runs out in an outage", () => {

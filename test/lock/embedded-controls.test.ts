@@ -1,6 +1,6 @@
 import { createLocks } from "edgelock";
 import { embeddedRedis } from "edgelock/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { invalid } from "../support/helpers.js";
 
 async function start() {
@@ -29,4 +29,18 @@ test("`reset` drops the data and puts the clock back", async () => {
   expect(await run()).toBe("ran");
   const [seconds] = await redis.time();
   expect(seconds * 1000).toBeLessThanOrEqual(Date.now());
+});
+
+test.each([
+  ["advance", ({ advance }) => advance("1h")],
+  ["reset", ({ reset }) => reset()],
+  ["forceRelease", (_, locks, { token }) => locks.forceRelease("a", { token })],
+])("after %s, a lock that was never released is free without a timer firing", async (_, free) => {
+  const database = await embeddedRedis();
+  onTestFinished(database.close);
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const locks = createLocks({ redis: database.redis });
+  await free(database, locks, await locks.acquire("a", { ttl: "10s" }));
+  expect(await locks.withLock("a", () => "ran")).toBe("ran");
 });
