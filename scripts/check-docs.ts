@@ -11,9 +11,8 @@ import { brokenLinksIn } from "./links.js";
 // Inside the project, so that "edgelock" resolves through its own `exports`.
 const BLOCKS = "scripts/docs-context/blocks";
 
-const pages = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((file) => `docs/${file}`)].filter(
-  (path) => path.endsWith(".md"),
-);
+const manual = readdirSync("docs", { recursive: true }).map((file) => `docs/${file}`);
+const pages = ["README.md", "CHANGELOG.md", ...manual].filter((path) => path.endsWith(".md"));
 
 mkdirSync(BLOCKS, { recursive: true });
 let blocks = 0;

@@ -27,7 +27,7 @@ export async function topUp(locks: Locks, secret: string, request: Request): Pro
 export async function generate(locks: Locks, team: string, model: Model, ctx: Context): Promise<Response> {
   const credits = creditsOf(locks, team);
   const id = crypto.randomUUID();
-  // If this process is killed, the estimate goes back in five minutes.
+  // If this process is killed, the estimate goes back in five minutes. The hold must outlast the longest answer.
   const { status } = await credits.reserve(id, { units: ESTIMATE, ttl: "5min" });
   if (status !== "reserved") return new Response("You are out of credits.", { status: 402 });
 

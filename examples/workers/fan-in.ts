@@ -26,6 +26,7 @@ export default {
   async queue({ messages }) {
     for (const message of messages) {
       const { job, index, count } = message.body;
+      // A part is counted only after it is saved, and saving it again does no harm.
       await countWords(message.body);
 
       const { isLast } = await latch(locks, `words:${job}`, { count }).countDown(index);

@@ -9,8 +9,10 @@ async function refresh(account: string) {
   const old = await read.first<string>("refresh_token");
   if (!old) throw new Error(`Account ${account} is not connected.`);
 
+  // This takes no `lease.signal`, because an abort could lose the only copy of the new refresh token.
   const response = await fetch(env.OAUTH_TOKEN_URL, {
     method: "POST",
+    // The credentials are `client_id:client_secret` in base64.
     headers: { authorization: `Basic ${env.OAUTH_CLIENT_CREDENTIALS}` },
     body: new URLSearchParams({ grant_type: "refresh_token", refresh_token: old }),
   });
@@ -23,12 +25,16 @@ async function refresh(account: string) {
   return { id: crypto.randomUUID(), secret: grant.access_token, expiresIn: grant.expires_in };
 }
 
+/** The access token is cached in Redis, unencrypted, until a minute before it expires. */
 const tokenOf = (account: string) =>
   locks.singleFlight(["token", account], () => refresh(account), {
     cacheFor: (token) => `${token.expiresIn - 60}s`,
   });
 
-/** Drops a refused token from the cache, once, and only if no newer one has replaced it. */
+/**
+ * Drops a refused token from the cache, once, and only if no newer one has replaced it. If every caller that got a
+ * 401 invalidated the cache, a slow caller would throw away the token that a quick one had just fetched.
+ */
 async function discard(account: string, tokenId: string): Promise<void> {
   const drop = async () => {
     if ((await tokenOf(account)).id === tokenId) await locks.invalidate(["token", account]);

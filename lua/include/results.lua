@@ -1,4 +1,4 @@
--- What a guard's finished run left behind, in a key beside its record. See docs/stored-format.md.
+-- What a guard's finished run left behind, in a key beside its record. See docs/reference/stored-format.md.
 local clock = require("include.clock")
 local text = require("include.text")
 

@@ -1,4 +1,4 @@
-/** The Worker of docs/getting-started.md, from the page's own blocks, on the installed `edgelock dev`. */
+/** The Worker of docs/guide/getting-started.md, from the page's own blocks, on the installed `edgelock dev`. */
 import { deepEqual } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,7 +8,7 @@ import { startDevServer } from "../../tooling/dev-server.js";
 import { freePort } from "../../tooling/free-port.js";
 
 export async function checkGettingStarted(project: string): Promise<void> {
-  const page = readFileSync(join(project, "node_modules/edgelock/docs/getting-started.md"), "utf8");
+  const page = readFileSync(join(project, "node_modules/edgelock/docs/guide/getting-started.md"), "utf8");
   const firstBlock = (language: string): string =>
     page.split(`\`\`\`${language}\n`)[1]?.split("```")[0] ?? "";
   const port = String(await freePort());

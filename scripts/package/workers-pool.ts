@@ -1,4 +1,4 @@
-/** The project of docs/testing.md's "A Worker", from the page's own blocks, under Cloudflare's Vitest pool. */
+/** The project of docs/guide/testing.md's "A Worker", from the page's own blocks, under Cloudflare's Vitest pool. */
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import "../../tooling/offline-wrangler.js";
@@ -15,7 +15,7 @@ const DEV_VARS = "UPSTASH_REDIS_REST_URL=not-for-tests\nUPSTASH_REDIS_REST_TOKEN
 export function checkWorkersPool(project: string): void {
   const root = join(project, "pool");
   mkdirSync(root);
-  const page = readFileSync(join(project, "node_modules/edgelock/docs/testing.md"), "utf8");
+  const page = readFileSync(join(project, "node_modules/edgelock/docs/guide/testing.md"), "utf8");
   for (const [, code = "", file = ""] of page.matchAll(/^```[jt]s\n(\/\/ (\S+)\n.*?)^```/gms)) {
     writeFileSync(join(root, file), code.replace("@cloudflare/vitest-plugin", OLD_NAME));
   }

@@ -50,7 +50,7 @@ export async function checkReadmeWorker(project: string): Promise<void> {
 }
 
 export async function checkMountedWorker(project: string): Promise<void> {
-  await withExampleOf(project, "docs/http-api.md", async (origin) => {
+  await withExampleOf(project, "docs/reference/http-api.md", async (origin) => {
     match(await (await fetch(`${origin}/ops`)).text(), /<title>edgelock console/);
     const { servers } = await (await fetch(`${origin}/ops/openapi.json`)).json();
     const acquire = (): Promise<Response> =>
