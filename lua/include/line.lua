@@ -77,6 +77,7 @@ local function save(self, fields, added, removed, forgotten)
   if is_cancel then
     sales.write(self.sales_key, fields)
   end
+  self.sale = self.next.record or self.sale
 end
 
 -- Returns a function that stores `next` and clears out some of what is due, or nothing if there is no room.

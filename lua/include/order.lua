@@ -35,22 +35,40 @@ function order.refusal(status, refuser)
   return text.reply({ status, refuser.item })
 end
 
+-- The status, and then each line's units.
+function order.agreement(status)
+  local reply = { status }
+  for index, each in ipairs(lines) do
+    reply[index + 1] = each.sale and sales.units_sold(each.sale) or each.units
+  end
+  return text.reply(reply)
+end
+
 -- An id's first sale is final. This is the answer once any inventory has one, or has had a whole refund:
 --   confirmed <units of each>, refunded <item>, mismatch <item>
-local function finished()
-  local reply, first = { "confirmed" }, {}
-  for index, each in ipairs(lines) do
+-- With `resumes`, a cart whose sale was stored only in part counts as still open.
+local function finished(resumes)
+  local first, is_resumed = {}, false
+  for _, each in ipairs(lines) do
     local status = each.sale and each.sale.status or "open"
     if status == "confirmed" and ARGS.owner ~= "" and ARGS.owner ~= each.sale.owner then
       return order.refusal("mismatch", each)
     end
     first[status] = first[status] or each
-    reply[index + 1] = sales.units_sold(each.sale)
+    is_resumed = is_resumed or (resumes and each.totals.is_partial)
   end
-  if first.confirmed then
-    return first.open and order.refusal("mismatch", first.confirmed) or text.reply(reply)
+  if first.confirmed and not (first.open and is_resumed) then
+    return first.open and order.refusal("mismatch", first.confirmed) or order.agreement("confirmed")
   end
   return first.refunded and order.refusal("refunded", first.refunded)
+end
+
+local function open_lines()
+  local open = {}
+  for _, each in ipairs(lines) do
+    open[#open + 1] = not each.sale and each or nil
+  end
+  return open
 end
 
 -- Returns the functions that store the lines' changes, or a refusal if one inventory has no room.
@@ -93,7 +111,11 @@ function order.change(decide)
     for _, save in ipairs(saves) do
       save()
     end
+    local is_whole = #lines > 1 and #open_lines() == 0
     for _, each in ipairs(lines) do
+      if is_whole and each.totals.is_partial then
+        redis.call("HDEL", each.sales_key, "partial:" .. ARGS.id)
+      end
       local has_new_stock = each.stock ~= each.totals.stock and not (#saves > 0 and each.next)
       if has_new_stock and not is_overtaken and stamp.value >= each.totals.changed then
         sales.write(each.sales_key, { stock = each.stock, changed = stamp.value })
@@ -104,13 +126,14 @@ function order.change(decide)
   end, unpack(stamp_keys))
 end
 
-function order.change_unless_finished(decide)
+-- `decide` is given only the lines that have no sale.
+function order.change_unless_finished(decide, resumes)
   return order.change(function(_, is_overtaken)
-    local reply = finished()
+    local reply = finished(resumes)
     if reply then
       return reply
     end
-    return decide(lines, is_overtaken)
+    return decide(open_lines(), is_overtaken)
   end)
 end
 

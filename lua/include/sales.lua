@@ -2,6 +2,8 @@
 --   <id>           its record, "<status> <units> <owner>". The status is confirmed, refunded, added, or
 --                  not-sold for an id whose sale a refund has capped at those units
 --   until:<id>     when that record is forgotten, if ever
+--   partial:<id>   set with the first item of a cart's sale, and deleted after the last. A full database can
+--                  stop the script between two inventories, and this field lets a retry sell the rest
 --   owner:<owner>  the units sold to that owner
 --   sold, added    the units in all
 --   sales          how many entries the hash counts as
@@ -19,11 +21,13 @@ local TOTALS = { "stock", "sales", "bits", "changed", "added" }
 
 -- Returns the totals, the id's record unless it is forgotten, and then whichever record is stored.
 function sales.read(key, id, owner)
-  local found = redis.call("HMGET", key, id, "until:" .. id, "owner:" .. owner, "sold", unpack(TOTALS))
+  local found =
+    redis.call("HMGET", key, id, "until:" .. id, "owner:" .. owner, "sold", "partial:" .. id, unpack(TOTALS))
   local mark, sold = (found[4] or "0"):match("^(%D?)(%d+)$")
   local totals = { key = key, mark = mark, sold = tonumber(sold), owner = owner, owned = found[3] }
+  totals.is_partial = found[5]
   for index, name in ipairs(TOTALS) do
-    totals[name] = tonumber(found[4 + index] or (name == "stock" and "-1" or "0"))
+    totals[name] = tonumber(found[5 + index] or (name == "stock" and "-1" or "0"))
   end
   local status, units, buyer = (found[1] or ""):match("^(%S+) (%S+) (%x*)$")
   local expiry = tonumber(found[2] or "0")
@@ -48,6 +52,7 @@ function sales.record(fields, totals, id, record, earlier)
   local is_plain = record.expiry == 0 and (status == "confirmed" or status == "refunded")
   fields[id] = text.join({ status, record.units, record.owner }, " ")
   fields.sold = (is_plain and totals.mark or MARK) .. text.number(totals.sold + more)
+  fields["partial:" .. id] = totals.is_partial and 1 or nil
   fields.added = status == "added" and totals.added + record.units or nil
   if record.owner ~= "" and more ~= 0 then
     fields["owner:" .. record.owner] = sales.sold_to(totals, record.owner) + more

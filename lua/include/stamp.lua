@@ -2,9 +2,11 @@
 -- A request that seems late changes nothing and is answered "late". A caller that is still there sends it
 -- again with a new stamp, so a wrong clock costs a request. Nobody is there to do that for a stray copy.
 --
--- The order is not kept in three narrow cases: for calls under 2 s apart from machines whose clocks differ,
--- for a call that has been overtaken three times, and for a copy of a client's first request that is late by
--- just as much as its clock is fast.
+-- The order is not kept in three narrow cases:
+--   Two calls are under 2 s apart, and come from machines whose clocks differ.
+--   A call has been overtaken three times, and so insists.
+--   A machine's clock is fast, Redis has not yet corrected it, and a stray copy of its request is delayed
+--   by that same amount. The copy's stamp then looks like the present time.
 --
 -- ARGS     stamp: number  when the caller asked, in microseconds
 --          insists: flag  rivals have overtaken it again and again

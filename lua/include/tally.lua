@@ -9,7 +9,7 @@ local text = require("include.text")
 
 local tally = {}
 
--- These have more members than any one reservation, so a backlog never makes the set grow.
+-- Clearing this many expired reservations removes more members than one new reservation adds.
 local MOST_CLEARED = 25
 
 function tally.recount(count, bits)

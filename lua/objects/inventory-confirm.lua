@@ -6,11 +6,9 @@
 --          expired <item>, sold-out <item>, over-limit <item>, mismatch <item>, no-owner <item>
 local line = require("include.line")
 local order = require("include.order")
-local text = require("include.text")
 
 return order.change_unless_finished(function(lines)
-  local reply = { "confirmed" }
-  for index, each in ipairs(lines) do
+  for _, each in ipairs(lines) do
     if each.units < 0 and not each.held then
       return order.refusal("expired", each)
     end
@@ -20,7 +18,8 @@ return order.change_unless_finished(function(lines)
       return order.refusal(refusal, each)
     end
     each.next = { record = { status = "confirmed", units = units, owner = each.owner } }
-    reply[index + 1] = units
+    each.units = units
   end
-  return text.reply(reply), true
-end)
+  lines[1].totals.is_partial = #lines > 1
+  return order.agreement("confirmed"), true
+end, true)

@@ -24,8 +24,8 @@ end
 
 local function reserve(lines, is_overtaken)
   local expiry = expiry_for(lines)
-  local reply, soonest = { "reserved" }, expiry
-  for index, each in ipairs(lines) do
+  local soonest = expiry
+  for _, each in ipairs(lines) do
     local held = each.held
     local is_resized = held and held.units ~= each.units
     local is_mismatch = each.owner ~= ARGS.owner or (is_resized and not ARGS.resizes)
@@ -42,11 +42,9 @@ local function reserve(lines, is_overtaken)
     else
       each.next = { held = { id = ARGS.id, units = each.units, owner = ARGS.owner, expiry = expiry } }
     end
-    reply[index + 1] = each.units
   end
-  table.insert(reply, soonest)
-  return text.reply(reply), true
+  return text.reply({ order.agreement("reserved"), soonest }), true
 end
 
 -- The time is no part of the receipt, so a repeat is told what is left by then.
-return text.reply({ order.change_unless_finished(reserve), clock.now })
+return text.reply({ order.change_unless_finished(reserve, true), clock.now })

@@ -2,7 +2,8 @@ import { inventory } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { checkout } from "../../examples/workers/checkout.js";
 import { setUpSimulated } from "../support/clock.js";
-import { gate, range, sleep } from "../support/helpers.js";
+import { fillingUp } from "../support/full-database.js";
+import { failure, gate, range, sleep } from "../support/helpers.js";
 
 const ORDER = { id: "order-1", buyer: "ann", adult: 3, vip: 1 };
 const HOLD_MS = 600_000;
@@ -61,6 +62,30 @@ test("a payment that outlasts its hold still buys what is available", async () =
   const { buy, payments, outcome } = await setUpShop();
   expect(await buy({ charge: (order) => sleep(HOLD_MS, order).then(payments.charge) })).toBe("confirmed");
   expect(await outcome()).toEqual(BOUGHT);
+});
+
+describe.each(range(5))("a database that fills up after %i writes of the sale", (writes) => {
+  async function failHalfWay() {
+    const shop = await setUpShop();
+    const locks = fillingUp(shop.site, "inventoryConfirm", writes);
+    expect(await failure(checkout(locks, shop.payments, ORDER))).toMatchObject({ reason: "quota" });
+    return shop;
+  }
+
+  test("leaves the retry to buy the whole cart", async () => {
+    const { buy, outcome } = await failHalfWay();
+    expect(await buy()).toBe("confirmed");
+    expect(await outcome()).toEqual(BOUGHT);
+  });
+
+  test("leaves the buyer with all the tickets or the money, if a rival comes before the retry", async () => {
+    const { buy, outcome, clock, sellOut, adult } = await failHalfWay();
+    await clock.pass(HOLD_MS);
+    const isVipGone = (await sellOut()).status === "confirmed";
+    expect(await buy()).toBe(isVipGone ? "refunded" : "confirmed");
+    expect((await outcome()).isPaid).toBe(!isVipGone);
+    expect((await adult.peek()).sold).toBe(isVipGone ? 0 : ORDER.adult);
+  });
 });
 
 /** Runs a checkout whose process dies at its nth await, before or after the effect. It gives whether it died. */

@@ -2,6 +2,7 @@ import { cart, inventory } from "edgelock/objects";
 import { expect, test } from "vitest";
 import { setUpSimulated } from "../support/clock.js";
 import { deliverTwice, holdBack, loseReply, loseRequest } from "../support/faults.js";
+import { fillingUp } from "../support/full-database.js";
 import { failure, invalid, range } from "../support/helpers.js";
 
 const levels = (available, reserved, sold) => ({ available, reserved, sold });
@@ -89,6 +90,28 @@ test("an inventory with no room refuses the whole cart", async () => {
   expect((await failure(cartOf(2, 1).confirm("a"))).message).toContain("in item 1 does not fit");
   expect(await adult.peek()).toEqual(levels(20, 0, 0));
 });
+
+test.each(range(5))(
+  "a sale that a full database stops after %i writes is finished by its retry",
+  async (writes) => {
+    const { site, locks, adult, vip, cartOf } = await setUpGig();
+    const filling = fillingUp(site, "inventoryConfirm", writes);
+    const items = [
+      { from: inventory(filling, "adult", { stock: 20 }), units: 2 },
+      { from: inventory(filling, "vip", { stock: 2 }) },
+    ];
+    expect(await failure(cart(items).confirm("a", { owner: "ann" }))).toMatchObject({ reason: "quota" });
+    if (writes > 0) {
+      expect((await cartOf(2, 1).confirm("a", { owner: "bob" })).status).toBe("mismatch");
+      expect((await cartOf(2, 1).cancel("a")).status).not.toBe("cancelled");
+    }
+    expect(await cartOf(2, 1).confirm("a", { owner: "ann" })).toEqual({ status: "confirmed", units: [2, 1] });
+    expect(await adult.peek()).toEqual(levels(18, 0, 2));
+    expect(await vip.peek()).toEqual(levels(1, 0, 1));
+    const withExtra = cart([{ from: adult }, { from: inventory(locks, "extra", { stock: 1 }) }]);
+    expect(await withExtra.confirm("a")).toEqual({ status: "mismatch", item: 0 });
+  },
+);
 
 test("fifty inventories take one request a call", async () => {
   const { site, locks } = await setUpSimulated();
