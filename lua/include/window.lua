@@ -1,5 +1,6 @@
 -- A rate limiter's log, which is the first of KEYS. It has one member for each grant, scored by its time in
 -- microseconds: "<permits granted before it> <and with it>". So two members give a window's total.
+-- During a large refund the totals may have a gap between two grants, which rate-refund.lua explains.
 -- A refund names its grant by that time, so no two grants may ever have the same one.
 --
 -- ARGS     limit: number

@@ -2,7 +2,7 @@
 import { idFor } from "../util/ids.js";
 import { refuse } from "../util/input.js";
 
-/** The grant of an answer that Redis has no time for, and which so has nothing to give back. */
+/** The grant of an answer that is not in the log, as in an outage. It has nothing to give back. */
 export const UNRECORDED = "grant1.unrecorded";
 
 /** `at` is empty in a receipt that release 0.3.0 stored. */

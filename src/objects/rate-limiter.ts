@@ -11,9 +11,28 @@ import { readInteger, readOptions, readPeriod, readSignal, refuse } from "../uti
 import { pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
 import { grantFor, timeOfGrant, UNRECORDED } from "./rate-grant.js";
-import type { RateDecision, RateGrant, RateLimiter, RateLimiterOptions, RateRoom } from "./rate-types.js";
+import type {
+  RateDecision,
+  RateGrant,
+  RateLimiter,
+  RateLimiterOptions,
+  RateRefund,
+  RateRoom,
+} from "./rate-types.js";
 import { sharedObject } from "./shared-object.js";
 import { strictCalls } from "./strict-calls.js";
+
+/** Enough for the 25,000 grants that `rate-refund.lua` renumbers at most, and for those that are added meanwhile. */
+const MOST_REFUND_REQUESTS = 15;
+
+/** `gapAt` is missing from a receipt that release 0.3.0 stored. */
+const REFUND: Readers<RateRefund & { gapAt: number }> = {
+  refunded: (reply) => ({
+    refunded: reply.integer(),
+    remaining: reply.integer(),
+    gapAt: Number(reply.remainder()),
+  }),
+};
 
 const readPermits = (permits: unknown, byDefault: number): number =>
   permits === undefined ? byDefault : readInteger("permits", permits, 0);
@@ -90,12 +109,19 @@ export function rateLimiter(locks: Locks, givenName: GuardKey, given: RateLimite
     async refund(grant, asked) {
       const permits = readPermits(asked, Number.MAX_SAFE_INTEGER);
       if (grant === UNRECORDED) return { refunded: 0, remaining: 0 };
-      const args = { limit, perMs, permits, at: await timeOfGrant(logKey(), grant) };
       // A late copy of a partial refund would give back more, so its receipt must last as long as the grant.
       const run = log.beginChange(asked === undefined ? 0 : perMs);
-      return run(scripts.rateRefund, args, {
-        refunded: (reply) => ({ refunded: reply.integer(), remaining: reply.integer() }),
-      });
+      const at = await timeOfGrant(logKey(), grant);
+      let { refunded, remaining, gapAt } = await run(
+        scripts.rateRefund,
+        { limit, perMs, permits, at },
+        REFUND,
+      );
+      for (let sent = 1; gapAt && sent < MOST_REFUND_REQUESTS; sent++) {
+        const args = { limit, perMs, permits: 0, at: gapAt };
+        ({ remaining, gapAt } = await log.change(scripts.rateRefund, args, REFUND));
+      }
+      return { refunded, remaining };
     },
     async reset() {
       const { upTo } = await look();

@@ -179,7 +179,7 @@ async function crowdedLog({ older, newer, firstTotal = 0 }) {
   const { grant } = await limiter.tryAcquire(3);
   await seed(newer, older + 3, stage.now * 1000 + 1);
   stage.now += 1000;
-  return { limiter, grant, stage };
+  return { site, limiter, grant, stage };
 }
 
 test.runIf(isRealRedis).each([
@@ -194,6 +194,36 @@ test.runIf(isRealRedis).each([
   expect(await limiter.peek()).toMatchObject({ remaining: 3 });
   stage.now += 3_598_500;
   expect(await limiter.peek()).toMatchObject({ remaining: 3 + sides.older });
+});
+
+test.runIf(isRealRedis).each([
+  { older: 2000, newer: 2001, requests: 1 },
+  { older: 2001, newer: 2000, requests: 1 },
+  { older: 2001, newer: 2002, requests: 2 },
+  { older: 2002, newer: 2001, requests: 2 },
+  { older: 5000, newer: 4500, requests: 3 },
+])("a refund between $older and $newer grants is done in $requests short scripts", async (sides) => {
+  const { limiter, grant, stage } = await crowdedLog(sides);
+  stage.sent.length = 0;
+  expect(await limiter.refund(grant)).toEqual({ refunded: 3, remaining: 3 });
+  expect(stage.sent).toHaveLength(sides.requests);
+  expect(await limiter.peek()).toMatchObject({ remaining: 3 });
+});
+
+test.runIf(isRealRedis).each([
+  { older: 2500, newer: 3000 },
+  { older: 3000, newer: 2500 },
+])("a refund that is cut off between $older and $newer grants frees nothing early", async (sides) => {
+  const { site, limiter, grant, stage } = await crowdedLog(sides);
+  const { command } = site;
+  let requests = 0;
+  site.command = (...sent) =>
+    requests++ > 0 ? Promise.reject(new Error("ERR DB capacity quota exceeded")) : command(...sent);
+  expect(await failure(limiter.refund(grant))).toMatchObject({ reason: "quota" });
+  site.command = command;
+  expect(await limiter.tryAcquire()).toMatchObject({ allowed: false });
+  stage.now += 3_600_000;
+  expect(await limiter.peek()).toMatchObject({ remaining: sides.older + 3 + sides.newer });
 });
 
 test.runIf(isRealRedis)(

@@ -69,6 +69,7 @@ test("a limiter takes a list as its name and any cost, and refunds only its own 
     [{ grant, name: "login:undefined" }, "name"],
     [{ grant, name: "other" }, "grant"],
     [{ permits: 1 }, "grant"],
+    [{ grant, permits: null }, "permits"],
   ];
   for (const [body, field] of refused)
     expect(await api.call("rate-limiters/refund", { ...limiter, ...body })).toMatchObject(

@@ -56,6 +56,8 @@ export const numberOperations: Operation[] = [
     }),
     reply: z.object({ refunded: z.int(), remaining: z.int() }),
     takesIdempotencyKey: true,
+    // JSON makes `null` of a sum that went wrong. Taken for absent, it would give back the whole grant.
+    neverNull: ["permits"],
     run: ({ name, grant, permits, ...options }, { locks }) =>
       rateLimiter(locks, name, options).refund(grant, permits),
   }),
