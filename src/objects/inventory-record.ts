@@ -4,15 +4,13 @@ import * as scripts from "../redis/scripts/objects.generated.js";
 import type { StockLevels } from "./inventory-types.js";
 import { type SharedObject, sharedObject } from "./shared-object.js";
 
-export type { StockLevels };
-
 export const SUFFIXES = ["", "reservations", "cleared"];
 const NO_STOCK = -1;
 
 export const inventoryRecord = (locks: Locks, name: string): SharedObject =>
   sharedObject(locks, name, { kind: "inventory", space: "inventory", suffixes: SUFFIXES });
 
-/** Judged by the caller's `stock`, or else by the stored one. The answer's `stock` includes what was added. */
+/** Counts from the caller's `stock`, or else from the stored one. The answer's `stock` includes what was added. */
 export const readLevels = (
   record: SharedObject,
   asked = { stock: NO_STOCK, stamp: 0 },

@@ -2,12 +2,13 @@ import { readCacheKey } from "../guards/keys.js";
 import { clientOf, type Locks } from "../locks/create-locks.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { readDuration, readInteger, readOptions, readPeriod } from "../util/input.js";
+import { merged } from "../util/merged.js";
 import { ignore } from "../util/time.js";
 import { inventoryRecord, readLevels } from "./inventory-record.js";
 import type { Inventory, InventoryOptions, OrderState } from "./inventory-types.js";
 import { MOST_UNITS, type Order, readersFor, reserve, send, sources } from "./orders.js";
 import { digestOf } from "./shared-object.js";
-import { Stamps } from "./stamps.js";
+import { stampsOf } from "./stamps.js";
 import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 /** What `inventory-confirm.lua` takes for the units that are reserved. */
@@ -35,19 +36,21 @@ export function inventory(locks: Locks, name: string, given?: InventoryOptions, 
   const perOwner = options.perOwner === undefined ? 0 : readInteger("perOwner", options.perOwner, 1);
   const rememberMs = options.remember === undefined ? 0 : readRemember(options.remember);
   const record = inventoryRecord(locks, name);
-  const stamps = Stamps.of(clientOf(locks));
-  const from = { name, store: clientOf(locks).store, record, stamps, stock, perOwner, rememberMs };
+  const { store } = clientOf(locks);
+  const stamps = stampsOf(store);
+  const from = { name, store, record, stock, perOwner, rememberMs };
   const order = (id: unknown, units: number): Order => ({ lines: [{ from, units }], readers, id });
 
   const made = strictCalls<Inventory>({
     async reserve(id, given) {
-      const { units = 1, ...terms } = readOptions(given, ["units", "owner", "ttl", "resize"]);
+      const terms = readOptions(given, ["units", "owner", "ttl", "resize"]);
+      const { units = 1 } = terms;
       return reserve(order(id, readInteger("units", units, 1, MOST_UNITS)), terms);
     },
     async confirm(id, given) {
       const { units, owner } = readOptions(given, ["units", "owner"]);
       const sold = units === undefined ? AS_RESERVED : readInteger("units", units, 0, MOST_UNITS);
-      return send(scripts.inventoryConfirm, { ...order(id, sold), owner });
+      return send(scripts.inventoryConfirm, merged(order(id, sold), { owner }));
     },
     cancel: (id) => send(scripts.inventoryCancel, order(id, 0)),
     async refund(id, given) {

@@ -7,17 +7,17 @@ import type { Script, ScriptArgs } from "../redis/script.js";
 import * as scripts from "../redis/scripts/objects.generated.js";
 import { sharedByCopies } from "../util/copies.js";
 import { readEntryTtl, readFlag } from "../util/input.js";
+import { merged } from "../util/merged.js";
 import { SUFFIXES } from "./inventory-record.js";
 import type { CartReserveOptions, Inventory } from "./inventory-types.js";
 import { digestOf, type SharedObject } from "./shared-object.js";
-import type { Stamps } from "./stamps.js";
+import { stampsOf } from "./stamps.js";
 
 /** An inventory's name and options, once checked. */
 export interface Source {
   name: string;
   store: object;
   record: SharedObject;
-  stamps: Stamps;
   stock: number;
   perOwner: number;
   rememberMs: number;
@@ -36,8 +36,7 @@ const FULL =
 
 const noOwner = (): Error => new InvalidArgumentError("owner", "is missing, and `perOwner` needs it.");
 
-/** A cart's answers have a list of units, and say which item refused. `items` is 0 for one inventory. */
-export function readersFor(items: number): Readers<unknown> {
+function makeReaders(items: number): Readers<unknown> {
   const unitsIn = (reply: Reply): number | number[] =>
     items ? Array.from({ length: items }, () => reply.integer()) : reply.integer();
   const refusal = (status: string) => (reply: Reply) =>
@@ -56,6 +55,14 @@ export function readersFor(items: number): Readers<unknown> {
   };
 }
 
+const readersByItems: Readers<unknown>[] = [];
+
+/** A cart's answers have a list of units, and say which item refused. `items` is 0 for one inventory. */
+export function readersFor(items: number): Readers<unknown> {
+  readersByItems[items] ??= makeReaders(items);
+  return readersByItems[items];
+}
+
 export interface Order {
   lines: [Line, ...Line[]];
   readers: Readers<unknown>;
@@ -68,21 +75,20 @@ export interface Order {
 /** The receipt is kept under the first inventory. */
 export async function send<Answer>(script: Script<never>, order: Order, more?: ScriptArgs): Promise<Answer> {
   const { lines, idPrefix = "" } = order;
-  // An earlier release took ids that this one refuses, and their units must still come back.
+  // Release 0.3.0 took ids that this one refuses, and their units must still come back.
   const onlyClears = [scripts.inventoryCancel, scripts.inventoryRefund].includes(script as never);
-  const args = {
-    ...more,
+  const args = merged(more, {
     id: idPrefix + (await digestOf("id", order.id, onlyClears ? readCacheKey : readKey)),
     owner: order.owner === undefined ? "" : await digestOf("owner", order.owner),
     lines: lines
       .map(({ from, units }) => `${from.stock} ${from.perOwner} ${from.rememberMs} ${units};`)
       .join(""),
-  };
+  });
   const keysOf = { names: lines.map(({ from }) => from.name), suffixes: [...SUFFIXES, `asked:${args.id}`] };
-  const { record, stamps } = lines[0].from;
+  const { record, store } = lines[0].from;
   const run = record.beginChange();
-  const answer = await stamps.send(
-    (stamped, readers) => run(script as Script<ScriptArgs>, { ...args, ...stamped }, readers, { keysOf }),
+  const answer = await stampsOf(store).send(
+    (stamped, readers) => run(script as Script<ScriptArgs>, merged(args, stamped), readers, { keysOf }),
     order.readers,
   );
   if (answer instanceof Error) throw answer;
@@ -95,5 +101,5 @@ export function reserve<Answer>(
 ): Promise<Answer> {
   if (owner === undefined && order.lines.some(({ from }) => from.perOwner)) throw noOwner();
   const args = { ttlMs: readEntryTtl(ttl), resizes: readFlag("resize", resize) };
-  return send(scripts.inventoryReserve, { ...order, owner }, args);
+  return send(scripts.inventoryReserve, merged(order, { owner }), args);
 }

@@ -8,6 +8,7 @@ import { type Step, treatmentOf } from "../redis/step.js";
 import type { Attempt } from "../store/lock-store.js";
 import { sha256 } from "../util/ids.js";
 import { readText } from "../util/input.js";
+import { merged } from "../util/merged.js";
 import { now } from "../util/time.js";
 import { decodeValue } from "../util/values.js";
 
@@ -71,12 +72,12 @@ export function sharedObject(
       const db = client.store.database(kind);
       const keys = keysOf.names.flatMap((each) => keysOf.suffixes.map((end) => db.keys.of(space, each, end)));
       if (change) keys.push(db.keys.of(space, name, `receipt:${change.id}`));
-      const args = { ...given, resendMs, keepsRefusal };
+      const args = merged(given, { resendMs, keepsRefusal });
       function onFailure(): void {
         // Calls elsewhere that share the id must still be able to make the change.
         keepsRefusal = args.keepsRefusal = change?.ownsId === true;
       }
-      return db.run(script, { ...step, name, space, keys, args: args as never, onFailure }, readers);
+      return db.run(script, merged(step, { name, space, keys, args: args as never, onFailure }), readers);
     };
   }
   const beginChange = (retriedForMs?: number): Run => runAs(client.nextId(), retriedForMs);

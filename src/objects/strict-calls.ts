@@ -1,4 +1,4 @@
-/** An argument that a call ignored would do something else than was meant, as `limiter.reset(userId)` would. */
+/** Refuses extra arguments. If `limiter.reset(userId)` ignored its argument, it would reset every user. */
 import { InvalidArgumentError } from "../core/errors.js";
 
 type Call = (...given: unknown[]) => Promise<unknown>;
@@ -18,13 +18,14 @@ const isFromList = ([item, index, list]: unknown[]): boolean =>
  * a parameter with a default value, so the calls must apply their defaults in their bodies.
  */
 export function strictCalls<Calls extends object>(calls: Calls): Calls {
-  const strict = Object.entries(calls as Record<string, Call>).map(([name, call]): [string, Call] => [
-    name,
-    async (...given) => {
+  const strict: Record<string, Call> = {};
+  for (const name in calls) {
+    const call = calls[name] as Call;
+    strict[name] = async (...given) => {
       const meant = isFromList(given) ? given.slice(0, 1) : given;
       refuseSurplus(name, meant.slice(call.length));
       return call(...meant);
-    },
-  ]);
-  return Object.fromEntries(strict) as Calls;
+    };
+  }
+  return strict as Calls;
 }

@@ -1,7 +1,7 @@
 /** The console is a client of the Worker's own API. */
 import type { Peeked } from "../../src/guards/records.js";
 import type { Recent, Series } from "../../src/metrics/history.js";
-import type { StockLevels } from "../../src/objects/inventory-record.js";
+import type { StockLevels } from "../../src/objects/inventory-types.js";
 import type { Inspected } from "../../src/survey/inspect-many.js";
 import type { Scan } from "../../src/survey/scan.js";
 import type { Match } from "../../src/survey/search.js";
