@@ -1,6 +1,6 @@
 /** Claiming a key for one run. */
 
-import { type Answer as AnswerOr, waitForGrant } from "../acquire/attempt.js";
+import { type Answer, waitForGrant } from "../acquire/attempt.js";
 import { isHeldByEnclosingCall } from "../acquire/reentry.js";
 import type { Client } from "../client/client.js";
 import { LockBusyError } from "../core/errors.js";
@@ -11,39 +11,17 @@ import { lentLeaseOf } from "../lease/lease.js";
 import { keep } from "../lease/run.js";
 import type { Lease } from "../lease/types.js";
 import { withdraw } from "../lease/withdraw.js";
-import { escapeText, unescapeText } from "../redis/keys.js";
-import type { Reply } from "../redis/reply.js";
-import * as scripts from "../redis/scripts/guards.generated.js";
 import type { Step } from "../redis/step.js";
 import type { Grant } from "../store/hold.js";
-import type { Attempt, Refusal } from "../store/lock-store.js";
+import type { Attempt } from "../store/lock-store.js";
 import { describeName, type LockSpec } from "../store/spec.js";
-import { callFor, grantReaders } from "../store/wire.js";
 import { merged } from "../util/merged.js";
 import { type Poll, pollDelayMs } from "../util/poll.js";
+import { pollClaim, type Seen, type Unclaimed } from "./claim-poll.js";
 import type { ClaimRequest } from "./options.js";
 import { completionOf, type Result } from "./record.js";
 import { type SharedPolls, sharePolls } from "./shared-polls.js";
 import { enclosingTokens, noteGuard } from "./steps.js";
-import type { Stored } from "./stored-values.js";
-
-/** Why a caller need not, or may not, run the work. */
-export type Unclaimed =
-  | ({ status: "stored" } & Stored)
-  | { status: "running"; busy: LockBusyError }
-  | { status: "mismatch" }
-  | { status: "failed" };
-
-type Answer = AnswerOr<Unclaimed>;
-
-/** The run under way. `leastToken` is that of the oldest run whose result the caller may take. */
-interface Running extends Pick<Refusal, "from" | "blockedBy" | "soundsAlarm"> {
-  token: number;
-  leftMs: number;
-  leastToken: number;
-}
-
-type Seen = Exclude<Answer, Refusal> | Running;
 
 /** The most that `maxHold` can be. */
 const LONGEST_RUN_MS = 86_400_000;
@@ -54,15 +32,15 @@ export function ownRunError({ name }: LockSpec, retryAfterMs = 1): LockBusyError
 }
 
 /**
- * Whether a load that has these claims should stop waiting for another load. Of loads that wait for each other, the
- * oldest always waits for a newer one. So only that kind of wait needs a bound, and a slow, older load is waited for.
+ * Whether a load, whose own claims have `ownTokens`, should stop waiting for another load. In a ring of loads that wait
+ * for each other, the oldest always waits for a newer one. So only a wait for a newer load needs a bound.
  */
 const mayBeDeadlock = (ownTokens: number[], awaitedRun: number, isOverdue: boolean): boolean =>
   ownTokens.some((own) => own === awaitedRun || (isOverdue && own < awaitedRun));
 
 export async function askForClaim(client: Client, request: ClaimRequest): Promise<Grant | Unclaimed> {
   const db = client.store.database("guard");
-  const { spec, label, fingerprint = "", details = "", takesStale = false, stepMs = 0, failsFast } = request;
+  const { spec, takesStale = false, failsFast } = request;
   let awaitedToken = 0;
   let hasMissedAnswer = false;
   let shared: SharedPolls | undefined;
@@ -71,50 +49,13 @@ export async function askForClaim(client: Client, request: ClaimRequest): Promis
   const ownTokens = request.outlastsRun ? enclosingTokens(spec.space) : [];
   const outageMs = failsFast ? 0 : request.waitMs;
 
-  function send(attempt: Attempt, poll: Poll & Step): Promise<Seen> {
-    const hold = merged(spec, { id: attempt.id });
-    const spendsId = poll.isLast && attempt.ownsId;
-    const args = {
-      space: spec.space,
-      name: spec.name,
-      id: attempt.id,
-      ttlMs: spec.ttlMs,
-      label: escapeText(label),
-      fingerprint,
-      details,
-      awaitedToken,
-      leastSleepMs: poll.leastSleepMs,
-      spendsId,
-      takesStale,
-      stepMs,
-    };
-    const onFailure = (): void => {
-      hasMissedAnswer = true;
-    };
-    return db.run<Seen, typeof args>(
-      scripts.claim,
-      callFor(db, args, merged(poll, { onFailure }), "result"),
-      merged(grantReaders(hold), {
-        stored: (reply: Reply): Seen => ({
-          outcome: { status: "stored", payload: reply.text(), extra: reply.text() },
-          isReplay: true,
-        }),
-        mismatch: (): Seen => ({ outcome: { status: "mismatch" } }),
-        failed: (): Seen => ({ outcome: { status: "failed" } }),
-        running: (reply: Reply): Seen => ({
-          from: reply.sentAt,
-          leftMs: reply.integer(),
-          leastToken: reply.integer(),
-          blockedBy: unescapeText(reply.text()),
-          soundsAlarm: reply.integer() === 1,
-          token: reply.integer(),
-        }),
-      }),
-    );
+  function onFailure(): void {
+    hasMissedAnswer = true;
   }
 
-  async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer> {
-    const sendOwn = (): Promise<Seen> => send(attempt, poll);
+  async function ask(attempt: Attempt, poll: Poll & Step): Promise<Answer<Unclaimed>> {
+    const sendOwn = (): Promise<Seen> =>
+      pollClaim(db, request, attempt, merged(poll, { onFailure }), awaitedToken);
     // A try that went unanswered may have won the claim, which only a poll under the same id can find out.
     const seen = await (shared && !poll.isLast && !hasMissedAnswer ? shared.ask(poll, sendOwn) : sendOwn());
     // Finding a record leaves no receipt, so a late copy of the request could claim the key for nobody.

@@ -1,60 +1,18 @@
 /** `once` for each key of a batch, with the requests of all of them gathered into few. */
 
 import type { Client } from "../client/client.js";
-import type { Codec } from "../client/codec.js";
 import { LeaseLostError, RedisUnavailableError } from "../core/errors.js";
 import { keepAlive } from "../core/platform.js";
 import type { Lease } from "../lease/types.js";
 import { readFunction, readInteger, readOptions, refuse } from "../util/input.js";
 import { deferred, ignore, now } from "../util/time.js";
+import { failed, type Item, itemOrFailure, resultFor } from "./batch-items.js";
 import { BatchPace, outOfSubrequests } from "./batch-pace.js";
-import { detailsOf, otherInputError } from "./input.js";
-import { type GuardKey, readKey } from "./keys.js";
-import { NotStarted, ONCE_OPTIONS, type OnceOptions, type OnceResult, prepareOnce } from "./once.js";
-import { keptIn, toStored } from "./stored-values.js";
-
-export interface OnceEachOptions<T = unknown, K = GuardKey>
-  extends Omit<OnceOptions<T>, "heartbeat" | "input"> {
-  /** Gives an item's `input`, as JSON. An item whose key was used with another `input` fails. */
-  input?: ((key: K, index: number) => unknown) | undefined;
-  /** How many keys may run at a time. Default 1. No more than 100 ever do. */
-  concurrency?: number | string | undefined;
-  /** Claims are renewed by a timer, all in one request. `false` turns that off. */
-  heartbeat?: false | undefined;
-}
-
-export type OnceEachResult<T> =
-  | OnceResult<T>
-  /** The work failed or could not be started, or the key is not valid. `error` is what was thrown or returned. */
-  | { status: "failed"; error: unknown; value?: undefined };
-
-type Failed = Extract<OnceEachResult<never>, { status: "failed" }>;
-
-const failed = (error: unknown): Failed => ({ status: "failed", error });
+import type { GuardKey } from "./keys.js";
+import { NotStarted, ONCE_OPTIONS, prepareOnce } from "./once.js";
+import type { OnceEachOptions, OnceEachResult } from "./once-types.js";
 
 const MOST_KEYS = 10_000;
-
-/** What a second `once` would have been told. */
-function repeated<T>(first: OnceEachResult<T>, codec: Codec | undefined): OnceEachResult<T> {
-  if (first.status !== "ran") return first;
-  const kept = keptIn<T>(toStored(first.value, codec), codec);
-  return kept && "value" in kept ? { status: "replayed", value: kept.value } : { status: "done" };
-}
-
-interface Item<K> {
-  key: K;
-  name: string;
-  details: string;
-}
-
-/** One message with no id must not keep the rest of its batch from running. */
-async function itemOrFailure<K>(key: K, input: () => unknown): Promise<Item<K> | Failed> {
-  try {
-    return { key, name: readKey(key), details: await detailsOf(input()) };
-  } catch (error) {
-    return failed(error);
-  }
-}
 
 export async function onceEach<K extends GuardKey, T>(
   client: Client,
@@ -166,13 +124,8 @@ export async function onceEach<K extends GuardKey, T>(
     }
     return items.map((item) => {
       if (!("name" in item)) return item;
-      const [first = item, result] = [
-        firsts.get(item.name),
-        results.get(item.name) ?? failed(outOfSubrequests()),
-      ];
-      if (item === first) return result;
-      const hasOtherInput = item.details && first.details && item.details !== first.details;
-      return hasOtherInput ? failed(otherInputError(item.name)) : repeated(result, codec);
+      const result = results.get(item.name) ?? failed(outOfSubrequests());
+      return resultFor(item, firsts.get(item.name) ?? item, result, codec);
     });
   }
   return keepAlive(runAll(), request.waitUntil);

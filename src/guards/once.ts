@@ -7,52 +7,17 @@ import { redirectIn, toThrowable } from "../core/redirects.js";
 import { run } from "../lease/run.js";
 import { ran } from "../lease/streams.js";
 import type { Work } from "../lease/types.js";
-import { type Duration, readFunction, readOptions } from "../util/input.js";
+import { readFunction, readOptions } from "../util/input.js";
 import { merged } from "../util/merged.js";
-import { type Claimed, claim, ownRunError, type Unclaimed } from "./claim.js";
+import { type Claimed, claim, ownRunError } from "./claim.js";
+import type { Unclaimed } from "./claim-poll.js";
 import { isFailedValue } from "./failed-values.js";
 import { detailsOf, otherInputError } from "./input.js";
 import { type GuardKey, readKey } from "./keys.js";
-import { type ClaimRequest, GUARD_OPTIONS, type GuardOptions, readClaimRequest } from "./options.js";
+import type { OnceOptions, OnceResult, Remembered } from "./once-types.js";
+import { type ClaimRequest, GUARD_OPTIONS, readClaimRequest } from "./options.js";
 import { isEnclosingOnce, isStep, rememberMsFor, stepMsFor } from "./steps.js";
 import { keptIn, NOTHING, type Stored, storedRedirect, toStored } from "./stored-values.js";
-
-export interface OnceOptions<T = unknown> extends GuardOptions {
-  /** How long duplicates are answered from the record, with a unit. Default `"1d"`, or for a step longer than its guard. */
-  remember?: string | undefined;
-  /** How long a duplicate waits for the run that is under way. Default 0, or for a step the client's `wait`. */
-  wait?: Duration | undefined;
-  /** Stores the value, such as `superjson`. Default: the client's. */
-  codec?: Codec | undefined;
-  /** Whether a throw means that the work was done. Default: it does if it is a framework's redirect. */
-  isDone?: ((error: unknown) => boolean | PromiseLike<boolean>) | undefined;
-  /**
-   * Whether a returned value means that the work failed, which frees the key. Default: it does if it is like
-   * `{ data: null, error }`, or is a `Response` with 408, 429 or a 5xx.
-   */
-  isFailure?: ((value: T) => unknown) | undefined;
-  /** Any JSON that says what the work is to do. A used key that comes with another `input` is refused. */
-  input?: unknown;
-  /** Aborts the wait. */
-  signal?: AbortSignal | undefined;
-}
-
-export type Remembered<T> =
-  /** An earlier call ran the work, and this is its value. */
-  | { status: "replayed"; value: T }
-  /** An earlier call ran the work, but left nothing that could be stored. */
-  | { status: "done"; value?: undefined };
-
-export type OnceResult<T> =
-  | { status: "ran"; value: T }
-  | Remembered<T>
-  /** Another call is running the work, and may yet fail. A step gets this only if it chose a `wait`. */
-  | {
-      status: "running";
-      value?: undefined;
-      /** The time left of the other call's claim. */
-      retryAfterMs: number;
-    };
 
 function storedOf(result: PromiseSettledResult<Stored>): Stored {
   if (result.status === "fulfilled") return result.value;

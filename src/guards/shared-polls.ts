@@ -1,6 +1,7 @@
 /**
  * Callers that wait for one load take the answers to each other's polls. Each sends its own first try, which tells it
- * the oldest load that it may take. Only callers that were told the same share, so none gets an invalidated value.
+ * the oldest load that it may take. Only callers that were told of the same load share polls, so none gets an
+ * invalidated value.
  */
 import type { Client } from "../client/client.js";
 import { currentAccount } from "../core/invocation.js";
@@ -15,9 +16,9 @@ interface Crowd {
   latest?: Promise<object | undefined>;
 }
 
-/** Another caller's request that takes longer may be hung. */
+/** How long a caller waits for another's poll, which may be hung, before it sends its own. */
 const PATIENCE_MS = 500;
-/** A caller that will sleep for longer must itself tell Redis to keep the result, as `record.expect_back` has it. */
+/** A caller that will sleep for longer than this sends its own poll, which tells Redis to keep the result for it. */
 const USUAL_SLEEP_MS = 5000;
 
 const crowdsOf = onePer(() => onePer(() => new Map<string, Crowd>()));
@@ -43,7 +44,7 @@ export function sharePolls({ store, subrequests }: Client, question: string): Sh
       seen = crowd.latest;
       const answer = await within(seen, Math.max(0, givesUpAt - now()), ignore, poll.signal);
       if (!answer) continue;
-      // Each waiter paces itself by its count, so an invocation's waiters spend no more than one of them would.
+      // A shared poll counts as this waiter's request too, so all the waiters together spend what one of them would.
       poll.onSend();
       return answer as Answer;
     }

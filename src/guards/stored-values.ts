@@ -4,6 +4,7 @@ import type { Codec } from "../client/codec.js";
 import { InvalidArgumentError } from "../core/errors.js";
 import type { Redirect } from "../core/redirects.js";
 import { outputsIn } from "../lease/streams.js";
+import { isResponse } from "../util/bodies.js";
 import { fitsBytes } from "../util/input.js";
 import { decodeValue, MOST_VALUE_BYTES, TooLarge, tryEncodeValue } from "../util/values.js";
 import { decodeRich, encodeRich } from "./rich-values.js";
@@ -24,10 +25,6 @@ type Wrapped = { coded: string } | { problem: string };
 /** No text from `encodeRich` starts like this. */
 const WRAPPED = "[null,";
 const wrap = (wrapped: Wrapped): Stored => ({ payload: "", extra: JSON.stringify([null, wrapped]) });
-
-/** By shape, since servers such as Hono's on Node.js replace the global `Response`. */
-export const isResponse = (value: unknown): boolean =>
-  typeof Object(value).clone === "function" && "bodyUsed" in Object(value);
 
 /** A response or a stream, read or not, even in the results of our own calls. Nobody expects these to be stored. */
 function isOutput(value: unknown): boolean {

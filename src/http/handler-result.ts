@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "../core/errors.js";
 import { isOnWorkers } from "../core/platform.js";
-import { hasUnreadBody } from "../util/bodies.js";
+import { hasUnreadBody, isResponse } from "../util/bodies.js";
 import { sharedKey } from "../util/copies.js";
 
 /** What `nodeHandler` tells a guard. It is kept under `EXCHANGE` on both the `Request` and `res`. */
@@ -38,10 +38,6 @@ function withTrueHeaders(response: Response): Response {
   for (const name of ["content-encoding", "content-length"]) relabelled.headers.delete(name);
   return relabelled;
 }
-
-/** Checks the shape and not the class, since servers such as Hono's on Node.js replace the global `Response`. */
-export const isResponse = (result: unknown): result is Response =>
-  typeof Object(result).status === "number" && typeof Object(result).clone === "function";
 
 export function readResponse(result: unknown): Response {
   if (isResponse(result)) return withTrueHeaders(result);

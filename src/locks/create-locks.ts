@@ -10,8 +10,9 @@ import { keepAlive } from "../core/platform.js";
 import { guardClient } from "../guards/claim-space.js";
 import { type DebounceOptions, type DebounceResult, debounce } from "../guards/debounce.js";
 import type { GuardKey } from "../guards/keys.js";
-import { type OnceOptions, type OnceResult, once } from "../guards/once.js";
-import { type OnceEachOptions, type OnceEachResult, onceEach } from "../guards/once-each.js";
+import { once } from "../guards/once.js";
+import { onceEach } from "../guards/once-each.js";
+import type { OnceEachOptions, OnceEachResult, OnceOptions, OnceResult } from "../guards/once-types.js";
 import {
   type ForgetOptions,
   forget,

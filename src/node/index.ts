@@ -11,7 +11,7 @@ import { answersThrough, callCopying } from "./written-answer.js";
 
 /**
  * Makes a `(req, res)` function, for Express, the Pages Router or Vercel, of a guard or any other function from a
- * `Request` to a `Response`. That gets `req` and `res` as further arguments, and may answer through `res`.
+ * `Request` to a `Response`. `guarded` also gets `req` and `res`, and may answer through `res`.
  *
  * @example
  * app.post("/stripe", nodeHandler(webhookGuard(locks, { name: "stripe", verify, key }, handler)));

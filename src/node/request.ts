@@ -37,7 +37,7 @@ function formFields(value: unknown, name = ""): [string, string][] {
   );
 }
 
-/** A body that means what the parsed one does. Any other parser's, such as an upload's, may be only part of it. */
+/** Rebuilds a body from parsed text, JSON or a form. Other parsers, such as an upload's, may keep only part of a body. */
 function writtenAgain({ body, headers }: Incoming): Uint8Array {
   const type = headers["content-type"] ?? "";
   if (typeof body === "string") return Buffer.from(body);

@@ -6,7 +6,7 @@ import { ignore } from "../util/time.js";
 /** One for each response, since Node.js warns of a leak at the eleventh listener. */
 export const untilClosed = onePer((res: ServerResponse): Promise<void> => finished(res).catch(ignore));
 
-/** Ends each with the other, also if the client left before the answer or the body fails at its very start. */
+/** Cancels the body when `res` closes, even if it has closed already, and destroys `res` if the body fails. */
 function tiedTo(res: ServerResponse, body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   const reader = body.getReader();
   untilClosed(res)
@@ -27,7 +27,7 @@ function tiedTo(res: ServerResponse, body: ReadableStream<Uint8Array>): Readable
 /** Keeps the cookies and the `Vary` of earlier middleware, which the response's own would replace. */
 export function sendable(response: Response, res: ServerResponse): Response {
   const body = response.body && tiedTo(res, response.body);
-  // Node.js sends nothing for HEAD until the body has ended. The one that is left out is cancelled with `res`.
+  // Node.js sends nothing for HEAD until the body has ended. So the body is left out, and is cancelled when `res` closes.
   const sent = new Response(res.req.method === "HEAD" ? null : body, response);
   const earlier = (name: string): string[] => [res.getHeader(name) ?? []].flat().map(String);
   // Of two cookies with one name, a browser obeys the last.
@@ -43,7 +43,7 @@ export function sendable(response: Response, res: ServerResponse): Response {
 export const discard = async (response: Response | undefined, res: ServerResponse): Promise<void> =>
   response?.body ? tiedTo(res, response.body).pipeTo(new WritableStream()).catch(ignore) : undefined;
 
-/** The answer of an error that has its own, such as a busy lock's 409. Throws any other, and any after a status. */
+/** Gives the `Response` that an error carries, such as a busy lock's 409. Rethrows if it has none, or it is too late. */
 export function answerIn(thrown: unknown, res: ServerResponse): Response {
   const own = thrown instanceof Response ? thrown : Object(thrown).getResponse?.();
   if (own && !res.headersSent) return own;

@@ -1,7 +1,8 @@
 /** A handler may answer through `res`, as Express's do, in place of returning a `Response`. */
 import type { ServerResponse } from "node:http";
 import { RECORD_PATIENCE_MS } from "../http/first-run.js";
-import { type Handler, isResponse } from "../http/handler-result.js";
+import type { Handler } from "../http/handler-result.js";
+import { isResponse } from "../util/bodies.js";
 import { ignore, within } from "../util/time.js";
 import { untilClosed } from "./response.js";
 import { copyResponse } from "./response-copy.js";

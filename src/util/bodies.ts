@@ -5,9 +5,12 @@ import { MOST_VALUE_BYTES } from "./values.js";
 export const MOST_READ_AHEAD_BYTES = MOST_VALUE_BYTES;
 
 /** By shape, since servers such as Hono's on Node.js replace the global `Response`. */
+export const isResponse = (value: unknown): value is Response =>
+  ["status", "body", "bodyUsed", "clone"].every((member) => member in Object(value));
+
 export function hasUnreadBody(value: unknown): value is Response & { body: ReadableStream } {
-  if (!["status", "body", "clone"].every((member) => member in Object(value))) return false;
-  const { body, bodyUsed } = value as Response;
+  if (!isResponse(value)) return false;
+  const { body, bodyUsed } = value;
   return body instanceof ReadableStream && !bodyUsed && !body.locked;
 }
 

@@ -206,7 +206,8 @@ test("a GET, and a function with no guard, may answer through res too", async ()
   expect(await (await guarded.send("/", { method: "GET", body: null })).text()).toBe("hi");
   const bare = await serveExpress(nodeHandler((_request, _req, res) => later(res)));
   expect(await (await bare.send()).text()).toBe("hi");
-  expect([...guarded.errors, ...bare.errors]).toEqual([]);
+  expect(guarded.errors).toEqual([]);
+  expect(bare.errors).toEqual([]);
 });
 
 test("a handler that takes no res and returns nothing is an error, and is not waited for", async () => {

@@ -1,6 +1,6 @@
 import { now } from "../../util/time.js";
 
-/** Redis's clock may be set back, or be another server's after a failover, and no refusal would show that. */
+/** How often Redis's time is read again. Its clock may be set back, as by a failover, which causes no refusal. */
 const TRUSTED_MS = 600_000;
 
 /** Puts deadlines on Redis's clock, for `lua/include/lateness.lua`. A deadline errs on the early side. */
