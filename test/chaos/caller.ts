@@ -1,15 +1,16 @@
 /** What the workloads of one process have in common. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { BUILT_IN_SETTINGS } from "../../src/client/settings.js";
 import type * as http from "../../src/http/index.js";
 import type * as edgelock from "../../src/index.js";
-import type { Lease, LockName, LockOptions, Locks, LocksOptions, RedisClient } from "../../src/index.js";
+import type { Lease, LockName, LockOptions, Locks, LocksOptions } from "../../src/index.js";
 import type * as objects from "../../src/objects/index.js";
+import type { AnyRedisClient } from "../../src/redis/connection.js";
 import { ignore } from "../../src/util/time.js";
 import { seededRandom } from "../../tooling/statistics.js";
-import { ask, connect, connectOverHttp } from "./channel.js";
+import { ask } from "./channel.js";
 import { trueTime } from "./history.js";
-import { type ClientOrder, QUORUM, SINGLE, TIMEOUT_MS, TTL_MS } from "./order.js";
-import { PLANTS } from "./planted.js";
+import { type ClientOrder, TIMEOUT_MS, TTL_MS } from "./order.js";
 import { beginWait, type HoldFacts, type Watched, Witness } from "./witness.js";
 
 export type Release = typeof edgelock & typeof http & typeof objects;
@@ -30,27 +31,28 @@ export interface Section extends HoldFacts {
 
 const CHANCE_OF_STALL = 0.005;
 
-class WorkFailed extends Error {}
+export class WorkFailed extends Error {}
 
 export class Caller {
   readonly random: () => number;
   readonly release: Release;
-  readonly redis: RedisClient;
+  readonly redis: AnyRedisClient;
   /** They last as long as the process, so it remembers which of them is down. */
-  readonly quorum: RedisClient[];
+  readonly quorum: AnyRedisClient[];
+  /** Most callers share this client, and so its lines and groups. */
   readonly locks: Locks;
+  /** Its transactions start with a short lease, which a commit may outlast. */
+  readonly locksWithNoTtl: Locks;
   readonly order: ClientOrder;
 
-  constructor(order: ClientOrder, release: Release) {
-    const { seed, plant, bridges } = order;
-    const clients = bridges ? connectOverHttp(bridges) : [SINGLE, ...QUORUM].map(connect);
-    const [single, ...quorum] = plant ? clients.map(PLANTS[plant]) : clients;
+  constructor(order: ClientOrder, release: Release, [single, ...quorum]: AnyRedisClient[]) {
     this.order = order;
-    this.random = seededRandom(seed);
+    this.random = seededRandom(order.seed);
     this.release = release;
-    this.redis = single as RedisClient;
+    this.redis = single as AnyRedisClient;
     this.quorum = quorum;
     this.locks = this.locksWith({});
+    this.locksWithNoTtl = this.withDefaultTtl(2 * TTL_MS, this.redis);
   }
 
   get #hasRunningClock(): boolean {
@@ -62,6 +64,16 @@ export class Caller {
     const { subrequests } = this.order;
     const usual = { redis: this.redis, ttl: TTL_MS, timeout: TIMEOUT_MS, onEvent: ignore };
     return this.release.createLocks({ ...usual, ...(subrequests && { subrequests }), ...options });
+  }
+
+  /** A client on which nobody chose a `ttl`, made as if the default were as short as the other leases here. */
+  withDefaultTtl(ttlMs: number, redis: LocksOptions["redis"]): Locks {
+    const usualMs = BUILT_IN_SETTINGS.ttlMs;
+    BUILT_IN_SETTINGS.ttlMs = ttlMs;
+    // The previous release has settings of its own, which this does not reach.
+    const locks = this.locksWith({ redis, ttl: this.order.previousRelease ? ttlMs : undefined });
+    BUILT_IN_SETTINGS.ttlMs = usualMs;
+    return locks;
   }
 
   oneOf<T>(items: readonly T[]): T {

@@ -4,6 +4,7 @@
  */
 import { Redis } from "@upstash/redis";
 import type { RedisClient } from "../../src/index.js";
+import type { CommandOutcome } from "../../src/redis/connection.js";
 import { type ClientMessage, type Question, type Report, type RoundMessage, trueTime } from "./history.js";
 import type { ClientOrder } from "./order.js";
 import { outbox } from "./outbox.js";
@@ -30,9 +31,16 @@ export function ask(question: Question): Promise<unknown> {
   );
 }
 
-export const connect = (node: number): RedisClient => ({
-  exec: (command) => ask({ type: "redis", node, command }),
-});
+export function connect(node: number, sendsSingly = false): RedisClient {
+  const execMany = (commands: string[][]) =>
+    ask({ type: "redis", node, commands }) as Promise<CommandOutcome[]>;
+  async function exec(command: string[]): Promise<unknown> {
+    const [{ result, error }] = (await execMany([command])) as [CommandOutcome];
+    if (error !== undefined) throw new Error(String(error));
+    return result;
+  }
+  return sendsSingly ? { exec } : { exec, execMany };
+}
 
 /** Real clients. Each request waits until what was told before it has arrived, as it would on the line. */
 export function connectOverHttp(bridges: NonNullable<ClientOrder["bridges"]>): RedisClient[] {

@@ -5,19 +5,26 @@ import * as edgelock from "../../src/index.js";
 import * as objects from "../../src/objects/index.js";
 import { reportAbsences } from "./absences.js";
 import { Caller, type Release, type Workload } from "./caller.js";
-import { listen, tell, usualRoundTripMs } from "./channel.js";
+import { connect, connectOverHttp, listen, tell, usualRoundTripMs } from "./channel.js";
 import { GUARD_WORKLOADS } from "./guard-workloads.js";
 import { trueTime } from "./history.js";
-import { LOCK_WORKLOADS, OVERSTAY, QUORUM_HAND_OFF, RENEWED_WORKLOADS } from "./lock-workloads.js";
-import { AUDIT, SALE, TRANSFER } from "./money-workloads.js";
-import { type ClientOrder, NAMES, type Plant } from "./order.js";
+import {
+  LOCK_WORKLOADS,
+  MULTI_LOCK,
+  OVERSTAY,
+  QUORUM_HAND_OFF,
+  RENEWED_WORKLOADS,
+} from "./lock-workloads.js";
+import { MARKET_WORKLOADS } from "./market-workloads.js";
+import { AUDIT, HOT_TRANSFER, SALE, TRANSFER } from "./money-workloads.js";
+import { type ClientOrder, NAMES, type Plant, QUORUM, SINGLE } from "./order.js";
 import { WEBHOOK } from "./webhook-workload.js";
 import { reportWaits } from "./witness.js";
 
 const EASY_ROUND_TRIP_MS = 25;
 const order: ClientOrder = JSON.parse(process.argv[2] ?? "");
-// A request over HTTP costs several times the CPU.
-const [LANES, CROWD] = order.bridges ? [6, 8] : [30, 40];
+// A request over HTTP or TCP costs several times the CPU.
+const [LANES, HOT_LANES, CROWD] = order.way === "pipe" ? [30, 10, 40] : [6, 6, 8];
 
 // Every lease ends with an error as its signal's reason, and deep traces for those are costly.
 Error.stackTraceLimit = 2;
@@ -40,7 +47,13 @@ async function loadRelease(dist: string | undefined): Promise<Release> {
   return Object.assign({}, ...(await Promise.all(entries)));
 }
 
-const caller = new Caller(order, await loadRelease(order.previousRelease));
+async function connectAll({ bridges, relays, library, sendsSingly }: ClientOrder) {
+  if (bridges) return connectOverHttp(bridges);
+  if (relays && library) return (await import("./sockets.js")).connectOverTcp(relays, library);
+  return [SINGLE, ...QUORUM].map((node) => connect(node, sendsSingly));
+}
+
+const caller = new Caller(order, await loadRelease(order.previousRelease), await connectAll(order));
 
 async function runLane(workloads: Workload[]): Promise<void> {
   const choices = workloads.flatMap((workload) => Array<Workload>(workload.weight).fill(workload));
@@ -66,17 +79,24 @@ const FOCUS: Partial<Record<Plant, Workload[]>> = {
   "second loader": GUARD_WORKLOADS,
   "torn write": [TRANSFER, AUDIT],
   "double credit": [TRANSFER],
+  "failed member's writes": [HOT_TRANSFER, AUDIT],
   oversale: [SALE],
+  "half-sold cart": MARKET_WORKLOADS,
   "skipped step": [WEBHOOK],
 };
 
 function lanes(): Workload[][] {
-  const alike = (workloads: Workload[]): Workload[][] => Array(LANES).fill(workloads);
-  const mixed = [...LOCK_WORKLOADS, ...GUARD_WORKLOADS, AUDIT, TRANSFER, SALE, WEBHOOK];
+  const alike = (count: number, workloads: Workload[]): Workload[][] => Array(count).fill(workloads);
   const focus = order.plant && FOCUS[order.plant];
-  if (focus) return alike(focus);
+  if (focus) return alike(LANES, focus);
+  const mixed = [...LOCK_WORKLOADS, ...GUARD_WORKLOADS, SALE, WEBHOOK];
+  // The previous release lacks the markets' calls, and on a cluster it has other keys for a name with a tag.
+  const usesTags = !(order.previousRelease && order.way === "cluster");
+  if (usesTags) mixed.push(MULTI_LOCK, AUDIT, TRANSFER);
+  if (!order.previousRelease) mixed.push(...MARKET_WORKLOADS);
   const slow = order.failsOver ? RENEWED_WORKLOADS : [...RENEWED_WORKLOADS, QUORUM_HAND_OFF, QUORUM_HAND_OFF];
-  return [...alike(mixed), ...slow.map((workload) => [workload])];
+  const hot = usesTags ? alike(order.previousRelease ? 1 : HOT_LANES, [HOT_TRANSFER]) : [];
+  return [...alike(LANES, mixed), ...hot, ...slow.map((workload) => [workload])];
 }
 
 listen(joinCrowd);

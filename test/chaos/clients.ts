@@ -1,12 +1,9 @@
 /** The client processes, and the pauses and kills that they suffer. */
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { buildSync } from "esbuild";
+import { pathToFileURL } from "node:url";
 import { ignore } from "../../src/util/time.js";
 import { buildPreviousRelease } from "../../tooling/previous-release.js";
 import type { ClientMessage, Question, Report, RoundMessage } from "./history.js";
@@ -18,25 +15,13 @@ export interface Listener {
   answer(question: Question): Promise<unknown>;
 }
 
-/** Bundled, since a process that had to compile it would take a second to replace one that was killed. */
-function bundleClient(): string {
-  const directory = mkdtempSync(join(tmpdir(), "edgelock-chaos-"));
-  process.once("exit", () => rmSync(directory, { recursive: true }));
-  const [entry, outfile] = [
-    fileURLToPath(new URL("client.ts", import.meta.url)),
-    join(directory, "client.mjs"),
-  ];
-  buildSync({ entryPoints: [entry], outfile, bundle: true, format: "esm", platform: "node" });
-  return outfile;
-}
-
-const PROGRAM = bundleClient();
 const THIS_RELEASE = [
-  { clock: "true" },
-  { clock: "ahead" },
-  { clock: "behind", subrequests: 50 },
-  { clock: "frozen" },
+  { clock: "true", library: "ioredis" },
+  { clock: "ahead", library: "node-redis", sendsSingly: true },
+  { clock: "behind", library: "ioredis", subrequests: 50 },
+  { clock: "frozen", library: "node-redis" },
 ] as const;
+/** It has no TCP client, so it then goes by the pipe. */
 const PREVIOUS_RELEASE = {
   clock: "true",
   previousRelease: pathToFileURL(join(buildPreviousRelease(), "dist")).href,
@@ -44,6 +29,7 @@ const PREVIOUS_RELEASE = {
 
 export class Clients {
   crashes = 0;
+  readonly #program: string;
   readonly #orders: ClientOrder[];
   readonly #listener: Listener;
   readonly #children: ChildProcess[];
@@ -53,9 +39,10 @@ export class Clients {
     for (const child of this.#children) child.kill("SIGKILL");
   };
 
-  /** A fault is planted in this release's scripts, so the previous release then stays away. */
-  constructor(shared: Pick<ClientOrder, "seed" | "plant" | "failsOver" | "bridges">, listener: Listener) {
+  /** A fault is planted in this release, so the previous release then stays away. */
+  constructor(program: string, shared: Omit<ClientOrder, "clock">, listener: Listener) {
     const kinds = shared.plant ? THIS_RELEASE : [...THIS_RELEASE, PREVIOUS_RELEASE];
+    this.#program = program;
     this.#orders = kinds.map((kind) => ({ ...shared, ...kind }));
     this.#listener = listener;
     this.#children = this.#orders.map((order) => this.#start(order));
@@ -91,7 +78,7 @@ export class Clients {
 
   #start(order: ClientOrder): ChildProcess {
     const seed = order.seed * 10_000 + this.#starts++;
-    const child = fork(PROGRAM, [JSON.stringify({ ...order, seed })], {
+    const child = fork(this.#program, [JSON.stringify({ ...order, seed })], {
       execArgv: ["--min-semi-space-size=16"],
     });
     const post = outbox<RoundMessage>((messages) => child.send(messages, ignore));

@@ -1,5 +1,7 @@
 /** What the client processes tell the checkers, and ask of the process that runs the round. */
 
+import type { OrderState, StockLevels } from "../../src/objects/inventory-types.js";
+
 /** One clock for every process on the machine, which no client skews. */
 export function trueTime(): number {
   const [seconds, nanoseconds] = process.hrtime();
@@ -52,6 +54,8 @@ export interface Account {
 export interface Receipt {
   run: string;
   isPaid: boolean;
+  /** The payer's account and the payee's, as it found them. */
+  found: [Account, Account];
 }
 
 export type OrderCall = "reserve" | "confirm" | "cancel" | "refund";
@@ -76,16 +80,36 @@ export type Fact = { key: string } & (
   | ({ type: "transferred"; from: string; to: string; cents: number } & Receipt)
   /** A transaction threw an error which says that nothing was written. */
   | { type: "rolled back"; run: string }
+  /** An account as a transaction found or left it, in a run whose outcome its caller was given. */
+  | ({ type: "balance" } & Account)
+  /** A transaction ran under the grant of the one before it. */
+  | { type: "followed" }
   | { type: "total"; cents: number }
   | ({ type: "closing balance" } & Account)
   | { type: "ordering"; id: number; call: OrderCall; at: number }
   | ({ type: "ordered"; id: number; call: OrderCall; status: string; remainingMs: number } & Span)
   | { type: "stocktaking"; available: number; reserved: number; sold: number; statuses: string[] }
+  /** `size` is what a call in a market asks to hold, buy or keep. */
+  | { type: "bidding"; id: number; call: OrderCall; size: number; at: number }
+  | ({
+      type: "bid";
+      id: number;
+      call: OrderCall;
+      size: number;
+      status: string;
+      units: number[];
+      remainingMs: number;
+    } & Span)
+  | { type: "topping up"; id: number; at: number }
+  | { type: "topped up"; id: number; units: number }
+  | { type: "market count"; levels: StockLevels[]; orders: OrderState[][]; added: number[] }
 );
 
 export type FactOf<Type extends Fact["type"]> = Fact & { type: Type };
 
-export type Queue = "transfers" | "webhooks";
+export const TRANSFER_QUEUES = ["transfers", "hot transfers"] as const;
+export type TransferQueue = (typeof TRANSFER_QUEUES)[number];
+export type Queue = TransferQueue | "webhooks";
 
 export interface StoreRequest {
   type: "store";
@@ -97,7 +121,7 @@ export interface StoreRequest {
 
 export type Question =
   | StoreRequest
-  | { type: "redis"; node: number; command: string[] }
+  | { type: "redis"; node: number; commands: string[][] }
   | { type: "job"; queue: Queue }
   /** Its answer says that all that was told before it has arrived. */
   | { type: "flush" };

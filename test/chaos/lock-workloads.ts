@@ -1,6 +1,5 @@
 /** Every kind of lock, and every way to keep one. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { BUILT_IN_SETTINGS } from "../../src/client/settings.js";
 import type { Lease, Locks } from "../../src/index.js";
 import { newId } from "../../src/util/ids.js";
 import { ignore } from "../../src/util/time.js";
@@ -18,15 +17,6 @@ const sections = (weight: number, names: string[], section: (caller: Caller) => 
   run: (caller) => caller.section(caller.oneOf(names), section(caller)),
 });
 
-/** A client on which nobody chose a `ttl`, made as if the default were as short as the other leases here. */
-function withShortDefault(caller: Caller, redis: Parameters<Caller["locksWith"]>[0]["redis"]): Locks {
-  const { ttlMs } = BUILT_IN_SETTINGS;
-  BUILT_IN_SETTINGS.ttlMs = TTL_MS;
-  const locks = caller.locksWith({ redis, ttl: undefined });
-  BUILT_IN_SETTINGS.ttlMs = ttlMs;
-  return locks;
-}
-
 /** Only a failover's damage has to be explained by who voted, and noting that takes new clients for each call. */
 const quorumOf = (caller: Caller) => (caller.order.failsOver ? notingVotes() : { redis: caller.quorum });
 
@@ -37,7 +27,12 @@ function onQuorum(caller: Caller): Section {
 
 function renewedOnQuorum(caller: Caller): Section {
   const { redis, ...votes } = quorumOf(caller);
-  return { kind: "quorum renewed", locks: withShortDefault(caller, redis), holdMs: 2 * TTL_MS, ...votes };
+  return {
+    kind: "quorum renewed",
+    locks: caller.withDefaultTtl(TTL_MS, redis),
+    holdMs: 2 * TTL_MS,
+    ...votes,
+  };
 }
 
 function semaphore(caller: Caller): Section {
@@ -67,7 +62,7 @@ const downgrade = (caller: Caller): Promise<void> =>
 const fencedWrites = (caller: Caller): Promise<void> =>
   caller.withLock(caller.oneOf(NAMES.mutex), async (lease) => {
     const witness = caller.witness(lease, { kind: "fenced" });
-    const [data, key] = [caller.release.fenced(lease), `count:${lease.name}`];
+    const [data, key] = [caller.release.fenced(lease), `count:{${lease.name}}`];
     for (const _ of [1, 2]) {
       const value = Number(await data.get(key)) + 1;
       await caller.pause().then(() => data.set(key, value, { ttl: "1d" }));
@@ -154,7 +149,6 @@ export const LOCK_WORKLOADS: Workload[] = [
   sections(12, NAMES.shared, () => ({ kind: "read", share: READER, options: { mode: "read" } })),
   sections(12, NAMES.pool, semaphore),
   sections(4, QUORUM_NAMES.brief, onQuorum),
-  { weight: 8, run: multiLock },
   { weight: 3, run: oneTick },
   { weight: 3, run: downgrade },
   { weight: 3, run: (caller) => handOff(caller, NAMES.mutex, caller.locks, TTL_MS) },
@@ -162,6 +156,8 @@ export const LOCK_WORKLOADS: Workload[] = [
   { weight: 3, run: stream },
   { weight: 3, run: holdUntil },
 ];
+
+export const MULTI_LOCK: Workload = { weight: 8, run: multiLock };
 
 /** Many of these holders release only once another has the lock. */
 export const OVERSTAY: Workload = {
@@ -183,7 +179,7 @@ export const QUORUM_HAND_OFF: Workload = {
 export const RENEWED_WORKLOADS: Workload[] = [
   sections(1, NAMES.renewed, (caller) => ({
     kind: "default renewed",
-    locks: withShortDefault(caller, caller.redis),
+    locks: caller.withDefaultTtl(TTL_MS, caller.redis),
     holdMs: 2 * TTL_MS,
   })),
   sections(1, QUORUM_NAMES.renewed, renewedOnQuorum),

@@ -1,6 +1,6 @@
 /**
- * `npm run chaos -- [--seed 1] [--seeds 1] [--acquisitions 3000] [--seconds 300] [--main-only] [--http]`.
- * docs/performance.md has the method.
+ * `npm run chaos -- [--seed 1] [--seeds 1] [--acquisitions 3000] [--seconds 300] [--only pipe]`.
+ * `--only` takes one of `ROUNDS`. docs/performance.md has the method.
  */
 import { parseArgs } from "node:util";
 import { readInteger } from "../../src/util/input.js";
@@ -8,26 +8,29 @@ import { sum } from "../../tooling/statistics.js";
 import { checkHolds, groupBy, type Violation } from "./checker.js";
 import { GUARD_RULES } from "./guard-checker.js";
 import type { Fact, HoldRecord } from "./history.js";
+import { MARKET_RULES } from "./market-checker.js";
 import { checkBooks, MONEY_RULES } from "./money-checker.js";
-import { isOnQuorum, spaceOf, TTL_MS } from "./order.js";
+import { isOnQuorum, spaceOf, TTL_MS, type Way } from "./order.js";
 import type { Idling } from "./progress-checker.js";
 import { type History, type Outcome, type Plan, runRound } from "./round.js";
 import { checkFacts } from "./rules.js";
 
 const text = { type: "string" } as const;
-const flag = { type: "boolean" } as const;
 const { values } = parseArgs({
-  options: { seed: text, seeds: text, acquisitions: text, seconds: text, "main-only": flag, http: flag },
+  options: { seed: text, seeds: text, acquisitions: text, seconds: text, only: text },
 });
 const firstSeed = readInteger("--seed", values.seed ?? 1, 0, 10_000);
 const seeds = readInteger("--seeds", values.seeds ?? 1, 1, 1000);
 // A round's history is kept in memory, so a longer run takes more seeds.
 const acquisitions = readInteger("--acquisitions", values.acquisitions ?? 3000, 1, 250_000);
+const fewer = values.only ? acquisitions : Math.ceil(acquisitions / 6);
 const mostSeconds = readInteger("--seconds", values.seconds ?? 300, 1, 3600);
+
+let total = 0;
 
 const violationsIn = ({ holds, facts }: History): Violation[] => [
   ...checkHolds([...holds.values()]),
-  ...checkFacts(facts, { ...GUARD_RULES, ...MONEY_RULES }),
+  ...checkFacts(facts, { ...GUARD_RULES, ...MONEY_RULES, ...MARKET_RULES }),
   ...checkBooks(facts),
 ];
 
@@ -74,10 +77,15 @@ async function round(
 ): Promise<Outcome> {
   console.log(`\n${title}, seed ${seed}`);
   const outcome = await runRound({ ...plan, seed, mostSeconds });
-  const { holds, seconds, networkFaults, harm, failovers, crashes } = outcome;
-  const harms = { "network faults": networkFaults, ...harm.done, failovers: failovers.length };
+  const { holds, seconds, networkFaults, slotMoves, harm, failovers, crashes } = outcome;
+  const harms = {
+    "network faults": networkFaults,
+    ...harm.done,
+    failovers: failovers.length,
+    "slot moves": slotMoves,
+  };
   console.log(
-    `  ${holds.size} acquisitions in ${seconds.toFixed(0)} s, under ${listed(Object.entries(harms))}`,
+    `  ${holds.size} acquisitions in ${seconds.toFixed(0)} s, under ${listed(Object.entries(harms).filter(([, count]) => count > 0))}`,
   );
   if (crashes > 0) judge("no client crashed", false);
   return outcome;
@@ -95,17 +103,33 @@ function describeMoney({ facts }: History): string {
   const receipts = facts.filter((fact) => fact.type === "transferred");
   const keysOf = (some: Fact[]): number => new Set(some.map(({ key }) => key)).size;
   const counts = facts.filter((fact) => fact.type === "stocktaking");
+  const markets = facts.filter((fact) => fact.type === "market count");
   return listed([
     ["transfers", keysOf(receipts)],
     ["of them paid", keysOf(receipts.filter(({ isPaid }) => isPaid))],
-    ["units sold", sum(counts.map(({ sold }) => sold))],
+    ["runs that followed in a group", facts.filter(({ type }) => type === "followed").length],
+    ["units sold", sum([...counts, ...markets.flatMap(({ levels }) => levels)].map(({ sold }) => sold))],
+    [
+      "carts sold",
+      markets.flatMap(({ orders }) => orders).filter(([, second]) => second?.status === "confirmed").length,
+    ],
+    ["top-ups", markets.flatMap(({ added }) => added).filter(Boolean).length],
     ["webhooks", keysOf(facts.filter(({ type }) => type === "acknowledged"))],
   ]);
 }
 
-async function withoutDataLoss(seed: number, least: number, isOverHttp = false): Promise<number> {
-  const isEnough = ({ holds, harm }: History): boolean => holds.size >= least && harm.hasDoneEach;
-  const outcome = await round(isOverHttp ? "Over HTTP" : "Without data loss", { isEnough, isOverHttp }, seed);
+const TITLES: Record<Way, string> = {
+  pipe: "Without data loss",
+  http: "Over HTTP",
+  tcp: "Over TCP",
+  cluster: "On a cluster whose slots move",
+};
+
+async function withoutDataLoss(way: Way, seed: number, least: number): Promise<void> {
+  const hasGroups = (facts: Fact[]): boolean => facts.some(({ type }) => type === "followed");
+  const isEnough = ({ holds, facts, harm }: History): boolean =>
+    holds.size >= least && harm.hasDoneEach && hasGroups(facts);
+  const outcome = await round(TITLES[way], { isEnough, way }, seed);
   const [holds, violations, idling] = [[...outcome.holds.values()], violationsIn(outcome), outcome.idling()];
   const renewed = holds.filter(
     ({ kind, enteredAt, vouchedAt = 0 }) =>
@@ -117,7 +141,10 @@ async function withoutDataLoss(seed: number, least: number, isOverHttp = false):
   const orders = outcome.facts.filter((fact) => fact.type === "ordered");
   console.log(`  orders: ${tally(orders, ({ status }) => status)}`);
   console.log(`  in all: ${describeMoney(outcome)}`);
-  judge(`${least} acquisitions were reached in time`, holds.length >= least);
+  judge(
+    `${least} acquisitions and a group were reached in time`,
+    holds.length >= least && hasGroups(outcome.facts),
+  );
   judge(`${violations.length} violations of safety`, violations.length === 0, violations);
   for (const kind of KINDS_OF_WAIT) {
     const ofKind = idlingOn(kind, idling);
@@ -129,13 +156,17 @@ async function withoutDataLoss(seed: number, least: number, isOverHttp = false):
     );
   }
   judgeStoreAndLeftovers(outcome);
-  return holds.length;
+  total += holds.length;
 }
 
-async function withFailovers(): Promise<void> {
+async function withFailovers(seed: number): Promise<void> {
   const isEnough = ({ holds, failovers }: History): boolean =>
     holds.size >= acquisitions / 4 && failovers.length >= 5;
-  const outcome = await round("With failovers to a replica that is behind", { isEnough, failsOver: true });
+  const outcome = await round(
+    "With failovers to a replica that is behind",
+    { isEnough, failsOver: true },
+    seed,
+  );
   const violations = violationsIn(outcome);
   const onQuorum = violations.filter(({ name }) => isOnQuorum(name));
   const unexplained = onQuorum.filter((violation) => !lostItsMajority(violation, outcome));
@@ -210,6 +241,16 @@ async function withPlantedFaults(): Promise<void> {
     breaches("an account differs from its transfers"),
   );
   await catching(
+    "With a group that keeps a failed member's writes",
+    { plant: "failed member's writes" },
+    breaches("a bank's total changed", "an account had two balances after one entry"),
+  );
+  await catching(
+    "With a cart that sells only its first item",
+    { plant: "half-sold cart" },
+    breaches("a cart was changed in part"),
+  );
+  await catching(
     "With a reserve that forgets the sales",
     { plant: "oversale" },
     breaches("more was promised than the stock or an owner's limit"),
@@ -225,12 +266,15 @@ async function withPlantedFaults(): Promise<void> {
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 console.log("A seed fixes the choice of workloads and faults, but not how the processes interleave.");
-let total = 0;
-for (let seed = firstSeed; seed < firstSeed + seeds; seed++)
-  total += await withoutDataLoss(seed, acquisitions, values.http);
-if (!values["main-only"]) {
-  await withoutDataLoss(firstSeed, Math.ceil(acquisitions / 6), true);
-  await withFailovers();
-  await withPlantedFaults();
-}
+const ROUNDS: Record<string, (seed: number) => Promise<void>> = {
+  pipe: (seed) => withoutDataLoss("pipe", seed, acquisitions),
+  http: (seed) => withoutDataLoss("http", seed, fewer),
+  tcp: (seed) => withoutDataLoss("tcp", seed, fewer),
+  cluster: (seed) => withoutDataLoss("cluster", seed, fewer),
+  failovers: withFailovers,
+  planted: withPlantedFaults,
+};
+const chosen = Object.entries(ROUNDS).filter(([name]) => name === (values.only ?? name));
+if (chosen.length === 0) throw new Error(`--only takes one of: ${Object.keys(ROUNDS).join(", ")}.`);
+for (let seed = firstSeed; seed < firstSeed + seeds; seed++) for (const [, run] of chosen) await run(seed);
 console.log(`\n${process.exitCode ? "FAILED" : "Passed"}, with ${total} acquisitions without data loss.`);

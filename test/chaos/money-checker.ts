@@ -7,7 +7,7 @@ import type { Of, Rules } from "./rules.js";
 import { ORDERS, SHOP } from "./shop.js";
 
 /** Redis counts whole milliseconds. */
-const ROUNDING_MS = 1;
+export const ROUNDING_MS = 1;
 
 const unitsOf = (orders: typeof ORDERS): number => sum(orders.map(({ units }) => units));
 
@@ -39,6 +39,12 @@ export const MONEY_RULES: Rules = {
     of("rolled back")
       .filter(({ run }) => of("transferred").some((receipt) => receipt.run === run))
       .map((failure) => [failure, ...of("transferred")]),
+
+  // Each entry leaves one balance, so a second one was read from writes that never landed, or was written over.
+  "an account had two balances after one entry": (of) =>
+    groupBy([...of("balance"), ...of("closing balance")], ({ entries }) => [String(entries)])
+      .map(([, balances]) => balances)
+      .filter((balances) => balances.some(({ cents }) => cents !== balances[0]?.cents)),
 
   "more was promised than the stock or an owner's limit": (of) =>
     of("ordered").flatMap(({ status, until: at }) => {

@@ -4,28 +4,34 @@ import { ignore } from "../../src/util/time.js";
 import { type Excuse, trueTime } from "./history.js";
 import { TIMEOUT_MS, TTL_MS } from "./order.js";
 
-type Forward = () => Promise<unknown>;
+/** Delivers a request, or only the first `share` of its commands. */
+export type Forward<T = unknown> = (share?: number) => Promise<T>;
 
 const LONGEST_DELAY_MS = 1.5 * TTL_MS;
 export const LATEST_COPY_MS = 3 * LONGEST_DELAY_MS;
-const CHANCE_OF_EACH = 0.005;
+const CHANCE_OF_FAULT = 0.04;
+/** A fault on a socket holds up all of a process's later requests too. */
+export const CHANCE_ON_A_SOCKET = 0.004;
 
 const drop = (): Promise<never> => Promise.reject(new Error("fetch failed"));
 /** The reply comes only after its caller has stopped listening. */
 const silence = (): Promise<never> => sleep(LONGEST_DELAY_MS).then(drop);
 
-const FAULTS: ((forward: Forward, delayMs: number) => Promise<unknown>)[] = [
+const FAULTS: ((forward: Forward, delayMs: number, share: number) => Promise<unknown>)[] = [
   drop,
   (forward) => forward().then(drop),
   silence,
   (forward) => forward().then(silence),
-  (forward) => forward().then(forward),
-  (forward, delayMs) => sleep(delayMs).then(forward),
+  (forward, _, share) => forward(share).then(drop),
+  // A proxy sends a request again that was cut off.
+  (forward, _, share) => forward(share).then(() => forward()),
+  (forward) => forward().then(() => forward()),
+  (forward, delayMs) => sleep(delayMs).then(() => forward()),
   async (forward, delayMs) => sleep(delayMs, await forward()),
   // A copy that lands long after its sender has moved on.
   (forward, delayMs) => {
     sleep(3 * delayMs)
-      .then(forward)
+      .then(() => forward())
       .catch(ignore);
     return forward();
   },
@@ -48,13 +54,13 @@ export class Network {
     this.#excuse = excuse;
   }
 
-  carry<T>(node: number, forward: () => Promise<T>): Promise<T> {
+  carry<T>(node: number, forward: Forward<T>, chance = CHANCE_OF_FAULT): Promise<T> {
     const condition = node === this.memberDown ? this.#whileMemberIsDown : this.#conditions.get(node);
     if (condition) return condition(forward) as Promise<T>;
-    const fault = FAULTS[Math.floor(this.#random() / CHANCE_OF_EACH)];
+    const fault = FAULTS[Math.floor((FAULTS.length * this.#random()) / chance)];
     if (!fault) return forward();
     this.faults++;
-    return fault(forward, LONGEST_DELAY_MS * this.#random()) as Promise<T>;
+    return fault(forward, LONGEST_DELAY_MS * this.#random(), this.#random()) as Promise<T>;
   }
 
   outage(nodes: number[], ms: number): Promise<void> {
@@ -73,13 +79,13 @@ export class Network {
   /** Every request is slow, and some too slow. */
   congestion(nodes: number[], ms: number): Promise<void> {
     return this.#impose(nodes, sleep(ms), (forward) =>
-      sleep(1.2 * TIMEOUT_MS * this.#random()).then(forward),
+      sleep(1.2 * TIMEOUT_MS * this.#random()).then(() => forward()),
     );
   }
 
   /** Half of the requests are refused. The others hang, and all land when it is over. */
   #cutOffUntil(over: Promise<void>): Condition {
-    return (forward) => (this.#random() < 0.5 ? drop() : over.then(forward));
+    return (forward) => (this.#random() < 0.5 ? drop() : over.then(() => forward()));
   }
 
   async #impose(nodes: number[], over: Promise<void>, condition: Condition): Promise<void> {

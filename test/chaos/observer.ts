@@ -1,10 +1,11 @@
 /** Watches the records in Redis, past the network, for the times in which nobody was seen to hold a lock. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Engine } from "../../src/testing/engine.js";
+import { Keys } from "../../src/redis/keys.js";
 import { groupBy } from "./checker.js";
 import { type Excuse, type Span, trueTime } from "./history.js";
 import type { Network } from "./network.js";
 import { isOnQuorum, lockOf, NAMES, QUORUM, QUORUM_NAMES, SINGLE, spaceOf, TTL_MS } from "./order.js";
+import type { RedisNode } from "./redis-node.js";
 
 export interface FreeSpan extends Span {
   lock: string;
@@ -45,15 +46,15 @@ function isQuorumTaken(sights: Sight[], memberDown: number | undefined): boolean
 export class Observer {
   readonly freeSpans: FreeSpan[] = [];
   readonly mostWaiters = new Map<string, number>();
-  readonly #engines: Engine[];
+  readonly #nodes: RedisNode[];
   readonly #network: Network;
   readonly #watchedUntil = new Map([...NAMES_OF.keys()].map((lock) => [lock, Infinity]));
   readonly #latest = new Map<string, FreeSpan>();
   readonly #watching: Promise<void>;
   #isStopped = false;
 
-  constructor(engines: Engine[], network: Network, excuse: (excuse: Excuse) => void) {
-    this.#engines = engines;
+  constructor(nodes: RedisNode[], network: Network, excuse: (excuse: Excuse) => void) {
+    this.#nodes = nodes;
     this.#network = network;
     this.#watching = this.#watch(excuse);
   }
@@ -90,9 +91,16 @@ export class Observer {
 
   async #look(node: number, all: string[]): Promise<Map<string, Sight>> {
     const names = all.filter((name) => isOnQuorum(name) === (node !== SINGLE));
-    const keys = names.map((name) => `edgelock:${spaceOf(name)}:{${name}}`);
-    const seen = (await this.#engines[node]?.(["EVAL", LOOK, String(keys.length), ...keys])) as Sight[];
-    return new Map(seen.map((sight, index) => [names[index] as string, sight]));
+    const { engine, isCluster = false } = this.#nodes[node] as RedisNode;
+    const keyOf = (name: string): string => new Keys("edgelock", isCluster).of(spaceOf(name), name);
+    const sights = new Map<string, Sight>();
+    async function lookAt([, some]: [string, string[]]): Promise<void> {
+      const seen = (await engine(["EVAL", LOOK, String(some.length), ...some.map(keyOf)])) as Sight[];
+      for (const [index, name] of some.entries()) sights.set(name, seen[index] as Sight);
+    }
+    // A cluster runs no script on several keys of a slot that is moving.
+    await Promise.all(groupBy(names, (name) => [isCluster ? name : ""]).map(lookAt));
+    return sights;
   }
 
   #note(lock: string, sights: Sight[], look: Span): void {

@@ -9,8 +9,15 @@ export type Plant =
   | "second loader"
   | "torn write"
   | "double credit"
+  | "failed member's writes"
   | "oversale"
+  | "half-sold cart"
   | "skipped step";
+
+export type Way = "pipe" | "http" | "tcp" | "cluster";
+
+/** For each server of a database: the port that leads to it through the faulty network, and its own. */
+export type Relays = { port: number; to: number }[];
 
 export interface ClientOrder {
   seed: number;
@@ -18,10 +25,16 @@ export interface ClientOrder {
   /** The URL of the previous release's `dist` folder, for a process that is to run it. */
   previousRelease?: string | undefined;
   subrequests?: number;
+  /** Its client has no `execMany`, so each command is a request of its own. */
+  sendsSingly?: boolean;
+  library?: "ioredis" | "node-redis";
+  way: Way;
   plant?: Plant | undefined;
   failsOver?: boolean | undefined;
   /** The address of each database, in a round that goes over HTTP. */
   bridges?: { url: string; token: string }[] | undefined;
+  /** The same in a round that goes over TCP. */
+  relays?: Relays[] | undefined;
 }
 
 export const TTL_MS = 400;
@@ -40,11 +53,13 @@ export const QUORUM = [1, 2, 3];
 const numbered = (group: string, count: number): string[] =>
   Array.from({ length: count }, (_, index) => `${group}:${index}`);
 
-/** A multi-lock takes names of one cluster. */
-export const CLUSTERS = numbered("cluster", 6).map((cluster) => numbered(`${cluster}/name`, 4));
+/** A multi-lock takes names of one cluster. Names that are used together share a tag, as Redis Cluster needs. */
+export const CLUSTERS = numbered("cluster", 6).map((cluster) => numbered(`{${cluster}}/name`, 4));
 
 /** A transfer is between two accounts of one bank. */
-export const BANKS = numbered("bank", 4).map((bank) => numbered(`${bank}/account`, ACCOUNTS_IN_A_BANK));
+export const BANKS = numbered("bank", 6).map((bank) => numbered(`{${bank}}/account`, ACCOUNTS_IN_A_BANK));
+/** In these, every transfer is between the same two accounts, so that groups form. */
+export const HOT_BANKS = BANKS.slice(4);
 
 export const NAMES = {
   mutex: numbered("mutex", 64),
@@ -73,6 +88,8 @@ export const GUARD_KEYS = {
 /** Callers meet on a key for a moment, and then move on to a fresh one. */
 export const keyOfTheMoment = (group: string, lifeMs: number, ahead = 0): string =>
   `${group}:${Math.floor(trueTime() / lifeMs) + ahead}`;
+
+export const marketOfTheMoment = (): string => `{${keyOfTheMoment("market", 1000)}}`;
 
 const GUARD_SPACES: Record<string, string> = {
   once: "once",

@@ -1,13 +1,18 @@
 /** One database: real Redis behind the faulty network, able to fail over to a replica that has fallen behind. */
 import { setTimeout as sleep } from "node:timers/promises";
+import type { AnyRedisClient } from "../../src/redis/connection.js";
 import { acceptingKeyLockingFlag, type Engine } from "../../src/testing/engine.js";
 import { freePort } from "../../tooling/free-port.js";
 import { type RunningEngine, startRedisServer } from "../../tooling/redis-server.js";
 
 export interface RedisNode {
   engine: Engine;
+  /** Past the network, as `engine` is. */
+  client: AnyRedisClient;
+  isCluster?: boolean;
+  servers: { port: number; engine: Engine }[];
   /** Loses the writes of the last `lagMs`. */
-  failOver(lagMs: number): Promise<void>;
+  failOver?(lagMs: number): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -30,8 +35,11 @@ async function untilInSync(replica: Engine): Promise<void> {
 
 export async function startRedisNode(): Promise<RedisNode> {
   let primary = await startOnLoopback();
+  const engine = acceptingKeyLockingFlag((command) => primary.engine(command));
   return {
-    engine: acceptingKeyLockingFlag((command) => primary.engine(command)),
+    engine,
+    client: { exec: engine },
+    servers: [{ port: Number(primary.port), engine }],
     async failOver(lagMs) {
       const replica = await startOnLoopback();
       await replica.engine(["REPLICAOF", "127.0.0.1", primary.port]);
