@@ -8,7 +8,7 @@ import type * as objects from "../../src/objects/index.js";
 import type { AnyRedisClient } from "../../src/redis/connection.js";
 import { ignore } from "../../src/util/time.js";
 import { seededRandom } from "../../tooling/statistics.js";
-import { ask } from "./channel.js";
+import { ask, tell } from "./channel.js";
 import { trueTime } from "./history.js";
 import { type ClientOrder, TIMEOUT_MS, TTL_MS } from "./order.js";
 import { beginWait, type HoldFacts, type Watched, Witness } from "./witness.js";
@@ -44,6 +44,8 @@ export class Caller {
   /** Its transactions start with a short lease, which a commit may outlast. */
   readonly locksWithNoTtl: Locks;
   readonly order: ClientOrder;
+  /** How many calls have found Redis unavailable. */
+  misses = 0;
 
   constructor(order: ClientOrder, release: Release, [single, ...quorum]: AnyRedisClient[]) {
     this.order = order;
@@ -142,8 +144,10 @@ export class Caller {
 
   /** Busy, lost and unreachable are all fair answers here. Any other error ends the process, and fails the run. */
   readonly tolerate = (error: unknown): void => {
-    const { LockError, InvalidArgumentError } = this.release;
+    const { LockError, InvalidArgumentError, RedisUnavailableError } = this.release;
     if (error instanceof WorkFailed) return;
     if (!(error instanceof LockError) || error instanceof InvalidArgumentError) throw error;
+    if (error instanceof RedisUnavailableError) this.misses++;
+    tell({ type: "error", key: `${error.name} ${Object(error).reason ?? ""}`.trim() });
   };
 }

@@ -24,7 +24,7 @@ export function ask(question: Question): Promise<unknown> {
   post({ type: "question", id, question });
   return new Promise((resolve, reject) =>
     awaited.set(id, ({ result, error }) => {
-      roundTripMs += 0.2 * Math.sign(trueTime() - askedAt - roundTripMs);
+      roundTripMs += (0.2 + roundTripMs / 100) * Math.sign(trueTime() - askedAt - roundTripMs);
       if (error === undefined) resolve(result);
       else reject(new Error(error));
     }),

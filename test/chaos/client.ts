@@ -6,11 +6,12 @@ import * as objects from "../../src/objects/index.js";
 import { reportAbsences } from "./absences.js";
 import { Caller, type Release, type Workload } from "./caller.js";
 import { connect, connectOverHttp, listen, tell, usualRoundTripMs } from "./channel.js";
-import { GUARD_WORKLOADS } from "./guard-workloads.js";
+import { GUARD_WORKLOADS, ONCE } from "./guard-workloads.js";
 import { trueTime } from "./history.js";
 import {
   LOCK_WORKLOADS,
   MULTI_LOCK,
+  ON_QUORUM,
   OVERSTAY,
   QUORUM_HAND_OFF,
   RENEWED_WORKLOADS,
@@ -22,6 +23,7 @@ import { WEBHOOK } from "./webhook-workload.js";
 import { reportWaits } from "./witness.js";
 
 const EASY_ROUND_TRIP_MS = 25;
+const LONGEST_EASE_MS = 4000;
 const order: ClientOrder = JSON.parse(process.argv[2] ?? "");
 // A request over HTTP or TCP costs several times the CPU.
 const [LANES, HOT_LANES, CROWD] = order.way === "pipe" ? [30, 10, 40] : [6, 6, 8];
@@ -57,11 +59,14 @@ const caller = new Caller(order, await loadRelease(order.previousRelease), await
 
 async function runLane(workloads: Workload[]): Promise<void> {
   const choices = workloads.flatMap((workload) => Array<Workload>(workload.weight).fill(workload));
+  let pauseMs = 0;
   while (process.connected) {
+    const { misses } = caller;
     await caller.oneOf(choices).run(caller).catch(caller.tolerate);
     // On a slow machine the lanes ease off, or every request would time out.
-    const excessMs = usualRoundTripMs() - EASY_ROUND_TRIP_MS;
-    if (excessMs > 0) await sleep(Math.min(1000, 20 * excessMs) * caller.random());
+    pauseMs = caller.misses > misses ? 3 * pauseMs + 20 : 0;
+    const easeMs = Math.max(pauseMs, 20 * (usualRoundTripMs() - EASY_ROUND_TRIP_MS));
+    if (easeMs > 0) await sleep(Math.min(LONGEST_EASE_MS, easeMs) * caller.random());
   }
 }
 
@@ -89,6 +94,8 @@ function lanes(): Workload[][] {
   const alike = (count: number, workloads: Workload[]): Workload[][] => Array(count).fill(workloads);
   const focus = order.plant && FOCUS[order.plant];
   if (focus) return alike(LANES, focus);
+  // Each kind of wait has lanes of its own, or every lane would soon be stuck on a lock.
+  if (order.plant === "stall") return [LOCK_WORKLOADS, [ON_QUORUM], [ONCE]].flatMap((each) => alike(8, each));
   const mixed = [...LOCK_WORKLOADS, ...GUARD_WORKLOADS, SALE, WEBHOOK];
   // The previous release lacks the markets' calls, and on a cluster it has other keys for a name with a tag.
   const usesTags = !(order.previousRelease && order.way === "cluster");

@@ -100,8 +100,10 @@ async function countDown(caller: Caller): Promise<void> {
   tell({ type: "opened", key, at: trueTime() });
 }
 
+export const ONCE: Workload = { weight: 3, run: once };
+
 export const GUARD_WORKLOADS: Workload[] = [
-  { weight: 3, run: once },
+  ONCE,
   { weight: 4, run: singleFlight },
   { weight: 2, run: invalidate },
   { weight: 1, run: onceEach },

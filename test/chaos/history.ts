@@ -65,6 +65,8 @@ export type Fact = { key: string } & (
   /** A value that `fenced` acknowledged writing, one more than the holder had read. */
   | { type: "increment"; value: number }
   | { type: "released early" }
+  /** A call ended with a fair error. The key is its kind. */
+  | { type: "error" }
   | { type: "loaded"; askedAt: number; loadBeganAt: number }
   | ({ type: "invalidated" } & Span)
   | ({ type: "debounced" } & Span)

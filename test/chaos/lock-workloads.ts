@@ -134,6 +134,8 @@ async function holdUntil(caller: Caller): Promise<void> {
   await working;
 }
 
+export const ON_QUORUM = sections(4, QUORUM_NAMES.brief, onQuorum);
+
 export const LOCK_WORKLOADS: Workload[] = [
   sections(16, NAMES.mutex, () => ({ kind: "mutex" })),
   sections(30, RARE_NAMES, () => ({ kind: "rare name" })),
@@ -148,7 +150,7 @@ export const LOCK_WORKLOADS: Workload[] = [
   })),
   sections(12, NAMES.shared, () => ({ kind: "read", share: READER, options: { mode: "read" } })),
   sections(12, NAMES.pool, semaphore),
-  sections(4, QUORUM_NAMES.brief, onQuorum),
+  ON_QUORUM,
   { weight: 3, run: oneTick },
   { weight: 3, run: downgrade },
   { weight: 3, run: (caller) => handOff(caller, NAMES.mutex, caller.locks, TTL_MS) },

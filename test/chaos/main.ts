@@ -140,6 +140,8 @@ async function withoutDataLoss(way: Way, seed: number, least: number): Promise<v
   console.log(`  answers: ${tally(outcome.facts, ({ type }) => type)}`);
   const orders = outcome.facts.filter((fact) => fact.type === "ordered");
   console.log(`  orders: ${tally(orders, ({ status }) => status)}`);
+  const errors = outcome.facts.filter(({ type }) => type === "error");
+  console.log(`  errors: ${tally(errors, ({ key }) => key)}`);
   console.log(`  in all: ${describeMoney(outcome)}`);
   judge(
     `${least} acquisitions and a group were reached in time`,
@@ -232,7 +234,7 @@ async function withPlantedFaults(): Promise<void> {
   await catching(
     "With a commit that leaves out one account",
     { plant: "torn write" },
-    breaches("a bank's total changed"),
+    breaches("a bank's total changed", "an account had two balances after one entry"),
   );
   await catching(
     "With a commit that leaves out its once record",
@@ -243,7 +245,7 @@ async function withPlantedFaults(): Promise<void> {
   await catching(
     "With a group that keeps a failed member's writes",
     { plant: "failed member's writes" },
-    breaches("a bank's total changed", "an account had two balances after one entry"),
+    breaches("a bank's total changed"),
   );
   await catching(
     "With a cart that sells only its first item",
