@@ -19,9 +19,10 @@ const suiteOn = (engine: string, exclude: string[] = []) => ({
 const SLOW = [
   // Thousands of scripts, each of which the embedded engine compiles afresh.
   "test/lock/{default-lease,model,outages,overload,pace,progress,replay}.test.ts",
+  "test/data/groups.test.ts",
   "test/guards/{one-load,same-request}.test.ts",
   "test/objects/{inventory-model,rate-refund}.test.ts",
-  "test/limits/*",
+  "test/limits/!(short-outages).test.ts",
   // A bundle or a process for each case, or long waits in real time.
   "test/examples/{recipes,workers}.test.ts",
   "test/heartbeat/{conformance,remote}.test.ts",

@@ -1,26 +1,10 @@
 /** An outage neither costs a healthy lease nor leaves anything in the way. */
 import { describe, expect, test } from "vitest";
-import { unavailable } from "../support/faults.js";
-import { failure, holdersOf, range, sleep, UNAVAILABLE } from "../support/helpers.js";
+import { holdersOf, range, sleep } from "../support/helpers.js";
 import { setUpProcess, setUpWorker } from "../support/simulated-platform.js";
 import { MINUTE, OUTAGES, outage, outcomeOf, PLATFORMS, SECOND, takeDown } from "./scenes.js";
 
 describe.each(PLATFORMS)("on %s", (_, setUp) => {
-  test.each([
-    ["an acquire", "acquire", (locks) => locks.tryWithLock("a", () => "ran")],
-    ["a claim", "claim", (locks) => locks.once("a", () => "ran")],
-  ])("%s that lands as an outage begins is withdrawn after it", async (_, script, take) => {
-    const { invoke, site, outsider, clock } = await setUp();
-    site.harm(script, async (forward) => {
-      await forward();
-      outage(site, SECOND);
-      return unavailable();
-    });
-    expect(await failure(invoke(({ locks }) => take(locks)).result)).toMatchObject(UNAVAILABLE);
-    await clock.pass(4 * SECOND);
-    expect(await take(outsider)).toMatchObject({ value: "ran" });
-  });
-
   describe.each(OUTAGES)("a %s outage of 10 s", (_, fault) => {
     /** One outage meets holders of many ages. Gives the ages, in seconds, of those that it cost their lease. */
     async function agesLost(agesS, hold) {
@@ -110,26 +94,6 @@ describe("an outage that begins as a guard's work ends", () => {
       expect(call.requests, "requests").toBeLessThanOrEqual(30);
     });
   });
-});
-
-describe.each(OUTAGES)("five steps that end in one %s outage of 10 s", (_, fault) => {
-  test.each([0, 200])(
-    "are all recorded within a Worker's subrequests, if they end %i ms apart",
-    async (apartMs) => {
-      const { invoke, site, outsider, clock } = await setUpWorker();
-      const ran = [];
-      const step = (locks, index) =>
-        locks.once(`step ${index}`, () => sleep(3 * SECOND + index * apartMs).then(() => ran.push(index)));
-      const job = (locks) =>
-        locks.once("job", () => Promise.all(range(5).map((index) => step(locks, index))));
-      invoke(({ locks }) => job(locks));
-      await clock.pass(SECOND);
-      await outage(site, 10 * SECOND, fault);
-      await clock.pass(MINUTE);
-      await job(outsider);
-      expect(ran).toEqual(range(5));
-    },
-  );
 });
 
 test("a long outage under a grown lease leaves a request for the release", async () => {

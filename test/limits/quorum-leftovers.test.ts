@@ -35,20 +35,24 @@ const CROWDS = [
 ];
 const LATE_CROWDS = [
   { name: "one late waiter", count: 1, wait: "10s" },
-  { name: "three late waiters with a long wait", count: 3, wait: "5min" },
+  { name: "three late waiters of one invocation", count: 3, wait: "5min", isOneInvocation: true },
+  // Each is soon short of subrequests, and then sees a free lock only at its next poll.
+  { name: "three late invocations with a long wait", count: 3, wait: "5min", mostIdleMs: 5 * SECOND },
 ];
 
 /** Gives the longest time for which each crowd's lock stood free on a majority while one of them waited. */
 async function longestIdleMs(setUp, take, index, crowds) {
   const { invoke, sites, clock } = await setUp(QUORUM);
 
-  async function letIn({ name, count, wait }, freedAt) {
+  async function letIn({ name, count, wait, isOneInvocation }, freedAt) {
     const stays = [];
     async function work() {
       const from = clock.now();
       stays.push({ from, to: await sleep(100).then(clock.now) });
     }
-    const calls = range(count).map(() => invoke(({ locks }) => locks.withLock(name, work, { wait })));
+    const enter = ({ locks }) => locks.withLock(name, work, { wait });
+    const together = (scene) => Promise.all(range(count).map(() => enter(scene))).then(() => {});
+    const calls = isOneInvocation ? [invoke(together)] : range(count).map(() => invoke(enter));
     expect(await Promise.all(calls.map(outcomeOf)), `${name}: errors`).toEqual(calls.map(() => undefined));
     const starts = [await freedAt, ...stays.map(({ to }) => to)];
     const gaps = stays.map(({ from }, place) => from - starts[place]);
@@ -70,7 +74,7 @@ async function longestIdleMs(setUp, take, index, crowds) {
     return letIn(crowd, clock.now());
   }
 
-  const played = Promise.all(crowds.map(async (crowd) => [crowd.name, await play(crowd)]));
+  const played = Promise.all(crowds.map(async (crowd) => [crowd, await play(crowd)]));
   played.catch(() => {});
   await clock.pass(1.5 * SECOND);
   for (const script of ENDINGS) sites[index].harm(script, unavailable, Infinity);
@@ -83,20 +87,19 @@ describe.each([0, 1, 2])(
   "a lock that is free on a majority is granted within 2 s, when database %i",
   (index) => {
     test.each(Object.entries(LEFTOVERS))("misses %s", async (_, take) => {
-      for (const [name, idleMs] of await longestIdleMs(setUpProcess, take, index, CROWDS)) {
+      for (const [{ name }, idleMs] of await longestIdleMs(setUpProcess, take, index, CROWDS)) {
         expect.soft(idleMs, name).toBeLessThanOrEqual(2 * SECOND);
       }
     });
 
     test("misses a resume, and the callers are Workers that come afterwards", async () => {
-      for (const [name, idleMs] of await longestIdleMs(
+      for (const [{ name, mostIdleMs = 2 * SECOND }, idleMs] of await longestIdleMs(
         setUpWorker,
         LEFTOVERS["a resume"],
         index,
         LATE_CROWDS,
       )) {
-        // A waiter that is short of subrequests sees a free lock only at its next poll.
-        expect.soft(idleMs, name).toBeLessThanOrEqual(2.5 * SECOND);
+        expect.soft(idleMs, name).toBeLessThanOrEqual(mostIdleMs);
       }
     });
   },

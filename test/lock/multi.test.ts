@@ -65,10 +65,10 @@ test("transfers in both directions all finish", async () => {
 });
 
 test("callers that keep each name busy do not starve a waiter for both", async () => {
-  const { locks } = await setUp();
+  const { site, locks } = await setUp();
   let isServed = false;
   const keepBusy = async (name) => {
-    while (!isServed) await locks.withLock(name, () => sleep(30), { wait: "50s" });
+    while (!isServed) await site.locks().withLock(name, () => sleep(30), { wait: "50s" });
   };
   const crowd = ["a", "a", "b", "b"].map(keepBusy);
   await untilWaiting(locks, "b", 1);

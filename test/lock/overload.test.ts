@@ -43,7 +43,7 @@ test.each([0, 1, 2, "none"])("a contended quorum keeps granting with node %s dow
     times: 2,
     roundTripMs: 80,
     patienceMs: 2000,
-    measureMs: 5000,
+    measureMs: 15_000,
   };
   const { share } = await offer(
     load,

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, test } from "vitest";
+import { scriptNameOf } from "../../tooling/scripts.js";
 import { startWorker } from "../../tooling/workerd.js";
 import { holdersOf, sleep, until, untilFree } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
@@ -20,7 +21,7 @@ test.concurrent("work that outlasts the default lease is covered, for one more r
   expect,
 }) => {
   expect(await (await call("long")).text()).toBe("done");
-  const sent = site.requests.filter((_, index) => site.commands[index].includes("edgelock:lock:{long}"));
+  const sent = site.commands.filter((command) => command.includes("edgelock:lock:{long}")).map(scriptNameOf);
   expect(sent).toEqual(["acquire", "extend", "release"]);
 });
 
