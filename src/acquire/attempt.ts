@@ -3,7 +3,7 @@
 import type { Client } from "../client/client.js";
 import { LeaseLostError, LockBusyError, RedisUnavailableError } from "../core/errors.js";
 import type { LockName } from "../core/events.js";
-import { isRenderedByNext } from "../core/platform.js";
+import { isRenderedByNext, keepAlive } from "../core/platform.js";
 import { type Withdrawal, withdraw } from "../lease/withdraw.js";
 import { isOutage } from "../redis/failures.js";
 import type { Step } from "../redis/step.js";
@@ -73,17 +73,24 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
   const wait = new Wait(client, request);
   const log = new WaitLog(client, request, wait);
   const alarm = new Alarm(client, request);
+
+  async function standInLine(turn: Promise<void>): Promise<Pause> {
+    await wait.behind(turn);
+    // Its wait has run out in the line, and only Redis may say that the lock is busy.
+    if (place?.isWaiting) place.leave();
+    wait.wake();
+    return { delayMs: 0, from: now() };
+  }
+
   if (place) {
     if (isRenderedByNext()) await client.store.steer(signal);
     const turn = place.join();
     place.onFreed = () => wait.wake();
     if (turn)
-      await wait.behind(turn).catch((error) => {
+      await standInLine(turn).catch((error) => {
         log.failed(error);
         throw error;
       });
-    // Its wait has run out in the line, and only Redis may say that the lock is busy.
-    if (place.isWaiting) place.leave();
   }
   let attempt = newAttempt(client.nextId());
   const canStartOver = seeking.canStartOver && attempt.ownsId;
@@ -130,8 +137,13 @@ export async function waitForGrant<Outcome = never, Won extends Grant = Grant>(
       alarm.refused(answer, asked);
       if (asked.isLast) throw busyError(name, answer, log.blockedBy);
       attempt = { ...answer.next, polls: attempt.polls + 1 };
+      // A caller that left its line because Redis was failing goes back, now that Redis has answered.
+      const turn = place?.isAhead ? undefined : place?.join();
       place?.blockedOn(answer.obstacle?.name);
-      return answer;
+      if (!turn) return answer;
+      keepAlive(abandon(), request.waitUntil);
+      attempt = newAttempt(client.nextId(), attempt.arrival);
+      return await standInLine(turn);
     }
     if (validUntil(answer.reading) <= now()) return startOver();
     signal?.throwIfAborted();

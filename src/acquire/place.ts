@@ -53,9 +53,9 @@ export class Place<Rider = unknown> {
     return this.#aheadIn.length > 0;
   }
 
-  /** Gives a promise for the end of its wait, unless it may ask Redis at once. */
+  /** Gives a promise for the end of its wait, unless it may ask Redis at once. One that has left gets its place back. */
   join(): Promise<void> | undefined {
-    this.order = ++arrivals;
+    this.order ||= ++arrivals;
     this.stepUp(false);
     if (!this.isWaiting) return undefined;
     const turn = deferred<void>();

@@ -40,7 +40,7 @@ export class Wait {
     const timeUp = (): undefined => {
       this.#sleptUntilMs = this.#waitMs;
     };
-    return within<T | undefined>(turn, this.#waitMs, timeUp, this.#signal);
+    return within<T | undefined>(turn, this.#waitMs - this.waitedMs, timeUp, this.#signal);
   }
 
   /** Polls until `ask` gives a value or throws. It must do one or the other when the poll `isLast`. */

@@ -3,7 +3,8 @@ import type { Client } from "../client/client.js";
 import { isTight } from "../client/subrequests.js";
 import { CommitUnknownError, LeaseLostError } from "../core/errors.js";
 import { currentAccount } from "../core/invocation.js";
-import { CoveredWork } from "../lease/covered-work.js";
+import { joinCompany } from "../lease/company.js";
+import { CoveredWork, enclosingWork } from "../lease/covered-work.js";
 import type { Ending } from "../lease/ending.js";
 import { HoldLog } from "../lease/hold-log.js";
 import type { Completion } from "../lease/last-step.js";
@@ -57,7 +58,10 @@ export class Group {
   static async of(client: Client, begun: Begun, { request, place }: Member): Promise<Group> {
     const { hold, reading, followers } = begun;
     const serving = groups.get(reading);
-    if (serving) return serving;
+    if (serving) {
+      joinCompany(serving.#whole.active, enclosingWork()[0]?.active);
+      return serving;
+    }
     const startsShort = reading.expiry - reading.since < hold.ttlMs;
     const grant = { ...begun, hold: { ...hold, token: hold.token + followers.length } };
     const whole = await keep(client, grant, startsShort ? merged(request, { startsShort }) : request);

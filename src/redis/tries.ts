@@ -32,7 +32,7 @@ export class Tries {
   #pausedMs = 0;
   #failures = 0;
   #endsAt: number;
-  /** When the current try was sent, if it has been. */
+  /** When the step was last sent, if it has been. */
   #sentAt: number | undefined;
   #isLastTry = false;
 
@@ -57,7 +57,6 @@ export class Tries {
     const { signal } = this.#step;
     signal?.throwIfAborted();
     const parcel = this.#parcelOf(contents);
-    this.#sentAt = undefined;
     this.#link.channelFor(this.#account).add(parcel);
     try {
       return await unlessAborted(parcel.answer, signal);
@@ -69,10 +68,10 @@ export class Tries {
   /** Gives the error that the step ends with, or nothing if it is to be tried again. It throws what is no failure. */
   lastError(cause: unknown): RedisUnavailableError | undefined {
     this.#step.signal?.throwIfAborted();
-    const isUnsent = this.#sentAt === undefined && cause instanceof RedisUnavailableError;
-    if (isControlFlow(cause) || (cause instanceof LockError && !isUnsent)) throw cause;
-    // A step whose earlier try may yet land must end with that doubt, and not with the queue's refusal.
-    if (cause instanceof RedisUnavailableError) return this.#failures > 0 ? toUnavailable(cause) : cause;
+    // A step that has been sent before may have landed, and must end with that doubt, not with the queue's refusal.
+    if (cause instanceof RedisUnavailableError && cause.reason === "slow")
+      return this.#sentAt === undefined ? cause : toUnavailable(cause);
+    if (isControlFlow(cause) || cause instanceof LockError) throw cause;
     const error = toUnavailable(cause);
     this.#step.onFailure?.(error);
     if (error.reason !== "unreachable") return error;

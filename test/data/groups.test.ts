@@ -219,6 +219,15 @@ describe("if the writes that a member saw do not land", () => {
   });
 });
 
+test("a line whose first call meets a short outage still commits together", async () => {
+  const { site, locks, stored } = await setUpLine();
+  site.harm("*", unavailable, 3);
+  await Promise.allSettled(range(300).map(() => transaction(locks, "n", addOne, { wait: "2s" })));
+  expect(await stored()).toBe("299");
+  expect(site.count("commit")).toBeLessThan(10);
+  expect(await locks.inspect("n")).toMatchObject({ holders: [], waiters: 0 });
+});
+
 test("an endless line lets another process have its turn", async () => {
   const { site, locks, clock } = await setUpLine();
   const loops = range(20).map(async () => {
@@ -265,6 +274,13 @@ describe("on a free Worker", () => {
       return Promise.all(calls.slice(0, 2));
     });
     expect(await call.result).toEqual([1, 2]);
+  });
+
+  test("a commit does not wait for the records of the guards that are waiting for it", async () => {
+    const { invoke, clock } = await setUpWorker();
+    const charge = (locks, index) => locks.once(`k${index}`, () => transaction(locks, "n", addOne));
+    await invoke(({ locks }) => Promise.all(range(20).map((index) => charge(locks, index)))).result;
+    expect(clock.now()).toBeLessThan(500);
   });
 
   test("100 slow transactions on one key all commit", async () => {

@@ -52,6 +52,14 @@ test("an abort and a short timeout belong to their own calls", async () => {
   expect(site.requests).toEqual(["acquire", "abandon", "acquire"]);
 });
 
+test("a try that may have won is taken back, also if its call's time runs out in the queue", async () => {
+  const { site, locks } = await setUpSimulated();
+  const lacksScript = () => sleep(1200).then(answer(400, { error: "NOSCRIPT No matching script" }));
+  for (const fault of [hangReply, hang, lacksScript]) site.harm("acquire", fault);
+  expect(await failure(locks.acquire("a"))).toMatchObject(UNAVAILABLE);
+  expect(await holdersOf(locks, "a")).toEqual([]);
+});
+
 test("a call that aborts before its request leaves sends no try", async () => {
   const { site, locks } = await setUpSimulated();
   const caller = new AbortController();

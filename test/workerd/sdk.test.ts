@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startWorker } from "../../tooling/workerd.js";
-import { holdersOf, untilFree, untilWaiting } from "../support/helpers.js";
+import { holdersOf, range, untilFree, untilWaiting } from "../support/helpers.js";
 import { openSite } from "../support/site.js";
 import { requestToReset } from "../support/sockets.js";
 
@@ -43,6 +43,12 @@ test("a request finishes when another that shares its client is cancelled", asyn
   reset();
   await holder.release();
   expect(await second).toBe("done");
+});
+
+test("concurrent requests, each with a group of transactions on one key, count every charge once", async () => {
+  const answers = await Promise.all(range(6).map(() => get("/charges")));
+  const totals = answers.flat().map(({ value }) => value);
+  expect(totals.sort((a, b) => a - b)).toEqual(range(120).map((index) => index + 1));
 });
 
 test.each(["/webhook", "/order"])(
