@@ -69,10 +69,14 @@ export function checkOptionTypes(root: string): void {
     `${relative(root, option.getSourceFile().fileName)}: ${option.getText()}`;
   deepEqual(
     options.filter(([, takesUndefined]) => !takesUndefined).map(([option]) => where(option)),
-    // A missing id must not quietly make a payment repeatable.
-    ["dist/src/data/transaction.d.ts: once?: GuardKey;"],
+    [
+      // A missing id must not quietly make a payment repeatable.
+      "dist/src/data/transaction.d.ts: once?: GuardKey;",
+      // A missing setting must not quietly leave an inventory with nothing to sell.
+      "dist/src/objects/inventory-types.d.ts: stock?: number | string;",
+    ],
   );
   console.log(
-    `Of ${options.length} options, all but \`once\` take undefined under exactOptionalPropertyTypes.`,
+    `Of ${options.length} options, all but \`once\` and \`stock\` take undefined under exactOptionalPropertyTypes.`,
   );
 }
