@@ -1,4 +1,4 @@
--- The one string that holds all of a lock: header, holders, receipts, queue. See docs/reference/stored-format.md.
+-- All of a lock in one string: header, holders, receipts, queue. See docs/reference/stored-format.md.
 -- The header ends in a memo, which only its owner reads: a lock's `pace`, a guard's `note`, or a `burst`.
 local clock = require("include.clock")
 local holders = require("include.holders")
