@@ -5,7 +5,7 @@ import * as scripts from "../redis/scripts/objects.generated.js";
 import { readInteger, readOptions, readText, refuse } from "../util/input.js";
 import { positionsOf, shapeFor } from "./bloom-bits.js";
 import { type SharedObject, sharedObject } from "./shared-object.js";
-import { strictCalls } from "./strict-calls.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 export interface BloomFilterOptions {
   /** How many items the filter is to hold. With more, false positives become more common. */
@@ -49,7 +49,13 @@ function readItems(given: BloomItem | readonly BloomItem[]): string[] {
  * @example
  * const known = bloomFilter(locks, "product-ids", { capacity: 100_000, errorRate: 0.03 });
  */
-export function bloomFilter(locks: Locks, name: string, given: BloomFilterOptions): BloomFilter {
+export function bloomFilter(
+  locks: Locks,
+  name: string,
+  given: BloomFilterOptions,
+  ...surplus: []
+): BloomFilter {
+  refuseSurplus("bloomFilter", surplus);
   const options = readOptions(given, ["capacity", "errorRate"]);
   const capacity = readInteger("capacity", options.capacity, 1);
   const errorRate = readErrorRate(options.errorRate);

@@ -16,7 +16,7 @@ import {
 import { type Pause, type Poll, pollDelayMs } from "../util/poll.js";
 import { now } from "../util/time.js";
 import { digestOf, type ObjectId, sharedObject } from "./shared-object.js";
-import { strictCalls } from "./strict-calls.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 export interface LatchOptions {
   /** How many different ids open the latch: 1 to a million. */
@@ -51,7 +51,8 @@ function readTtl(ttl: unknown = "7d"): number {
  * @example
  * const { isLast } = await latch(locks, `export:${jobId}`, { count: parts }).countDown(part);
  */
-export function latch(locks: Locks, name: string, given: LatchOptions): Latch {
+export function latch(locks: Locks, name: string, given: LatchOptions, ...surplus: []): Latch {
+  refuseSurplus("latch", surplus);
   const options = readOptions(given, ["count", "ttl"]);
   const count = readInteger("count", options.count, 1, 1e6);
   const ttlMs = readTtl(options.ttl);

@@ -20,7 +20,7 @@ import type {
   RateRoom,
 } from "./rate-types.js";
 import { sharedObject } from "./shared-object.js";
-import { strictCalls } from "./strict-calls.js";
+import { refuseSurplus, strictCalls } from "./strict-calls.js";
 
 /** Enough for the 25,000 grants that `rate-refund.lua` renumbers at most, and for those that are added meanwhile. */
 const MOST_REFUND_REQUESTS = 15;
@@ -49,7 +49,13 @@ function readFailsOpen(onUnavailable: unknown = "throw"): boolean {
  * @example
  * const { allowed } = await rateLimiter(locks, ["sms", userId], { limit: 5, per: "1h" }).tryAcquire();
  */
-export function rateLimiter(locks: Locks, givenName: GuardKey, given: RateLimiterOptions): RateLimiter {
+export function rateLimiter(
+  locks: Locks,
+  givenName: GuardKey,
+  given: RateLimiterOptions,
+  ...surplus: []
+): RateLimiter {
+  refuseSurplus("rateLimiter", surplus);
   const options = readOptions(given, ["limit", "per", "onUnavailable"]);
   const name = readKey(givenName, "name");
   const limit = readInteger("limit", options.limit, 0, 1e9);

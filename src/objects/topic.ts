@@ -57,7 +57,13 @@ function missed(): never {
  * @example
  * for await (const { value } of topic(locks, "orders").subscribe({ after: "now", signal })) show(value);
  */
-export function topic<T = unknown>(locks: Locks, name: string, options?: TopicOptions): Topic<T> {
+export function topic<T = unknown>(
+  locks: Locks,
+  name: string,
+  options?: TopicOptions,
+  ...surplus: []
+): Topic<T> {
+  refuseSurplus("topic", surplus);
   const given = readOptions(options, ["retain"]).retain;
   const retain = given === undefined ? 0 : readInteger("retain", given, 1, 1e6);
   const stream = sharedObject(locks, name, { kind: "topic", space: "topic", suffixes: ["", "ledger"] });

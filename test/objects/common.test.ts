@@ -185,6 +185,16 @@ describe.each([
   });
 });
 
+test.each([
+  ["bloomFilter", bloomFilter, BLOOM],
+  ["latch", latch, { count: 1 }],
+  ["rateLimiter", rateLimiter, RATE],
+  ["topic", topic, {}],
+])("%s refuses an argument after its options", async (name, open, options) => {
+  const { locks } = await setUp();
+  expect(await failure((async () => open(locks, "a", options, "ann"))())).toMatchObject(invalid(name));
+});
+
 test("a call that is passed to a list's map gets only the item, and an undefined is no argument", async () => {
   const { locks } = await setUp();
   const filter = bloomFilter(locks, "b", BLOOM);
