@@ -89,12 +89,13 @@ export function responseGuard(locks: Locks, options: HttpGuardOptions, policy: P
   }
 
   function withBody(request: Request, answer: (body: Body) => Promise<Response>): Promise<Response> {
-    const answered = readBody(request, mostBytes).then((body) => {
-      if (body) return withOwnAccount(client.subrequests(), () => answer(body));
+    async function readAndAnswer(): Promise<Response> {
+      const body = await readBody(request, mostBytes);
+      if (body) return answer(body);
       const refusal = problem("too-large", `The body is over ${mostBytes} bytes.`);
       return reported(refusal, `the body is over \`maxBodyBytes\`, which is ${mostBytes}.`);
-    });
-    return keepAlive(answered, template.waitUntil);
+    }
+    return keepAlive(withOwnAccount(client.subrequests(), readAndAnswer), template.waitUntil);
   }
 
   async function respond(

@@ -1,5 +1,7 @@
 /** Refuses extra arguments. If `limiter.reset(userId)` ignored its argument, it would reset every user. */
+
 import { InvalidArgumentError } from "../core/errors.js";
+import { withOwnAccount } from "../core/invocation.js";
 
 type Call = (...given: unknown[]) => Promise<unknown>;
 
@@ -24,7 +26,8 @@ export function strictCalls<Calls extends object>(calls: Calls): Calls {
     strict[name] = async (...given) => {
       const meant = isFromList(given) ? given.slice(0, 1) : given;
       refuseSurplus(name, meant.slice(call.length));
-      return call(...meant);
+      // On Workers, a call must find its invocation before it awaits anything, or it shares no request.
+      return withOwnAccount(Infinity, () => call(...meant));
     };
   }
   return strict as Calls;

@@ -1,5 +1,7 @@
 /** Many calls at once share their requests, within a Worker's subrequests and connections. */
+
 import { createLocks, transaction } from "edgelock";
+import { inventory } from "edgelock/objects";
 import { describe, expect, test } from "vitest";
 import { hang } from "../support/faults.js";
 import { range, sleep } from "../support/helpers.js";
@@ -84,6 +86,17 @@ describe("on a free Worker", () => {
     const call = invoke(({ locks }) => all(50, (index) => transfer(locks, index, index * stepMs)));
     expect(tally(await call.result)).toEqual({ committed: 50 });
     expect((await outsider.list()).locks).toEqual([]);
+  });
+
+  test("calls that first work out a digest still travel together", async () => {
+    const { invoke, clock } = await setUpWorker();
+    const { digest } = crypto.subtle;
+    const realDigest = digest.getMockImplementation();
+    let started = 0;
+    digest.mockImplementation((...args) => clock.sleep(started++ / 50).then(() => realDigest(...args)));
+    const call = invoke(({ locks }) => all(100, (id) => inventory(locks, "gig", { stock: 100 }).reserve(id)));
+    expect(statusesOf(await call.result)).toEqual({ reserved: 100 });
+    expect(call.requests).toBeLessThanOrEqual(10);
   });
 
   test("30 waiters for 30 busy locks poll together", async () => {
