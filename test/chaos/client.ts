@@ -85,7 +85,7 @@ const FOCUS: Partial<Record<Plant, Workload[]>> = {
   "torn write": [TRANSFER, AUDIT],
   "double credit": [TRANSFER],
   "failed member's writes": [HOT_TRANSFER, AUDIT],
-  oversale: [SALE],
+  oversale: [SALE, ...MARKET_WORKLOADS],
   "half-sold cart": MARKET_WORKLOADS,
   "skipped step": [WEBHOOK],
 };

@@ -64,6 +64,6 @@ export class Harm {
     const [kind] = this.#left.splice(Math.floor(this.#random() * this.#left.length), 1) as [Kind];
     await this.#harms[kind]();
     this.done[kind]++;
-    await sleep(2000 * this.#random());
+    await sleep((this.hasDoneEach ? 2000 : 1000) * this.#random());
   }
 }
