@@ -54,7 +54,12 @@ export async function startClusterNode(
   }
 
   async function keepMoving(): Promise<void> {
-    while (isMoving) await move(oneOf(oneOf(busyNames()))).then(() => sleep(TIMEOUT_MS * random()));
+    while (isMoving) {
+      await move(oneOf(oneOf(busyNames())));
+      // A master that has not heard of the last move would claim its next slot with too low an epoch, and lose it.
+      await cluster.untilSettled(masters);
+      await sleep(TIMEOUT_MS * random());
+    }
   }
 
   await client.ping();
