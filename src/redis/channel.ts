@@ -4,6 +4,8 @@ import { loadsOf } from "./loads.js";
 import type { Parcel } from "./parcel.js";
 import { type Destination, Request } from "./request.js";
 
+type Timer = ReturnType<typeof setTimeout>;
+
 export interface Capacity {
   /** How many requests may be in flight, and how many parcels each may carry. */
   requests: number;
@@ -23,13 +25,14 @@ const QUIET_TURNS = 32;
 export class Channel {
   readonly #destination: Destination;
   readonly #capacity: Capacity;
-  readonly #waiting = new Set<Parcel>();
+  /** Each with the timer for when it is due, if it came early. */
+  readonly #waiting = new Map<Parcel, Timer | undefined>();
   #inFlight = 0;
   #sent = 0;
   #lastSentAt = -Infinity;
   /** Above 0 while the calls of one tick are being gathered. */
   #turnsLeft = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #timer: Timer | undefined;
   #timerAt = Infinity;
 
   constructor(destination: Destination, capacity: Capacity) {
@@ -38,20 +41,32 @@ export class Channel {
   }
 
   add(parcel: Parcel): void {
-    this.#waiting.add(parcel);
-    parcel.leave = () => {
-      if (this.#waiting.delete(parcel) && this.#waiting.size === 0) this.#clearTimer();
-    };
+    const { handling } = parcel;
+    const earlyMs = handling.dueAt - now();
+    // A timer of its own, which no other parcel can put off where the clock stands still.
+    const timer = earlyMs > 0 ? setTimeout(() => this.#fallDue([parcel]), earlyMs) : undefined;
+    if (handling.treatment.isBackground) timer?.unref?.();
+    this.#waiting.set(parcel, timer);
+    parcel.leave = () => this.#remove(parcel);
+    if (timer) return;
     const mayGoAt = this.#inFlight > 0 ? this.#lastSentAt + this.#capacity.spacingMs : 0;
-    const dueAt = Math.max(parcel.handling.dueAt, mayGoAt);
-    if (dueAt > now()) this.#lookAt(dueAt, parcel);
+    if (mayGoAt > now()) this.#lookAt(mayGoAt);
     else this.#lookAfterThisTick();
   }
 
   /** Sends the parcels that are only waiting for company. */
   hurry(): void {
-    for (const { handling } of this.#waiting) if (handling.earliestAt <= now()) handling.dueAt = 0;
+    this.#fallDue([...this.#waiting.keys()].filter(({ handling }) => handling.earliestAt <= now()));
+  }
+
+  #fallDue(parcels: Parcel[]): void {
+    for (const { handling } of parcels) handling.dueAt = handling.earliestAt = 0;
     this.#lookAfterThisTick();
+  }
+
+  #remove(parcel: Parcel): void {
+    clearTimeout(this.#waiting.get(parcel));
+    if (this.#waiting.delete(parcel) && this.#waiting.size === 0) this.#clearTimer();
   }
 
   /** Counts turns of the microtask queue, since a timer would delay a lone call and fake timers would hold it. */
@@ -63,16 +78,12 @@ export class Channel {
     this.#look(now());
   }
 
-  #lookAt(time: number, parcel: Parcel): void {
-    if (time < this.#timerAt) {
-      const keptAlive = this.#timer?.hasRef?.();
-      this.#clearTimer();
-      this.#timerAt = time;
-      // The time is passed on, since a timer can fire a little early and a Worker's clock can stand still.
-      this.#timer = setTimeout(() => this.#look(Math.max(time, now())), time - now());
-      if (!keptAlive) this.#timer.unref?.();
-    }
-    if (!parcel.handling.treatment.isBackground) this.#timer?.ref?.();
+  #lookAt(time: number): void {
+    if (time >= this.#timerAt) return;
+    this.#clearTimer();
+    this.#timerAt = time;
+    // The time is passed on, since a timer can fire a little early and a Worker's clock can stand still.
+    this.#timer = setTimeout(() => this.#look(Math.max(time, now())), time - now());
   }
 
   #clearTimer(): void {
@@ -83,7 +94,7 @@ export class Channel {
   #look(time: number): void {
     this.#clearTimer();
     const [urgent, others]: [Parcel[], Parcel[]] = [[], []];
-    for (const parcel of this.#waiting) {
+    for (const parcel of this.#waiting.keys()) {
       const { earliestAt, expiresAt, treatment } = parcel.handling;
       if (expiresAt <= time) this.#expire(parcel);
       else if (earliestAt <= time) (treatment.isUrgent ? urgent : others).push(parcel);
@@ -93,21 +104,19 @@ export class Channel {
       const reserve = load[0]?.handling.treatment.isUrgent ? URGENT_REQUESTS : 0;
       if (due.length > 0 && this.#inFlight < this.#capacity.requests + reserve) this.#send(load, due);
     }
-    for (const parcel of this.#waiting) {
-      const { dueAt, expiresAt } = parcel.handling;
-      this.#lookAt(dueAt > time ? dueAt : expiresAt, parcel);
-    }
+    for (const { handling } of this.#waiting.keys())
+      if (handling.dueAt <= time) this.#lookAt(handling.expiresAt);
   }
 
   #expire(parcel: Parcel): void {
-    this.#waiting.delete(parcel);
+    this.#remove(parcel);
     parcel.reject(
       new RedisUnavailableError("Redis is too slow to take all of the calls that wait for it.", "slow"),
     );
   }
 
   async #send(load: Parcel[], due: Parcel[]): Promise<void> {
-    for (const parcel of load) this.#waiting.delete(parcel);
+    for (const parcel of load) this.#remove(parcel);
     // The callers take turns, so that no one caller's context can keep failing the others.
     const carrier = due[this.#sent++ % due.length] as Parcel;
     if (carrier.handling.account) carrier.handling.account.spent++;

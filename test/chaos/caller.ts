@@ -116,9 +116,8 @@ export class Caller {
     work: (...args: Args) => T,
     call: (work: (...args: Args) => T) => Promise<Answer>,
   ): Promise<Answer> {
-    // A caller that is short of subrequests may rightly sleep for longer than a lock may idle. On a clock that never
-    // moves, a retry's pause starts anew with each request of its process. A Worker's clock does move at each reply.
-    const endWait = this.order.subrequests || !this.#hasRunningClock ? ignore : beginWait(name);
+    // A caller that is short of subrequests may rightly sleep for longer than a lock may idle.
+    const endWait = this.order.subrequests ? ignore : beginWait(name);
     function enter(...args: Args): T {
       endWait();
       return work(...args);

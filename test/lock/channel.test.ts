@@ -69,6 +69,16 @@ test("a call that aborts before its request leaves sends no try", async () => {
   expect(site.count("acquire")).toBe(0);
 });
 
+test("other calls do not put off a retry, even where the clock stands still", async () => {
+  const { site, locks, clock } = await setUpSimulated({ roundTripMs: 10 });
+  const frozen = vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => frozen.mockRestore());
+  site.harm("acquire", loseRequest);
+  const retried = locks.acquire("a").then(clock.now);
+  for (const _ of range(100)) await sleep(1).then(() => locks.inspect("b"));
+  expect(await retried).toBeLessThan(100);
+});
+
 describe("a huge value", () => {
   const tooLarge = answer(400, { error: "ERR max request size exceeded" });
   const overBytes =
