@@ -111,6 +111,10 @@ function sampleOf(schema) {
   return schema.enum?.[0] ?? { array: [], boolean: true, number: 1, integer: 1 }[type] ?? "1";
 }
 
+// A null that stood for "left out" would here skip a guard, or give back everything.
+const isNullUnsafe = (path, name) =>
+  ["once", "stock", "keep"].includes(name) || (path === "/v1/rate-limiters/refund" && name === "permits");
+
 test("the server needs the fields that the document requires, and takes null for the others", async () => {
   // With no database, a body that passes the schema gets 503, or is not sent to Redis.
   const fieldAtFault = async (path, body) =>
@@ -121,7 +125,7 @@ test("the server needs the fields that the document requires, and takes null for
     expect(await fieldAtFault(path, least), path).toBeUndefined();
     for (const name of Object.keys(properties)) {
       const isRequired = required.includes(name);
-      const isRefused = isRequired || ["once", "stock", "keep"].includes(name);
+      const isRefused = isRequired || isNullUnsafe(path, name);
       const body = { ...least, [name]: isRequired ? undefined : null };
       expect(await fieldAtFault(path, body), `${path} ${name}`).toBe(isRefused ? name : undefined);
     }
