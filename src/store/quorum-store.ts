@@ -5,6 +5,7 @@ import type { Step } from "../redis/step.js";
 import { type Retry, retryInBackground } from "../util/backoff.js";
 import { refuse } from "../util/input.js";
 import type { Poll } from "../util/poll.js";
+import { sleep } from "../util/time.js";
 import { elect } from "./election.js";
 import { type Grant, type Hold, type HoldKey, shortest } from "./hold.js";
 import type { Attempt, Extension, Freed, LockInfo, LockStore, NamePage, Refusal, Way } from "./lock-store.js";
@@ -14,6 +15,8 @@ import { extendAndRestore } from "./restore.js";
 import type { SingleStore } from "./single-store.js";
 
 const SCAN_DONE = "x";
+/** Time enough for the retries of a vote that failed. */
+const LATE_VOTE_MS = 1000;
 
 /** Any live holder is known to some node of any majority, so this shows every holder that any of them knows. */
 function merged(views: LockInfo[]): LockInfo {
@@ -27,8 +30,10 @@ function merged(views: LockInfo[]): LockInfo {
 async function releaseLater(node: SingleStore, hold: Hold): Promise<void> {
   const retry: Retry = (patienceMs) =>
     node.release(hold, { kind: "leftover", patienceMs }, true).then(() => false, mayPass);
-  // A node that has been silent for a whole lease has nothing to free, so a lasting outage costs no more.
-  await retryInBackground(retry, { tries: 4, withinMs: hold.ttlMs - node.database().health.silentMs });
+  // A node that stays silent for a whole lease has nothing to free, so a lasting outage costs no more.
+  const { health } = node.database();
+  if (health.silentMs > hold.ttlMs) await sleep(LATE_VOTE_MS);
+  await retryInBackground(retry, { tries: 4, withinMs: hold.ttlMs - health.silentMs });
 }
 
 /** Redlock: the same steps on independent databases, with a majority deciding. */

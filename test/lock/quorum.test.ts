@@ -71,6 +71,15 @@ test("tokens rise when the majority changes and one node's clock is an hour ahea
   expect(tokens).toEqual([...new Set(tokens)].sort((a, b) => a - b));
 });
 
+test("a node whose first answer is to a vote that was retried after the release is freed too", async () => {
+  const { sites, within } = await setUpQuorum({ simulated: { roundTripMs: 2 } });
+  sites[2].harm("acquire", loseRequest, 2);
+  await within(() => {});
+  await sleep(5000);
+  expect(sites[2].count("acquire")).toBe(3);
+  expect(await holdersOf(sites[2].locks(), "a")).toEqual([]);
+});
+
 test("a majority that is slow to agree on the token is waited for, though a node refused", async () => {
   const { sites, take } = await setUpQuorum();
   await sites[1].command("SET", "edgelock:lock:{a}", `v1 ${(Date.now() + 3_600_000) * 1000} 0 \n\n\n`);
