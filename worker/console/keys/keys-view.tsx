@@ -1,6 +1,6 @@
 /** Finished work is not listed, so it is found by the id that its user knows. */
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Sought } from "../../../src/survey/search.js";
 import { addressOf } from "../address.js";
 import { Result } from "./result.js";
@@ -41,7 +41,8 @@ export function KeysView({ id, caller, onCaller }: Props): VNode {
   const [tries, setTries] = useState(0);
   const form = useRef<HTMLFormElement>(null);
   // The browser's Back button changes the id, and what was typed must then give way.
-  useEffect(() => form.current?.reset(), [id]);
+  // A later effect would also wipe what was typed in the first moment.
+  useLayoutEffect(() => form.current?.reset(), [id]);
 
   function submit(event: Event): void {
     event.preventDefault();
