@@ -18,16 +18,18 @@ const suiteOn = (engine: string, exclude: string[] = []) => ({
 /** Left to `npm run test:redis`, so that `npm test` takes under two minutes. */
 const SLOW = [
   // Thousands of scripts, each of which the embedded engine compiles afresh.
-  "test/lock/{default-lease,limits,model,nesting,outages,overload,pace,progress,queue,replay}.test.ts",
+  "test/lock/{conformance,default-lease,limits,model,nesting,outages,overload}.test.ts",
+  "test/lock/{pace,progress,queue,replay}.test.ts",
+  "test/observe/stuck.test.ts",
   "test/data/{group-faults,groups}.test.ts",
-  "test/guards/{debounce,one-load,same-request}.test.ts",
+  "test/guards/{debounce,http-streams,one-load,same-request}.test.ts",
   "test/objects/{inventory-model,rate-refund}.test.ts",
   "test/limits/!(short-outages).test.ts",
   // A bundle or a process for each case, or long waits in real time.
   "test/examples/{checkout,recipes,workers}.test.ts",
   "test/cli/commands.test.ts",
   "test/heartbeat/{conformance,durable,remote}.test.ts",
-  "test/worker/{locks,mounting,refusals}.test.ts",
+  "test/worker/{guards,locks,mounting,refusals}.test.ts",
   "test/{build/check-layers,matrix/workerd,workerd/long-work}.test.ts",
 ];
 
