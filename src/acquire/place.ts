@@ -115,8 +115,9 @@ export class Place<Rider = unknown> {
     const before = this.#aheadIn;
     this.#aheadIn = names;
     for (const name of names) {
-      this.#lineOf(name).ahead.add(this);
-      this.#lineOf(name).watchHolder();
+      const line = this.#lineOf(name);
+      line.ahead.add(this);
+      line.watchHolder();
     }
     for (const name of before) if (!names.includes(name)) this.#lineOf(name).remove(this);
   }

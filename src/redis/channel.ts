@@ -72,7 +72,7 @@ export class Channel {
   /** Counts turns of the microtask queue, since a timer would delay a lone call and fake timers would hold it. */
   async #lookAfterThisTick(): Promise<void> {
     const isGathering = this.#turnsLeft > 0;
-    this.#turnsLeft = Math.min(QUIET_TURNS, QUIET_TURNS * (this.#capacity.parcels - 1) + 1);
+    this.#turnsLeft = this.#capacity.parcels > 1 ? QUIET_TURNS : 1;
     if (isGathering) return;
     for (; this.#turnsLeft > 0; this.#turnsLeft--) await undefined;
     this.#look(now());
